@@ -1,0 +1,125 @@
+#include "harness/toolkit/shared_object.hpp"
+
+#include <fmt/format.h>
+#include <link.h>
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+#include "harness/toolkit/mapped_file.hpp"
+#include "harness/toolkit/problem.hpp"
+
+namespace cuconform {
+namespace {
+
+using ElfSegment = ElfW(Phdr);
+
+template <class Record>
+Record elf_record(std::string_view bytes, std::size_t offset) {
+  Record record;
+  if (bytes.substr(offset).size() < sizeof record) throw std::out_of_range("record");
+  std::memcpy(&record, bytes.data() + offset, sizeof record);
+  return record;
+}
+
+std::vector<ElfSegment> elf_segments(std::string_view bytes) {
+  const auto header = elf_record<ElfW(Ehdr)>(bytes, 0);
+  if (!bytes.starts_with(ELFMAG) || header.e_phentsize != sizeof(ElfSegment))
+    throw std::out_of_range("header");
+  std::vector<ElfSegment> segments;
+  for (std::size_t i = 0; i < header.e_phnum; ++i) {
+    const auto segment = elf_record<ElfSegment>(bytes, header.e_phoff + i * sizeof(ElfSegment));
+    // The dynamic loader does not check this, and dies of SIGBUS on a half-copied file.
+    if (bytes.substr(segment.p_offset).size() < segment.p_filesz)
+      throw std::out_of_range("segment");
+    segments.push_back(segment);
+  }
+  return segments;
+}
+
+std::size_t elf_offset_of(const std::vector<ElfSegment>& segments, std::size_t address) {
+  for (const auto& segment : segments)
+    if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
+      return address - segment.p_vaddr + segment.p_offset;
+  throw std::out_of_range("address");
+}
+
+// Throws std::out_of_range wherever the file is not as ELF has it.
+SharedObject read_dynamic_section(std::string_view bytes) {
+  const auto segments = elf_segments(bytes);
+  const auto dynamic = std::ranges::find(segments, ElfW(Word){PT_DYNAMIC}, &ElfSegment::p_type);
+  if (dynamic == segments.end()) throw std::out_of_range("dynamic section");
+
+  std::vector<ElfW(Dyn)> entries;
+  std::string_view strings;
+  for (std::size_t offset = dynamic->p_offset;; offset += sizeof(ElfW(Dyn))) {
+    const auto entry = elf_record<ElfW(Dyn)>(bytes, offset);
+    if (entry.d_tag == DT_NULL) break;
+    if (entry.d_tag == DT_STRTAB) strings = bytes.substr(elf_offset_of(segments, entry.d_un.d_ptr));
+    entries.push_back(entry);
+  }
+  const auto string_at = [&](std::size_t offset) {
+    return strings.substr(offset, strings.find('\0', offset) - offset);
+  };
+  SharedObject object;
+  for (const auto& entry : entries) {
+    if (entry.d_tag == DT_SONAME) object.soname = string_at(entry.d_un.d_val);
+    if (entry.d_tag == DT_NEEDED) object.needed.emplace_back(string_at(entry.d_un.d_val));
+  }
+  return object;
+}
+
+// A stub that was copied out of its folder is still known by the complaint it would print.
+bool is_link_stub(const std::filesystem::path& file, std::string_view bytes) {
+  constexpr std::size_t larger_than_any_stub = 1 << 20;
+  return file.parent_path().filename() == "stubs" ||
+         (bytes.size() < larger_than_any_stub &&
+          bytes.find("stub version of") != std::string_view::npos);
+}
+
+}  // namespace
+
+SharedObject read_shared_object(const std::filesystem::path& file) {
+  const MappedFile mapped(file);
+  try {
+    SharedObject object = read_dynamic_section(mapped.bytes());
+    if (object.soname.empty()) object.soname = file.filename();
+    object.stub = is_link_stub(file, mapped.bytes());
+    return object;
+  } catch (const std::out_of_range&) {
+    throw Unusable("damaged-library",
+                   fmt::format("{} ({} bytes) is cut short, or is not a shared library for this "
+                               "machine.",
+                               file.string(), mapped.bytes().size()),
+                   "Install or copy the toolkit again.");
+  }
+}
+
+std::string soname_of(const std::filesystem::path& file) {
+  try {
+    return read_shared_object(file).soname;
+  } catch (const Unusable&) {
+    return file.filename();
+  }
+}
+
+std::optional<Library> library_named(const std::filesystem::path& file) {
+  const std::string name = file.filename();
+  for (const Library library : all_libraries) {
+    const std::string stem = fmt::format("lib{}.so", name_of(library));
+    if (name == stem || (name.starts_with(stem + ".") && version_in_name(name))) return library;
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> version_in_name(const std::filesystem::path& file, int parts) {
+  const std::string name = file.filename();
+  const auto suffix = name.find(".so.");
+  if (suffix == std::string::npos) return std::nullopt;
+  const auto numbers = std::string_view(name).substr(suffix + 4);
+  if (std::ranges::count(numbers, '.') + 1 < parts) return std::nullopt;
+  return Version::parse(numbers);
+}
+
+}  // namespace cuconform
