@@ -1,0 +1,211 @@
+// A stand-in for libcuda.so.1: one GPU whose memory is the host's, and no call is asynchronous.
+//
+//   STANDIN_DRIVER_VERSION  580.178.04
+//   STANDIN_CUDA_VERSION    13000
+//   STANDIN_CAPABILITY      90, for 9.0
+//   STANDIN_GPU_MEMORY      4 GiB, in bytes
+//   STANDIN_INIT_ERROR      0, what cuInit returns; a negative number raises that signal
+
+#include <cuda.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace {
+
+std::string setting(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value ? value : fallback;
+}
+
+std::size_t total_memory() { return std::stoull(setting("STANDIN_GPU_MEMORY", "4294967296")); }
+
+bool gpu_is_visible() {
+  const std::string visible = setting("CUDA_VISIBLE_DEVICES", "0");
+  return visible == "0" || visible.starts_with("0,");
+}
+
+void* host_address(CUdeviceptr pointer) {
+  return reinterpret_cast<void*>(pointer);  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Aligned as a real driver's, and no more zeroed than its.
+void* aligned_block(std::size_t bytes) {
+  void* block = nullptr;
+  return posix_memalign(&block, 256, bytes) == 0 ? block : nullptr;
+}
+
+std::atomic<CUresult> sticky_error = CUDA_SUCCESS;
+std::atomic<int> streams_made = 0;
+std::mutex heap_mutex;
+std::map<CUdeviceptr, std::size_t> allocations;
+std::size_t memory_in_use = 0;
+
+// Once a context is ruined, nothing more is done in it.
+template <class Work>
+CUresult unless_ruined(Work work) {
+  if (const CUresult error = sticky_error; error != CUDA_SUCCESS) return error;
+  return work();
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+void standin_ruin_context(int error) { sticky_error = static_cast<CUresult>(error); }
+
+int nvmlInit_v2() { return 0; }
+
+int nvmlSystemGetDriverVersion(char* text, unsigned size) {
+  std::snprintf(text, size, "%s", setting("STANDIN_DRIVER_VERSION", "580.178.04").c_str());
+  return 0;
+}
+
+CUresult cuInit(unsigned /*flags*/) {
+  const int error = std::stoi(setting("STANDIN_INIT_ERROR", "0"));
+  if (error < 0) std::raise(-error);
+  if (error != 0) return static_cast<CUresult>(error);
+  return gpu_is_visible() ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  *version = std::stoi(setting("STANDIN_CUDA_VERSION", "13000"));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult error, const char** name) {
+  static const std::map<CUresult, const char*> names{
+      {CUDA_SUCCESS, "CUDA_SUCCESS"},
+      {CUDA_ERROR_INVALID_VALUE, "CUDA_ERROR_INVALID_VALUE"},
+      {CUDA_ERROR_OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY"},
+      {CUDA_ERROR_NO_DEVICE, "CUDA_ERROR_NO_DEVICE"},
+      {CUDA_ERROR_INVALID_DEVICE, "CUDA_ERROR_INVALID_DEVICE"},
+      {CUDA_ERROR_ILLEGAL_ADDRESS, "CUDA_ERROR_ILLEGAL_ADDRESS"},
+      {CUDA_ERROR_MISALIGNED_ADDRESS, "CUDA_ERROR_MISALIGNED_ADDRESS"},
+      {CUDA_ERROR_LAUNCH_FAILED, "CUDA_ERROR_LAUNCH_FAILED"},
+      {CUDA_ERROR_UNKNOWN, "CUDA_ERROR_UNKNOWN"}};
+  *name = names.contains(error) ? names.at(error) : nullptr;
+  return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  *count = gpu_is_visible() ? 1 : 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  *device = 0;
+  return ordinal == 0 && gpu_is_visible() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
+  std::snprintf(name, size, "Stand-in GPU");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem_v2(std::size_t* bytes, CUdevice /*device*/) {
+  *bytes = total_memory();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice /*device*/) {
+  const int capability = std::stoi(setting("STANDIN_CAPABILITY", "90"));
+  const bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+  if (!major && attribute != CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
+    return CUDA_ERROR_INVALID_VALUE;
+  *value = major ? capability / 10 : capability % 10;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  *context = reinterpret_cast<CUcontext>(&sticky_error);
+  return device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuCtxSetCurrent(CUcontext /*context*/) { return CUDA_SUCCESS; }
+
+CUresult cuMemGetInfo_v2(std::size_t* available, std::size_t* total) {
+  const std::scoped_lock lock(heap_mutex);
+  *total = total_memory();
+  *available = *total - memory_in_use;
+  return sticky_error;
+}
+
+CUresult cuMemAlloc_v2(CUdeviceptr* pointer, std::size_t bytes) {
+  return unless_ruined([&] {
+    if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
+    const std::scoped_lock lock(heap_mutex);
+    void* block = bytes <= total_memory() - memory_in_use ? aligned_block(bytes) : nullptr;
+    if (!block) return CUDA_ERROR_OUT_OF_MEMORY;
+    *pointer = reinterpret_cast<CUdeviceptr>(block);
+    allocations[*pointer] = bytes;
+    memory_in_use += bytes;
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuMemFree_v2(CUdeviceptr pointer) {
+  return unless_ruined([&] {
+    const std::scoped_lock lock(heap_mutex);
+    const auto allocation = allocations.extract(pointer);
+    if (!allocation) return pointer == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    memory_in_use -= allocation.mapped();
+    std::free(host_address(pointer));
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuMemAllocHost_v2(void** pointer, std::size_t bytes) {
+  return unless_ruined([&] {
+    *pointer = aligned_block(bytes);
+    return *pointer ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+  });
+}
+
+CUresult cuMemFreeHost(void* pointer) {
+  std::free(pointer);
+  return sticky_error;
+}
+
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void* from, std::size_t bytes,
+                              CUstream /*stream*/) {
+  return unless_ruined([&] {
+    std::memcpy(host_address(to), from, bytes);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUstream /*stream*/) {
+  return unless_ruined([&] {
+    std::memcpy(to, host_address(from), bytes);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, std::size_t count,
+                          CUstream /*stream*/) {
+  return unless_ruined([&] {
+    if (to % 2 != 0) return CUDA_ERROR_INVALID_VALUE;
+    std::fill_n(static_cast<unsigned short*>(host_address(to)), count, value);
+    return CUDA_SUCCESS;
+  });
+}
+
+// Distinct, and clear of the default streams 0, 1 and 2.
+CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
+  *stream = static_cast<CUstream>(host_address(CUdeviceptr{16} * ++streams_made));
+  return sticky_error;
+}
+
+CUresult cuStreamSynchronize(CUstream /*stream*/) { return sticky_error; }
+
+}  // extern "C"
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
