@@ -71,7 +71,6 @@ void LoadedToolkit::load(Library library) {
   require_no_foreign_library(toolkit_);  // beforehand too: an intruder makes dlopen fail obscurely
   void* handle = open_toolkit_library(file);
   require_no_foreign_library(toolkit_);
-  if (library == Library::cublas) require_matching_lt(handle);
   handles_.emplace(library, handle);
 }
 
@@ -85,18 +84,8 @@ void LoadedToolkit::load_dependency(Library dependent, const std::string& soname
   if (const auto offered = read_shared_object(file).soname; offered != soname)
     throw mixed_versions(
         fmt::format("{}, but the toolkit has {} ({}).", need, offered, file.string()));
+  if (dependent == Library::cublas && library == Library::cublas_lt) require_matching_lt(toolkit_);
   load(*library);
-}
-
-// The two are halves of one library. A mismatched pair may link, and then refuse valid calls.
-void LoadedToolkit::require_matching_lt(void* cublas) {
-  if (!handles_.contains(Library::cublas_lt)) return;
-  const auto own = version_by_property(cublas, Library::cublas);
-  const auto lt = version_by_property(handles_.at(Library::cublas_lt), Library::cublas_lt);
-  if (own && lt && *own != *lt)
-    throw mixed_versions(fmt::format("cuBLAS is {} ({}), but cuBLASLt is {} ({}).", own->text(),
-                                     toolkit_.files.at(Library::cublas).string(), lt->text(),
-                                     toolkit_.files.at(Library::cublas_lt).string()));
 }
 
 void* LoadedToolkit::symbol(Library library, const char* name) {

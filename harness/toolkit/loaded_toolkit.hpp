@@ -37,7 +37,6 @@ class LoadedToolkit {
 
  private:
   void load_dependency(Library dependent, const std::string& soname);
-  void require_matching_lt(void* cublas);
 
   Toolkit toolkit_;
   std::map<Library, void*> handles_;

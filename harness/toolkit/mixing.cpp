@@ -22,18 +22,30 @@ std::set<std::filesystem::path> files_mapped_into_process() {
   return files;
 }
 
-// The major releases of CUDA that have shipped this SONAME; empty where that is not known.
-std::set<int> releases_with_soname(Library library, const std::string& soname) {
-  const auto version = version_in_name(soname);
-  if (!version) return {};
-  const int major = version->major;
-  if (library == Library::cusolver && major >= 10) {
-    if (major == 10) return {10, 11};
-    if (major == 11) return {11, 12};
-    return {};
+// Stands for every release after 13, whose SONAMEs are not known yet.
+constexpr int later_major_release = 14;
+
+// The major releases of CUDA that the file may be from; empty where that is not known. Only
+// cuSOLVER and cuSPARSE keep a SONAME across releases, and there the whole name may decide.
+std::set<int> possible_major_releases(Library library, const std::filesystem::path& file) {
+  const auto soname = version_in_name(soname_of(file));
+  if (!soname) return {};
+  const auto whole = version_in_name(file, 3);
+  const auto split_at = [&](Version first_of_later, int earlier) -> std::set<int> {
+    if (!whole) return {earlier, earlier + 1};
+    return {*whole < first_of_later ? earlier : earlier + 1};
+  };
+  if (library == Library::cusolver) {
+    if (soname->major == 10) return split_at({10, 4}, 10);
+    if (soname->major == 11) return split_at({11, 4, 2}, 11);
+    if (soname->major >= 12) return {13, later_major_release};
   }
-  if (library == Library::cusparse && major >= 12) return {};
-  return {major};
+  if (library == Library::cusparse && soname->major >= 12) {
+    auto releases = split_at({12, 6}, 12);
+    if (releases.contains(13)) releases.insert(later_major_release);
+    return releases;
+  }
+  return {std::min(soname->major, later_major_release)};
 }
 
 }  // namespace
@@ -48,7 +60,7 @@ Unusable mixed_versions(std::string cause) {
 void require_one_major_release(const Toolkit& toolkit) {
   std::map<std::filesystem::path, std::set<int>> seen;
   for (const auto& [library, file] : toolkit.files) {
-    const auto releases = releases_with_soname(library, soname_of(file));
+    const auto releases = possible_major_releases(library, file);
     if (releases.empty()) continue;
     for (const auto& [other, its_releases] : seen)
       if (std::ranges::find_first_of(releases, its_releases) == releases.end())
@@ -56,6 +68,17 @@ void require_one_major_release(const Toolkit& toolkit) {
                                          other.string(), file.string()));
     seen.emplace(file, releases);
   }
+}
+
+// A mismatched pair may link, and then refuse valid calls. Asking them does not help, because
+// cuBLAS gives cuBLASLt's version as its own.
+void require_matching_lt(const Toolkit& toolkit) {
+  const auto& cublas = toolkit.files.at(Library::cublas);
+  const auto& lt = toolkit.files.at(Library::cublas_lt);
+  const auto version = version_in_name(cublas, 3);
+  if (version != version_in_name(lt, 3) || (!version && cublas.parent_path() != lt.parent_path()))
+    throw mixed_versions(fmt::format("{} and {} are not from the same build of cuBLAS.",
+                                     cublas.string(), lt.string()));
 }
 
 void require_no_foreign_library(const Toolkit& toolkit) {

@@ -11,8 +11,11 @@ namespace cuconform {
 // The error for libraries that do not belong together.
 Unusable mixed_versions(std::string cause);
 
-// CannotRun if the SONAMEs show files from different major releases.
+// CannotRun if the names show files from different major releases.
 void require_one_major_release(const Toolkit& toolkit);
+
+// CannotRun unless cuBLAS and cuBLASLt, the halves of one library, come from one package.
+void require_matching_lt(const Toolkit& toolkit);
 
 // CannotRun if this process has mapped a CUDA library that is not the toolkit's.
 void require_no_foreign_library(const Toolkit& toolkit);
