@@ -1,2 +1,3 @@
 include(GoogleTest)
 add_subdirectory(support)
+add_subdirectory(toolkit)
