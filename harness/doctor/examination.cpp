@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -115,7 +116,8 @@ void probe_toolkit(const Toolkit& toolkit, Examination& found, const AnnounceSte
 
 void add_problem(Examination& list, const Problem& problem) {
   const Examination entry{{"id", problem.id}, {"cause", problem.cause}, {"fix", problem.fix}};
-  if (std::find(list.begin(), list.end(), entry) == list.end()) list.push_back(entry);
+  auto& entries = list.get_ref<Examination::array_t&>();
+  if (std::ranges::count(entries, entry) == 0) entries.push_back(entry);
 }
 
 Examination examine_driver() {

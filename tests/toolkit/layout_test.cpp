@@ -21,7 +21,7 @@ class ToolkitLayout : public testing::Test {
   }
 
   template <class Matcher>
-  void expect_refused(const std::filesystem::path& path, Matcher message) const {
+  void expect_refused(const std::filesystem::path& path, const Matcher& message) const {
     EXPECT_THAT([&] { find_toolkit(temp / path); }, ThrowsMessage<UsageError>(message));
   }
 
