@@ -19,15 +19,41 @@ endif()
 
 include(cmake/dependencies.cmake)
 
-file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-list(FILTER harness_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(harness STATIC ${harness_sources})
-target_include_directories(harness PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(harness PUBLIC cuda_headers fmt::fmt nlohmann_json::nlohmann_json
-                      PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
+# Parsing the JSON and CUDA headers is most of a file's compile time, and of clang-tidy's.
+option(CMAKE_UNITY_BUILD "Compile several files at once" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
+function(add_part name kind)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/(harness/cli|suites/known_bugs/reproducers)/")
+  add_library(${name} ${kind} ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_part(reference STATIC)
+target_link_libraries(reference PUBLIC fmt::fmt PRIVATE lapacke_and_openblas)
+target_include_directories(reference SYSTEM PRIVATE ${CUCONFORM_RANDOM123_INCLUDE})
+
+add_part(harness STATIC)
+target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json
+                      PkgConfig::xxhash PkgConfig::sqlite PkgConfig::pugixml Threads::Threads
+                      ${CMAKE_DL_LIBS})
+
+# Objects, because nothing refers to a family: a static library's would be dropped.
+add_part(suites OBJECT)
+target_link_libraries(suites PUBLIC harness)
 
 add_executable(cuconform harness/cli/main.cpp)
-target_link_libraries(cuconform PRIVATE harness CLI11::CLI11)
+target_link_libraries(cuconform PRIVATE suites CLI11::CLI11)
+
+add_executable(cuconform-gtest harness/cli/gtest_main.cpp)
+target_link_libraries(cuconform-gtest PRIVATE suites GTest::gtest)
+
+# The programs look for the tables beside themselves.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)
+
+include(cmake/package.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

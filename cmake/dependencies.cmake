@@ -5,6 +5,15 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(GTest REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
+
+# LAPACKE is linked statically, so that its calls go to OpenBLAS's LAPACK and to no other.
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+find_library(CUCONFORM_LAPACKE NAMES liblapacke.a lapacke REQUIRED)
+find_path(CUCONFORM_RANDOM123_INCLUDE Random123/philox.h REQUIRED)
+add_library(lapacke_and_openblas INTERFACE)
+target_link_libraries(lapacke_and_openblas INTERFACE ${CUCONFORM_LAPACKE} PkgConfig::openblas)
 
 # Headers only: nothing from CUDA is linked.
 find_path(CUCONFORM_CUDA_INCLUDE cusolverDn.h REQUIRED

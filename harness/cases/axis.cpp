@@ -1,0 +1,33 @@
+#include "harness/cases/axis.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "harness/cases/names.hpp"
+#include "harness/errors.hpp"
+
+namespace cuconform {
+
+Index Axis::parse(std::string_view text) const {
+  if (!choices.empty())
+    return static_cast<Index>(position_of(fmt::format("{} value", name), text, choices));
+  Index value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || value < lowest || value > highest)
+    throw UsageError(fmt::format("{} takes a whole number from {} to {}, not '{}'", name, lowest,
+                                 highest, text.substr(0, 100)));
+  return value;
+}
+
+std::string Axis::text(Index value) const {
+  return choices.empty() ? std::to_string(value) : std::string(choices.at(value));
+}
+
+AxisOf<Index> size_axis(std::string_view name) { return {{name, std::nullopt, 0, largest_size}}; }
+
+AxisOf<Index> number_axis(std::string_view name, Index default_value, Index lowest, Index highest) {
+  return {{name, default_value, lowest, highest}};
+}
+
+}  // namespace cuconform

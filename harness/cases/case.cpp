@@ -1,0 +1,136 @@
+#include "harness/cases/case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/errors.hpp"
+
+namespace cuconform {
+namespace {
+
+// By name, so that adding an operand to a family changes no other operand's values.
+std::uint64_t stream_of(std::string_view operand) {
+  std::uint64_t stream = 0;
+  for (const unsigned char letter : operand) stream = stream * 257 + letter;
+  return stream;
+}
+
+void require_fits(const std::vector<Matrix>& stored, const OperandRecord& operand,
+                  Index members_needed) {
+  const Matrix& first = stored.front();
+  if (first.rows() != operand.rows || first.cols() != operand.cols ||
+      std::ssize(stored) < members_needed)
+    throw UsageError(fmt::format("the stored {} is {} of {}x{}, and the case needs {} of {}x{}",
+                                 operand.name, stored.size(), first.rows(), first.cols(),
+                                 members_needed, operand.rows, operand.cols));
+}
+
+}  // namespace
+
+Values fixed(Matrix values) {
+  return {values.rows(), values.cols(),
+          [values = std::move(values)](Type, Random&, bool) { return values; }};
+}
+
+Case::Case(const CaseId& id, const StoredInput* stored, std::optional<Version> version)
+    : id_(id), stored_(stored), version_(version), record_{id.symbol().type(), id[axis::batch]} {}
+
+Record Case::record(const CaseId& id, const StoredInput* stored, std::optional<Version> version) {
+  Case c(id, stored, version);
+  id.symbol().body(c);
+  const auto is_the_symbol = [&](const Step& step) {
+    return std::string_view(step.function.name) == id.symbol().function.name;
+  };
+  if (std::ranges::none_of(c.record_.steps, is_the_symbol) || c.record_.checks.empty() ||
+      !c.record_.control)
+    throw std::logic_error("a family must call its symbol, and have a control and a check");
+  return std::move(c.record_);
+}
+
+Values Case::drawn(Index rows, Index cols, Structure structure, bool scale) const {
+  const MatrixClass matrix_class = id_[axis::matrix];
+  const Scale factor = scale ? id_[axis::scale] : Scale::one;
+  const auto make = [=](Type type, Random& random, bool chosen) {
+    const Request request{rows, cols, structure, type};
+    if (!chosen) return generate(MatrixClass::random, request, random);
+    return scaled(generate(matrix_class, request, random), factor, type);
+  };
+  return {rows, cols, make, true, structure != Structure::general};
+}
+
+Operand Case::add(std::string_view name, Values values) {
+  const Index ld = values.is_matrix ? std::max<Index>(values.rows + id_[axis::pad], 1) : values.rows;
+  const Index stride = ld * values.cols + (values.is_matrix ? id_[axis::gap] : 0);
+  record_.operands.push_back({.name = name,
+                              .type = type(),
+                              .rows = values.rows,
+                              .cols = values.cols,
+                              .ld = ld,
+                              .stride = stride,
+                              .members = batch(),
+                              .misalignment = values.is_matrix ? id_[axis::offset] : 0,
+ .is_matrix = values.is_matrix, .hermitian = values.hermitian});
+  OperandRecord& operand = record_.operands.back();
+
+  const Index first = id_[axis::member];
+  if (values.make && stored_ && stored_->contains(name)) {
+    const std::vector<Matrix>& members = stored_->find(name)->second;
+    require_fits(members, operand, first + batch());
+    operand.values = [&members, first](Type, Index member) { return members[first + member]; };
+  } else if (values.make) {
+    operand.values = [make = std::move(values.make), first, seed = id_[axis::seed],
+                      bad = id_[axis::bad], stream = stream_of(name)](Type type, Index member) {
+      Random random(seed, stream, first + member);
+      return make(type, random, bad < 0 || bad == first + member);
+    };
+  }
+  return {record_, record_.operands.size() - 1};
+}
+
+Operand Case::in(std::string_view name, Values values) {
+  return add(name, std::move(values)).reads(Part::all);
+}
+
+Operand Case::in_out(std::string_view name, Values values) {
+  return in(name, std::move(values)).writes(Part::all);
+}
+
+Operand Case::out(std::string_view name, Index rows, Index cols) {
+  return add(name, {rows, cols, nullptr, true}).writes(Part::all);
+}
+
+Operand Case::out(std::string_view name, Index length) {
+  return add(name, {length, 1}).writes(Part::all);
+}
+
+Workspace Case::workspace(std::optional<Index> size) {
+  record_.sizes.push_back(size);
+  return {std::ssize(record_.sizes) - 1};
+}
+
+std::size_t Case::choose(std::span<const Function> variants) const {
+  const auto found = std::ranges::find_if(
+      variants, [&](const Function& variant) { return variant.type.value_or(type()) == type(); });
+  if (found == variants.end())
+    throw std::logic_error(fmt::format("{} has no variant of this type", variants.front().name));
+  return found - variants.begin();
+}
+
+Step Case::bind(const Function& function, std::vector<Argument> arguments) {
+  const auto parameters = function.signature->parameters.last(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].kind != Argument::Kind::operand) continue;
+    OperandRecord& operand = record_.operands[arguments[i].value];
+    const Parameter& parameter = parameters[i];
+    operand.scattered = operand.scattered || parameter.pointer_array;
+    // Element types are run-time data, so this much of the prototype is checked here.
+    if (parameter.element_bytes != 0 && (parameter.element_bytes != size_of(operand.type) ||
+                                         parameter.integer_element != (operand.type == Type::i32)))
+      throw std::logic_error(
+          fmt::format("{} takes another element type for {}", function.name, operand.name));
+  }
+  return {function, std::move(arguments)};
+}
+
+}  // namespace cuconform

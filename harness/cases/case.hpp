@@ -1,0 +1,116 @@
+// What a family is written against. A body runs nothing: it declares operands, calls and checks,
+// and the harness carries that record out.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "harness/cases/arguments.hpp"
+#include "harness/cases/case_id.hpp"
+#include "harness/toolkit/version.hpp"
+
+namespace cuconform {
+
+// An input's shape, and how to make one member of it. `chosen` is false for the good members
+// round a `bad` one.
+struct Values {
+  Index rows;
+  Index cols;
+  std::function<Matrix(Type, Random&, bool chosen)> make;
+  bool is_matrix = false;  // it has a leading dimension, and takes `pad`, `offset` and `gap`
+  bool hermitian = false;
+};
+
+Values fixed(Matrix values);
+
+// The members of each operand, by its name.
+using StoredInput = std::map<std::string, std::vector<Matrix>, std::less<>>;
+
+class Case {
+ public:
+  // `version` is that of the symbol's library; without one, the newest interface is meant.
+  static Record record(const CaseId& id, const StoredInput* stored, std::optional<Version> version);
+
+  template <class... Value>
+  std::tuple<Value...> axes(const AxisOf<Value>&... axes) const {
+    return {id_[axes]...};
+  }
+  const CaseId& id() const { return id_; }
+  Type type() const { return record_.type; }
+  Form form() const { return id_.symbol().form; }
+  bool batched() const { return form() != Form::single; }
+  Index batch() const { return record_.members; }
+  bool library_before(Version version) const { return version_ && *version_ < version; }
+
+  // Of the class and at the scale that the `matrix` and `scale` axes name.
+  Values general(Index rows, Index cols) const { return drawn(rows, cols, Structure::general, true); }
+  Values hermitian(Index n) const { return drawn(n, n, Structure::hermitian, true); }
+  Values definite(Index n) const { return drawn(n, n, Structure::definite, true); }
+  Values unscaled(Index rows, Index cols) const {
+    return drawn(rows, cols, Structure::general, false);
+  }
+
+  Values vector(Index length) const { return {length, 1, unscaled(length, 1).make}; }
+
+  // Operands have the symbol's type, lie on the device, and exist once for each member.
+  Operand in(std::string_view name, Values values);
+  Operand in_out(std::string_view name, Values values);
+  Operand out(std::string_view name, Index rows, Index cols);
+  Operand out(std::string_view name, Index length);
+  Operand info() { return out("info", 1).of_type(Type::i32); }
+
+  // Its size is whatever a call reports through query(), unless it is given here.
+  Workspace workspace(std::optional<Index> size = std::nullopt);
+
+  // Calls the variant for this symbol or type. The handle is left out of the arguments.
+  template <class... Prototypes, class... Given>
+  void call(const Routine<Prototypes...>& routine, const Given&... given) {
+    record_.steps.push_back(step(routine, given...));
+  }
+  // Undoes the call before it, once all calls are over.
+  template <class... Prototypes, class... Given>
+  void finally(const Routine<Prototypes...>& routine, const Given&... given) {
+    record_.cleanups.emplace_back(record_.steps.size() - 1, step(routine, given...));
+  }
+  // A descriptor that lives as long as the case.
+  template <class Create, class Destroy, class... Given>
+  auto create(const Routine<Create>& make, const Routine<Destroy>& destroy, const Given&... given) {
+    using Descriptor = std::remove_pointer_t<typename ArgumentsFor<Create>::FirstParameter>;
+    const Object<Descriptor> object{static_cast<Index>(record_.objects++)};
+    call(make, NewObject<Descriptor>{object.index}, given...);
+    finally(destroy, object);
+    return object;
+  }
+
+  // What LAPACK does to one member in the library's place.
+  void control(std::function<void(const Member&)> on_host) { record_.control = std::move(on_host); }
+  void expect(std::string_view name, Check check) {
+    record_.checks.push_back({name, std::move(check)});
+  }
+  void symptom(std::string_view name, Check check) {
+    record_.symptoms.push_back({name, std::move(check)});
+  }
+
+ private:
+  Case(const CaseId& id, const StoredInput* stored, std::optional<Version> version);
+
+  template <class... Prototypes, class... Given>
+  Step step(const Routine<Prototypes...>& routine, const Given&... given) {
+    using Make = std::vector<Argument> (*)(const Given&...);
+    constexpr std::array<Make, sizeof...(Prototypes)> makers{
+        &ArgumentsFor<Prototypes>::template make<Given...>...};
+    const std::size_t chosen = choose(routine.variants);
+    return bind(routine.variants[chosen], makers[chosen](given...));
+  }
+  std::size_t choose(std::span<const Function> variants) const;
+  Step bind(const Function& function, std::vector<Argument> arguments);
+  Values drawn(Index rows, Index cols, Structure structure, bool scale) const;
+  Operand add(std::string_view name, Values values);
+
+  const CaseId& id_;
+  const StoredInput* stored_;
+  std::optional<Version> version_;
+  Record record_;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,86 @@
+#include "harness/cases/case_id.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/cases/names.hpp"
+#include "harness/errors.hpp"
+
+namespace cuconform {
+
+CaseId::CaseId(const Symbol& symbol) : symbol_(&symbol) {
+  values_.reserve(symbol.axes.size());
+  for (const Axis* axis : symbol.axes) values_.push_back(axis->default_value.value_or(0));
+}
+
+CaseId CaseId::parse(std::string_view text) {
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  CaseId id(symbol_named(trimmed(text.substr(0, slash))));
+  const auto& axes = id.symbol().axes;
+  auto names = id.symbol().axis_names();
+  names.emplace_back("data");
+
+  std::vector<bool> given(names.size());
+  for (const std::string_view pair : split(text.substr(std::min(slash + 1, text.size())), ',')) {
+    const std::size_t equals = pair.find('=');
+    if (equals == std::string_view::npos)
+      throw UsageError(fmt::format("'{}' is not of the form axis=value", pair));
+    const std::size_t position = position_of("axis", trimmed(pair.substr(0, equals)), names);
+    if (given[position]) throw UsageError(fmt::format("{} is given twice", names[position]));
+    given[position] = true;
+    const std::string_view value = trimmed(pair.substr(equals + 1));
+    if (position == axes.size())
+      id.data_ = value;
+    else
+      id.set(position, axes[position]->parse(value));
+  }
+  for (std::size_t i = 0; i < axes.size(); ++i)
+    if (!given[i] && !axes[i]->default_value)
+      throw UsageError(fmt::format("{} needs a value for {}", id.symbol().name(), names[i]));
+  if (const char* objection = id.objection()) throw UsageError(objection);
+  return id;
+}
+
+bool CaseId::has(const Axis& axis) const {
+  return std::ranges::find(symbol_->axes, &axis) != symbol_->axes.end();
+}
+
+Index CaseId::value(const Axis& axis) const {
+  const auto found = std::ranges::find(symbol_->axes, &axis);
+  if (found != symbol_->axes.end()) return values_[found - symbol_->axes.begin()];
+  if (!axis.default_value)
+    throw std::logic_error(fmt::format("{} has no axis {}", symbol_->name(), axis.name));
+  return *axis.default_value;
+}
+
+const char* CaseId::objection() const {
+  const Index bad = value(axis::bad);
+  const Index first = value(axis::member);
+  if (bad >= 0 && (bad < first || bad >= first + value(axis::batch)))
+    return "bad names a member that is not in the batch";
+  return symbol_->objection ? symbol_->objection(*this) : nullptr;
+}
+
+std::string CaseId::text() const {
+  std::string text = symbol_->name();
+  char separator = '/';
+  const auto append = [&](std::string_view name, const std::string& value) {
+    text.append(1, std::exchange(separator, ',')).append(name).append(1, '=').append(value);
+  };
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    const Axis& axis = *symbol_->axes[i];
+    if (values_[i] != axis.default_value) append(axis.name, axis.text(values_[i]));
+  }
+  if (!data_.empty()) append("data", data_);
+  return text;
+}
+
+double CaseId::size() const {
+  auto size = static_cast<double>(value(axis::batch));
+  for (std::size_t i = 0; i < values_.size(); ++i)
+    if (!symbol_->axes[i]->default_value) size *= static_cast<double>(values_[i] + 1);
+  return size;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,69 @@
+#include "harness/cases/catalog.hpp"
+
+#include <algorithm>
+
+#include "harness/cases/names.hpp"
+#include "harness/errors.hpp"
+
+namespace cuconform {
+namespace {
+
+std::deque<Symbol>& registered_symbols() {
+  static std::deque<Symbol> symbols;
+  return symbols;
+}
+
+const std::vector<std::string_view>& symbol_names() {
+  static const auto names = [] {
+    std::vector<std::string_view> all;
+    for (const Symbol& symbol : catalog()) all.emplace_back(symbol.function.name);
+    return all;
+  }();
+  return names;
+}
+
+}  // namespace
+
+std::optional<std::size_t> Symbol::find_axis(std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(axes, [&](const Axis* axis) { return same_name(axis->name, name); });
+  if (found == axes.end()) return std::nullopt;
+  return found - axes.begin();
+}
+
+std::vector<std::string_view> Symbol::axis_names() const {
+  std::vector<std::string_view> names;
+  names.reserve(axes.size());
+  for (const Axis* axis : axes) names.push_back(axis->name);
+  return names;
+}
+
+Family::Family(std::string_view name, void (*body)(Case&), const std::vector<const Axis*>& axes,
+               const std::vector<Symbols>& symbols) {
+  for (const Symbols& group : symbols) {
+    std::vector<const Axis*> all = group.axes;
+    all.insert(all.end(), axes.begin(), axes.end());
+    std::ranges::stable_partition(all, [](const Axis* axis) { return !axis->default_value; });
+    if (group.form == Form::strided) all.push_back(&axis::gap);
+    if (group.form != Form::single) all.insert(all.end(), {&axis::batch, &axis::bad});
+    all.insert(all.end(), {&axis::member, &axis::seed});
+    for (const Function& function : group.functions)
+      registered_symbols().push_back({name, function, group.form, all, body, group.objection});
+  }
+}
+
+const std::deque<Symbol>& catalog() { return registered_symbols(); }
+
+const Symbol& symbol_named(std::string_view name) {
+  return catalog()[position_of("symbol", name, symbol_names())];
+}
+
+std::vector<const Symbol*> symbols_matching(const std::string& glob) {
+  std::vector<const Symbol*> matches;
+  for (const Symbol& symbol : catalog())
+    if (glob_matches(glob, symbol.name())) matches.push_back(&symbol);
+  if (matches.empty()) throw UsageError(unknown_name("symbol", glob, symbol_names()));
+  return matches;
+}
+
+}  // namespace cuconform

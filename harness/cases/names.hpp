@@ -1,0 +1,28 @@
+// Names as users type them: in any letter case, and sometimes wrongly.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuconform {
+
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+bool same_name(std::string_view a, std::string_view b);
+bool has_name(const std::vector<std::string>& names, std::string_view name);
+bool glob_matches(const std::string& glob, const std::string& text);
+
+// Names that go into case ids and JSON keys, and so must need no quoting.
+bool is_plain_name(std::string_view name);
+inline constexpr auto plain_name_rule = "a name takes lower-case letters, digits, '-', '_' and '.'";
+
+// "unknown axis 'nn'; the nearest is 'n'"
+std::string unknown_name(std::string_view what, std::string_view name,
+                         std::span<const std::string_view> valid);
+// Throws a UsageError with that message if the name is not there.
+std::size_t position_of(std::string_view what, std::string_view name,
+                        std::span<const std::string_view> valid);
+
+}  // namespace cuconform

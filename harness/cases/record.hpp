@@ -1,0 +1,87 @@
+// A case as data: its operands, the calls on them, the host control and the checks.
+// Guards, poison, batching and judging all work from this, and know no routine.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "harness/cases/function.hpp"
+#include "reference/check.hpp"
+#include "reference/view.hpp"
+
+namespace cuconform {
+
+struct OperandRecord {
+  std::string_view name;
+  Type type;
+  Index rows;
+  Index cols;
+  Index ld;
+  Index stride;   // between members, in elements, unless they are scattered
+  Index members;  // the batch's, or 1 for an operand that they all share
+  Index misalignment = 0;
+  Part read = Part::none;  // the rest starts as poison
+  Part written = Part::none;
+  bool is_matrix = false;  // it has a leading dimension
+  bool hermitian = false;
+  bool on_host = false;
+  bool scattered = false;  // passed as an array of pointers
+  // BLAS leaves it unread, but NVIDIA's manual does not say so.
+  bool unread_by_convention = false;
+  std::function<Matrix(Type, Index member)> values;
+};
+
+struct Argument {
+  enum class Kind {
+    integer,
+    enumerator,
+    enumerator_address,
+    null,
+    stream,
+    operand,
+    object,          // a descriptor that an earlier call made
+    object_address,
+    size,            // a size that an earlier call reported
+    size_address,
+    workspace,       // device memory of exactly such a size
+  };
+  Kind kind;
+  Index value = 0;             // the number, or the index of the operand, object or size
+  const char* name = nullptr;  // an enumerator's
+};
+
+struct Step {
+  Function function;
+  std::vector<Argument> arguments;  // after the handle
+};
+
+struct NamedCheck {
+  std::string_view name;
+  Check check;
+};
+
+// The operands of one member of the batch, in host memory.
+using Member = std::function<View(std::size_t operand)>;
+
+struct Record {
+  Type type;
+  Index members;
+  std::vector<OperandRecord> operands;
+  std::size_t objects = 0;
+  std::vector<std::optional<Index>> sizes;  // empty until a call reports it
+  std::vector<Step> steps;
+  // Each undoes the step with that index, and runs only if that one succeeded.
+  std::vector<std::pair<std::size_t, Step>> cleanups;
+  std::function<void(const Member&)> control;
+  std::vector<NamedCheck> checks;
+  // Wrong results that known bugs are recognised by; tried only on a member that failed.
+  std::vector<NamedCheck> symptoms;
+};
+
+// This toolkit cannot run the case at all.
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace cuconform

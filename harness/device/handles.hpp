@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "harness/cases/function.hpp"
+#include "harness/toolkit/loaded_toolkit.hpp"
+
+struct CUstream_st;
+
+namespace cuconform {
+
+// A handle that works on this stream. It lives as long as the process. Throws CannotRun.
+void* create_handle(Handle kind, LoadedToolkit& toolkit, CUstream_st* stream);
+
+// "CUBLAS_STATUS_INVALID_VALUE"
+std::string status_name(Library library, int status);
+
+}  // namespace cuconform

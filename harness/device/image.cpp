@@ -1,0 +1,154 @@
+#include "harness/device/image.hpp"
+
+#include <fmt/format.h>
+#define XXH_STATIC_LINKING_ONLY
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace cuconform {
+namespace {
+
+constexpr Index allocation_alignment = 256;  // as from cudaMalloc
+constexpr Index widest_guard = 65536;
+constexpr Index guard_between_members = 64;
+
+Index round_up(Index bytes, Index multiple) { return (bytes + multiple - 1) / multiple * multiple; }
+
+}  // namespace
+
+Image::Image(const Record& record) : record_(record), placements_(record.operands.size()) {
+  for (const bool on_host : {false, true}) {
+    device_bytes_ = bytes_;
+    for (std::size_t i = 0; i < record.operands.size(); ++i)
+      if (record.operands[i].on_host == on_host) place(i);
+  }
+}
+
+double Image::estimate_bytes(const Record& record) {
+  double bytes = 0;
+  for (const OperandRecord& operand : record.operands) {
+    const double member = static_cast<double>(operand.stride) * static_cast<double>(size_of(operand.type));
+    const double apart = operand.scattered ? 2 * guard_between_members : 0;
+    bytes += static_cast<double>(operand.members) * (member + apart) + 3 * widest_guard;
+  }
+  return bytes;
+}
+
+void Image::place(std::size_t operand) {
+  const OperandRecord& data = record_.operands[operand];
+  const Index element = size_of(data.type);
+  // A column wide, so that an index one column out still lands in it.
+  const Index guard = round_up(std::clamp<Index>(data.ld * element, 1, widest_guard), allocation_alignment);
+  Placement& place = placements_[operand];
+  place.operand = operand;
+  place.begin = bytes_;
+  place.data = place.begin + guard + data.misalignment * element;
+  place.stride = data.stride * element;
+  if (data.scattered) place.stride = round_up(place.stride + guard_between_members, 16);
+  place.pointers = round_up(place.data + data.members * place.stride + guard, allocation_alignment);
+  const Index pointer_bytes = data.scattered ? data.members * Index{sizeof(void*)} : 0;
+  place.end = bytes_ = round_up(place.pointers + pointer_bytes, allocation_alignment);
+}
+
+// Scattered members lie in reverse, which catches a library that follows only the first pointer.
+Index Image::member_offset(std::size_t operand, Index member) const {
+  const OperandRecord& data = record_.operands[operand];
+  if (data.members == 1) member = 0;
+  const Index slot = data.scattered ? data.members - 1 - member : member;
+  return placements_[operand].data + slot * placements_[operand].stride;
+}
+
+View Image::view(std::byte* block, std::size_t operand, Index member) const {
+  const OperandRecord& data = record_.operands[operand];
+  return {data.type, block + member_offset(operand, member), data.rows, data.cols, data.ld};
+}
+
+Index Image::argument_offset(std::size_t operand, bool pointer_array) const {
+  return pointer_array ? placements_[operand].pointers : member_offset(operand, 0);
+}
+
+void Image::fill(std::byte* block, const std::byte* device_block) const {
+  std::fill_n(reinterpret_cast<std::uint16_t*>(block), bytes_ / 2, poison);
+  for (const Placement& place : placements_) {
+    const OperandRecord& data = record_.operands[place.operand];
+    for (Index member = 0; member < data.members; ++member) {
+      if (data.read != Part::none)
+        view(block, place.operand, member).store(data.values(data.type, member), data.read);
+      if (data.scattered)
+        reinterpret_cast<const std::byte**>(block + place.pointers)[member] =
+            device_block + member_offset(place.operand, member);
+    }
+  }
+}
+
+std::string Image::hash_inputs(std::byte* block) const {
+  XXH3_state_t state;
+  XXH3_64bits_reset(&state);
+  for (const Placement& place : placements_) {
+    const OperandRecord& data = record_.operands[place.operand];
+    for (Index member = 0; member < data.members && data.read != Part::none; ++member) {
+      const View values = view(block, place.operand, member);
+      for (Index j = 0; j < data.cols; ++j) {
+        const auto [first, end] = rows_in(data.read, data.rows, j);
+        XXH3_64bits_update(&state, values.at(first, j), (end - first) * size_of(data.type));
+      }
+    }
+  }
+  return fmt::format("{:016x}", XXH3_64bits_digest(&state));
+}
+
+std::optional<Index> Image::first_illegal_change(const Placement& place, const std::byte* before,
+                                                 const std::byte* after) const {
+  const OperandRecord& data = record_.operands[place.operand];
+  const Index element = size_of(data.type);
+  Index checked = place.begin;
+  const auto same_up_to = [&](Index end) {
+    return std::memcmp(before + checked, after + checked, end - checked) == 0;
+  };
+  const auto change = [&] {
+    return std::mismatch(before + checked, before + place.end, after + checked).first - before;
+  };
+  for (Index slot = 0; slot < data.members && data.written != Part::none; ++slot)
+    for (Index j = 0; j < data.cols; ++j) {
+      const auto [first, end] = rows_in(data.written, data.rows, j);
+      const Index column = place.data + slot * place.stride + j * data.ld * element;
+      if (!same_up_to(column + first * element)) return change();
+      checked = column + end * element;
+    }
+  if (!same_up_to(place.end)) return change();
+  return std::nullopt;
+}
+
+Image::Trespass Image::describe(const Placement& place, Index offset) const {
+  const OperandRecord& data = record_.operands[place.operand];
+  const Index into = offset - place.data;
+  const Index extent = data.members * place.stride;
+  if (offset >= place.pointers)
+    return {"input-changed", fmt::format("the array of pointers to {} was written", data.name)};
+  if (into < 0) return {"guard", fmt::format("a write {} bytes before {}", -into, data.name)};
+  if (into >= extent)
+    return {"guard", fmt::format("a write {} bytes past the end of {}", into - extent, data.name)};
+
+  const Index slot = into / place.stride;
+  const Index element = into % place.stride / size_of(data.type);
+  const Index i = element % std::max<Index>(data.ld, 1);
+  const Index j = element / std::max<Index>(data.ld, 1);
+  std::string where = fmt::format("{}({},{})", data.name, i, j);
+  if (data.members > 1)
+    where += fmt::format(" of matrix {}", data.scattered ? data.members - 1 - slot : slot);
+  if (i >= data.rows || j >= data.cols)
+    return {"guard", fmt::format("a write to {}, which is padding", where)};
+  return {"input-changed", fmt::format("a write to {}, which must stay as it was", where)};
+}
+
+std::optional<Image::Trespass> Image::find_trespass(const std::byte* before,
+                                                    const std::byte* after) const {
+  for (const Placement& place : placements_)
+    if (const auto offset = first_illegal_change(place, before, after))
+      return describe(place, *offset);
+  return std::nullopt;
+}
+
+}  // namespace cuconform

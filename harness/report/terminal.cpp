@@ -1,0 +1,105 @@
+#include "harness/report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace cuconform {
+namespace {
+
+std::string cases_text(Index count) { return fmt::format("{} case{}", count, count == 1 ? "" : "s"); }
+
+std::string family_table(const Summary& summary) {
+  std::map<std::string, Counts> families;
+  for (const auto& [name, symbol] : summary.symbols)
+    for (const Verdict verdict : all_verdicts) families[symbol.family][verdict] += symbol.counts[verdict];
+
+  // Beyond pass and fail, a column appears only if a case has that verdict.
+  const auto line = [&](std::string_view first, const std::string& second, auto cell) {
+    std::string text = fmt::format("  {:<12}{:>9}", first, second);
+    for (const Verdict verdict : all_verdicts)
+      if (verdict <= Verdict::fail || summary.counts[verdict] > 0)
+        text += fmt::format("{:>{}}", cell(verdict), std::max<std::size_t>(name_of(verdict).size() + 2, 9));
+    return text + '\n';
+  };
+  const auto row = [&](std::string_view name, const Counts& counts) {
+    return line(name, std::to_string(counts.total()), [&](Verdict verdict) {
+      return counts[verdict] == 0 ? "-" : std::to_string(counts[verdict]);
+    });
+  };
+  std::string table = line("family", "cases", [](Verdict verdict) { return name_of(verdict); });
+  for (const auto& [family, counts] : families) table += row(family, counts);
+  return table + row("all", summary.counts);
+}
+
+std::string finding_text(const Finding& finding, const Summary& summary, const std::vector<KnownBug>& bugs) {
+  std::string text = fmt::format("\n{}{}: {}{}{}, {}\n", name_of(finding.verdict),
+                                 finding.unconfirmed ? " (unconfirmed on this version and GPU)" : "", finding.family,
+                                 finding.check.empty() ? "" : " ", finding.check, cases_text(finding.cases));
+  const auto field = [&](std::string_view name, const std::string& value) {
+    if (!value.empty()) text += fmt::format("  {:<12}{}\n", name, value);
+  };
+  field("symbols", fmt::format("{}", fmt::join(finding.symbols, " ")));
+  if (const auto bug = std::ranges::find(bugs, finding.bug, &KnownBug::id); bug != bugs.end()) {
+    field("bug", bug->id + ": " + bug->title);
+    field("workaround", bug->workaround);
+  }
+  field("seen", finding.message);
+  if (!finding.example.empty())
+    field("replay", replay_command(summary.settings, finding.in_flight.empty() ? std::vector{finding.example} : finding.in_flight));
+  return text;
+}
+
+std::string unavailable_text(const Summary& summary) {
+  std::map<std::string, Index> reasons;
+  for (const auto& [name, symbol] : summary.symbols)
+    if (const auto example = symbol.examples.find(Verdict::unavailable); example != symbol.examples.end())
+      reasons[example->second.message] += symbol.counts[Verdict::unavailable];
+  std::string text = reasons.empty() ? "" : "\nUnavailable\n";
+  for (const auto& [reason, count] : reasons) text += fmt::format("  {}: {}\n", cases_text(count), reason);
+  return text;
+}
+
+std::string conclusion(const Summary& summary) {
+  const std::string extent =
+      summary.complete() ? fmt::format("{} in {:.1f} s", cases_text(summary.planned), summary.seconds)
+                         : fmt::format("INCOMPLETE, {} of {}", summary.counts.total(), cases_text(summary.planned));
+  const ExitStatus status = summary.exit_status();
+  if (status == new_failure) return extent + ": FAILED, see the findings above.";
+  if (status == nothing_new) return extent + ": nothing new is wrong.";
+  if (!summary.complete()) return extent + '.';
+  const bool errors = std::ranges::count(summary.findings, Verdict::error, &Finding::verdict) > 0;
+  return extent + (errors ? ": the harness itself failed on some." : ": none could be executed.");
+}
+
+}  // namespace
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::string_view("_-./=,:+").find(static_cast<char>(c)) != std::string_view::npos; };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids) {
+  std::string command = fmt::format("{} run --toolkit {}", shell_word(program_invocation_name), shell_word(settings.toolkit));
+  for (const std::string& folder : settings.site_bug_folders) command += " --known-bugs " + shell_word(folder);
+  return fmt::format("{} --case {}", command, fmt::join(ids, " --case "));
+}
+
+std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bugs) {
+  std::string text = '\n' + family_table(summary);
+  for (const Finding& finding : summary.findings) text += finding_text(finding, summary, bugs);
+  text += unavailable_text(summary);
+  if (!summary.environment.platform().control) {
+    text += "\nKnown bugs\n";
+    for (const auto& [bug, state] : summary.known_bugs) text += fmt::format("  {:<9}{}\n", state, bug);
+  }
+  if (summary.environment.predates_gpu())
+    text += "\nNVIDIA does not support this toolkit on this GPU. Failures may come from that pairing alone.\n";
+  return fmt::format("{}\n{}\n{}", text, summary.environment.label(), conclusion(summary));
+}
+
+}  // namespace cuconform

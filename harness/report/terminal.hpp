@@ -1,0 +1,15 @@
+#pragma once
+
+#include "harness/triage/summary.hpp"
+
+namespace cuconform {
+
+// A table by family, the findings, the known bugs, and what the exit status means.
+std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bugs);
+
+// The command that runs these cases again as this run did.
+std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids);
+
+std::string shell_word(const std::string& text);
+
+}  // namespace cuconform

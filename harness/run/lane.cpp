@@ -1,0 +1,118 @@
+#include "harness/run/lane.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cstring>
+
+#include "harness/triage/checking.hpp"
+
+namespace cuconform {
+namespace {
+
+// The checks keep about this many copies of one member's operands, in double precision.
+constexpr double copies_for_checks = 8;
+
+void require_budget(const Record& record, Budget budget) {
+  const double image = Image::estimate_bytes(record);
+  double host = 2 * image;
+  for (const OperandRecord& operand : record.operands)
+    host += copies_for_checks * (is_complex(operand.type) ? 16 : 8) *
+            static_cast<double>(operand.rows) * static_cast<double>(operand.cols);
+  const auto require = [](std::string_view kind, double needed, double allowed) {
+    if (needed > allowed)
+      throw TooLarge(fmt::format("needs {:.0f} MiB of {} memory, and may have {:.0f}",
+                                 needed / (1 << 20), kind, allowed / (1 << 20)));
+  };
+  require("host", host, budget.host);
+  require("GPU", image, budget.device);
+}
+
+// True if the record has such an operand.
+bool set_conventionally_unread(Record& record, Part read) {
+  bool any = false;
+  for (OperandRecord& operand : record.operands)
+    if (operand.unread_by_convention) {
+      operand.read = read;
+      any = true;
+    }
+  return any;
+}
+
+}  // namespace
+
+Lane::Lane(const StoredInputs& inputs, const GpuContext& gpu, LoadedToolkit& toolkit,
+           std::map<Library, Version> versions, const std::vector<const Symbol*>& symbols)
+    : Lane(inputs, &gpu) {
+  versions_ = std::move(versions);
+  Caller& caller = caller_.emplace(gpu, toolkit);
+  for (const Symbol* symbol : symbols) caller.prepare(symbol->function);
+}
+
+Outcome Lane::run(const CaseId& id, Budget budget) {
+  const auto start = std::chrono::steady_clock::now();
+  Outcome outcome;
+  try {
+    outcome = record_and_run(id, budget);
+  } catch (const ContextLost&) {
+    throw;
+  } catch (const Unavailable& reason) {
+    outcome = {Outcome::State::unavailable, reason.what()};
+  } catch (const TooLarge& reason) {
+    outcome = {Outcome::State::too_large, reason.what()};
+  } catch (const std::bad_alloc&) {
+    outcome = {Outcome::State::too_large, "the host ran out of memory"};
+  } catch (const std::exception& error) {
+    outcome = {Outcome::State::error, error.what()};
+  }
+  before_.release_above(Buffer::most_kept);
+  after_.release_above(Buffer::most_kept);
+  if (caller_) caller_->release_buffers_above(Buffer::most_kept);
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return outcome;
+}
+
+Outcome Lane::record_and_run(const CaseId& id, Budget budget) {
+  const auto version = versions_.find(id.symbol().function.library());
+  Record record = Case::record(id, inputs_.find(id),
+                               version == versions_.end() ? std::nullopt : std::optional(version->second));
+  if (caller_) caller_->require_functions(record);
+  require_budget(record, budget);
+
+  const bool poisoned = set_conventionally_unread(record, Part::none);
+  Outcome outcome = execute(record, id, budget);
+  if (!poisoned || outcome.failures.empty()) return outcome;
+
+  // Poison must not hide an error: the case only differs if it passes with finite values there.
+  set_conventionally_unread(record, Part::all);
+  Outcome finite = execute(record, id, budget);
+  if (finite.failures.empty())
+    outcome.state = Outcome::State::differs;
+  else
+    outcome.failures = std::move(finite.failures);
+  return outcome;
+}
+
+Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
+  const Image image(record);
+  std::byte* before = before_.reserve(image.bytes());
+  std::byte* after = after_.reserve(image.bytes());
+
+  Caller::Result called;
+  if (caller_) {
+    called = caller_->call(record, image, before, after, budget.device);
+  } else {
+    image.fill(before, after);
+    std::memcpy(after, before, image.bytes());
+    for (Index member = 0; member < record.members; ++member)
+      record.control([&](std::size_t operand) { return image.view(after, operand, member); });
+  }
+
+  Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
+  if (auto trespass = image.find_trespass(before, after))
+    outcome.failures.push_back({.check = std::string(trespass->check), .message = std::move(trespass->message)});
+  if (called.completed) check_members(record, image, before, after, id[axis::member], outcome);
+  return outcome;
+}
+
+}  // namespace cuconform

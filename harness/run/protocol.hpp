@@ -1,0 +1,72 @@
+// What the supervisor and its worker tell each other. Both are the same program.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <variant>
+
+#include "harness/triage/outcome.hpp"
+
+namespace cuconform {
+
+inline constexpr auto host_control = "host";
+inline constexpr int worker_socket = 3;
+
+namespace message {
+
+// To the worker.
+struct Setup {
+  std::string toolkit;
+  std::vector<std::string> symbols;
+  std::vector<std::string> bug_folders;
+  int lanes = 1;
+};
+struct Assignment {
+  Index position = 0;
+  std::string id;
+  bool alone = false;  // nothing else runs, so all the memory is its own
+};
+
+// From the worker.
+struct Loaded {
+  std::string environment;  // JSON, as in run.json
+};
+struct Ready {
+  int lanes = 1;
+};
+struct Refused {
+  std::string reason;
+};
+struct Started {
+  Index position = 0;
+};
+struct Finished {
+  Index position = 0;
+  Outcome outcome;
+};
+struct Lost {
+  std::string error;
+};
+
+}  // namespace message
+
+using Message = std::variant<message::Setup, message::Assignment, message::Loaded, message::Ready,
+                             message::Refused, message::Started, message::Finished, message::Lost>;
+
+// One end of a socket.
+class Channel {
+ public:
+  explicit Channel(int socket) : socket_(socket) {}
+
+  // Safe from any thread. That the other end is gone shows when reading.
+  void send(const std::vector<Message>& messages);
+  // Waits for at least one byte, and gives the messages that are whole; nothing at the end.
+  std::optional<std::vector<Message>> receive();
+
+ private:
+  int socket_;
+  std::mutex sending_;
+  std::vector<std::uint8_t> received_;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,20 @@
+// What this job was given, which under Slurm or in a container is less than the machine has.
+#pragma once
+
+#include <filesystem>
+
+namespace cuconform {
+
+struct Resources {
+  int processors;
+  double memory;  // bytes
+
+  // From the CPU affinity, the free memory, ulimit, and the limits of every enclosing cgroup.
+  static Resources of_this_process(const std::filesystem::path& root = "/");
+  // One a processor, as far as the memory goes.
+  int default_lanes() const;
+};
+
+inline constexpr int most_lanes = 64;
+
+}  // namespace cuconform

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/run/selection.hpp"
+#include "harness/triage/summary.hpp"
+
+namespace cuconform {
+
+struct RunOptions {
+  SelectionOptions selection;
+  std::vector<std::string> toolkits;  // none: the first that is installed
+  std::string out = "results";
+  std::vector<std::string> known_bugs;
+  std::string junit;
+  bool strict = false;
+  int jobs = 0;        // 0: as the job's resources allow
+  double timeout = 0;  // seconds; 0: the tier's
+};
+
+struct RunResults {
+  std::vector<Summary> runs;
+  std::vector<std::pair<std::string, std::string>> not_started;  // toolkit and reason
+  bool output_failed = false;
+
+  ExitStatus exit_status() const;
+};
+
+// One run for each toolkit. Tells the user as it goes, and prints each run's folder.
+RunResults run_selection(const RunOptions& options);
+
+// Of the options, only jobs, timeout and junit apply; the run has stored the rest.
+RunResults resume_run(const std::filesystem::path& run_folder, const RunOptions& options);
+
+}  // namespace cuconform

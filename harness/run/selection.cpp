@@ -1,0 +1,144 @@
+#include "harness/run/selection.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/cases/names.hpp"
+
+namespace cuconform {
+namespace {
+
+std::vector<std::filesystem::path> built_in_tables() {
+  std::vector<std::filesystem::path> tables;
+  for (const auto& entry : std::filesystem::directory_iterator(suites_folder()))
+    if (entry.is_directory() && entry.path().filename() != "known_bugs")
+      std::ranges::copy(json_files_in(entry.path()), std::back_inserter(tables));
+  std::ranges::sort(tables);
+  return tables;
+}
+
+// False only if no id of the symbol can match, which the text before the first wildcard tells.
+bool may_match(const std::string& glob, const std::string& symbol) {
+  const std::string_view literal = std::string_view(glob).substr(0, glob.find_first_of("*?[\\"));
+  const std::string start = symbol + '/';
+  const std::size_t shared = std::min(literal.size(), start.size());
+  return same_name(literal.substr(0, shared), std::string_view(start).substr(0, shared));
+}
+
+}  // namespace
+
+std::filesystem::path suites_folder() {
+  const auto program_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  for (const char* place : {"suites", "../share/cuconform/suites"})
+    if (exists(program_folder / place / "axes.json")) return canonical(program_folder / place);
+  throw CannotRun(fmt::format("the tables are missing from {}; keep the archive's folders together",
+                              (program_folder.parent_path() / "share/cuconform").string()));
+}
+
+std::vector<std::string> bug_folders(const std::vector<std::string>& site_folders) {
+  std::vector<std::string> folders{suites_folder() / "known_bugs"};
+  for (const std::string& folder : site_folders) {
+    const std::string real = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
+    if (std::ranges::count(folders, real) == 0) folders.push_back(real);
+  }
+  return folders;
+}
+
+Selection::Selection(SelectionOptions options, const KnownBugs& known) : options_(std::move(options)) {
+  read_shard();
+  for (const std::string& text : options_.cases) {
+    try {
+      named_.push_back(known.inputs.parse_case(text));
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("--case {}: {}", text, error.what()));
+    }
+  }
+  if (named_.empty() || !options_.filters.empty() || !options_.table.empty()) {
+    read_tables();
+    if (options_.table.empty() && tier_includes(options_.tier, Tier::quick))
+      for (const KnownBug& bug : known.bugs) std::ranges::copy(bug.pinned, std::back_inserter(pinned_));
+  }
+
+  std::set<const Symbol*> symbols;
+  std::vector<Index> uses(options_.filters.size());
+  for_each_case([&](const CaseId& id, const std::string&) {
+    ++size_at_most_;
+    if (symbols.insert(&id.symbol()).second) symbols_.push_back(id.symbol().name());
+  }, uses);
+  // A misspelt filter must not pass unnoticed beside a right one.
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    const std::string& glob = options_.filters[i];
+    if (uses[i] > 0) continue;
+    try {
+      symbols_matching(glob.substr(0, glob.find('/')));
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("--filter {} selects no case: {}", glob, error.what()));
+    }
+  }
+  if (symbols_.empty())
+    throw UsageError(fmt::format("no case is selected by --tier {} {}", tier_names[static_cast<std::size_t>(options_.tier)],
+                                 fmt::join(arguments(), " ")));
+}
+
+void Selection::read_shard() {
+  if (options_.shard.empty()) return;
+  const auto parts = split(options_.shard, '/');
+  if (parts.size() != 2) throw UsageError("--shard takes I/N, such as 2/8");
+  shards_ = number_axis("N in --shard I/N", 1, 1, 1'000'000).parse(parts[1]);
+  shard_ = number_axis("I in --shard I/N", 1, 1, shards_).parse(parts[0]) - 1;
+}
+
+void Selection::read_tables() {
+  const JsonNode lists = JsonNode::read(suites_folder() / "axes.json");
+  std::string content = lists.dump();
+  for (const auto& file : options_.table.empty() ? built_in_tables() : std::vector<std::filesystem::path>{options_.table}) {
+    const JsonNode table = JsonNode::read(file);
+    for (Row& row : read_table(table, lists.members()))
+      if (tier_includes(options_.tier, row.tier())) rows_.push_back(std::move(row));
+    content += table.dump();
+  }
+  tables_hash_ = fmt::format("{:016x}", XXH3_64bits(content.data(), content.size()));
+}
+
+void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) const {
+  // By the id alone, so that shards need no coordination and hold each case once.
+  const auto offer = [&](const CaseId& id, const std::string& text) {
+    if (static_cast<Index>(XXH3_64bits(text.data(), text.size()) % shards_) == shard_) visit(id, text);
+  };
+  const auto offer_if_wanted = [&](const CaseId& id) {
+    const std::string text = id.text();
+    bool wanted = options_.filters.empty();
+    for (std::size_t i = 0; i < options_.filters.size(); ++i)
+      if (glob_matches(options_.filters[i], id.symbol().name()) || glob_matches(options_.filters[i], text)) {
+        wanted = true;
+        ++uses[i];
+      }
+    if (wanted) offer(id, text);
+  };
+  for (const CaseId& id : named_) offer(id, id.text());
+  std::ranges::for_each(pinned_, offer_if_wanted);
+  for (const Row& row : rows_) {
+    const auto reaches = [&](const std::string& glob) { return may_match(glob, row.symbol().name()); };
+    if (options_.filters.empty() || std::ranges::any_of(options_.filters, reaches))
+      row.for_each_case(options_.seed, offer_if_wanted);
+  }
+}
+
+void Selection::for_each_id(const std::function<void(const std::string&)>& visit) const {
+  std::vector<Index> uses(options_.filters.size());
+  for_each_case([&](const CaseId&, const std::string& text) { visit(text); }, uses);
+}
+
+std::vector<std::string> Selection::arguments() const {
+  std::vector<std::string> words;
+  for (const std::string& glob : options_.filters) words.insert(words.end(), {"--filter", glob});
+  for (const CaseId& id : named_) words.insert(words.end(), {"--case", id.text()});
+  if (!options_.table.empty()) words.insert(words.end(), {"--table", options_.table});
+  if (!options_.shard.empty()) words.insert(words.end(), {"--shard", options_.shard});
+  return words;
+}
+
+}  // namespace cuconform

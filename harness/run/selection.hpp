@@ -1,0 +1,54 @@
+#pragma once
+
+#include "harness/triage/known_bugs.hpp"
+
+namespace cuconform {
+
+struct SelectionOptions {
+  Tier tier = Tier::quick;
+  std::vector<std::string> filters;
+  std::vector<std::string> cases;
+  std::string table;
+  Index seed = 0;
+  std::string shard;  // "2/8"
+};
+
+// The folder with the tables and known bugs that came with this program.
+std::filesystem::path suites_folder();
+
+// The built-in known bugs' folder, and then these.
+std::vector<std::string> bug_folders(const std::vector<std::string>& site_folders);
+
+// The cases that the options name. Constructing it finds every mistake in them, an empty
+// selection included, and throws UsageError.
+class Selection {
+ public:
+  Selection(SelectionOptions options, const KnownBugs& known);
+
+  // A case that several rows hold comes several times.
+  void for_each_id(const std::function<void(const std::string&)>& visit) const;
+  Index size_at_most() const { return size_at_most_; }
+  const std::vector<std::string>& symbols() const { return symbols_; }
+  const std::string& tables_hash() const { return tables_hash_; }
+  // The options beyond tier and seed, as they were given.
+  std::vector<std::string> arguments() const;
+
+ private:
+  using Visit = std::function<void(const CaseId&, const std::string& text)>;
+  void read_tables();
+  void read_shard();
+  // Counts in `uses` how many cases each filter let through.
+  void for_each_case(const Visit& visit, std::vector<Index>& uses) const;
+
+  SelectionOptions options_;
+  std::vector<Row> rows_;
+  std::vector<CaseId> pinned_;
+  std::vector<CaseId> named_;
+  Index shard_ = 0;
+  Index shards_ = 1;
+  Index size_at_most_ = 0;
+  std::vector<std::string> symbols_;
+  std::string tables_hash_;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,62 @@
+#include "harness/run/startup.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/report/progress.hpp"
+#include "harness/run/signals.hpp"
+
+namespace cuconform {
+namespace {
+
+constexpr std::chrono::minutes longest_startup{60};
+constexpr int most_killed_startups = 20;
+
+void explain_the_wait(const std::optional<Environment>& environment, std::chrono::seconds waited) {
+  if (environment && environment->predates_gpu())
+    say(fmt::format("CUDA {} predates this GPU, so the driver compiles its kernels at the first "
+                    "handle. That takes minutes, once, and is no timeout ({} s so far).",
+                    environment->toolkit(), waited.count()));
+  else
+    say(fmt::format("Still {} ({} s so far).", environment ? "creating the first handles" : "loading the libraries", waited.count()));
+}
+
+// Nothing if the worker dies first.
+std::optional<Environment> await_ready(WorkerProcess& worker) {
+  using namespace std::chrono;
+  const auto start = steady_clock::now();
+  std::optional<Environment> environment;
+  seconds next_notice{0};
+  while (const auto messages = worker.receive(100ms)) {
+    stop_if_asked();
+    for (const Message& message : *messages) {
+      if (const auto* refused = std::get_if<message::Refused>(&message)) throw CannotRun(refused->reason);
+      if (const auto* lost = std::get_if<message::Lost>(&message))
+        throw CannotRun("the GPU failed before any case ran: " + lost->error);
+      if (std::holds_alternative<message::Ready>(message)) return environment;
+      environment.emplace(std::get<message::Loaded>(message).environment);
+    }
+    const auto waited = duration_cast<seconds>(steady_clock::now() - start);
+    if (waited > longest_startup) throw CannotRun("the libraries gave no handle within an hour");
+    if (waited >= std::max(next_notice, environment && environment->predates_gpu() ? 2s : 15s)) {
+      explain_the_wait(environment, waited);
+      next_notice = waited + 60s;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Environment start_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker) {
+  for (int attempt = 1;; ++attempt) {
+    worker = std::make_unique<WorkerProcess>(setup);
+    if (auto environment = await_ready(*worker)) return *std::move(environment);
+    const WorkerProcess::Death death = worker->end();
+    stop_if_asked();
+    if (!death.from_outside || attempt == most_killed_startups)
+      throw CannotRun(fmt::format("the worker died ({}) while it opened the toolkit; `cuconform doctor` may say why. {}",
+                                  death.cause, death.last_words));
+  }
+}
+
+}  // namespace cuconform

@@ -1,0 +1,158 @@
+#include "harness/run/supervisor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/run/signals.hpp"
+#include "harness/run/startup.hpp"
+
+namespace cuconform {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t assigned_a_lane = 16;
+// The kernel's out-of-memory killer looks like any other kill, but comes again for the same case.
+constexpr int kills_before_running_alone = 3;
+constexpr int kills_before_giving_up = 10;
+constexpr int most_idle_deaths = 10;
+
+Failure death_failure(const WorkerProcess::Death& death, const std::string& context_error,
+                      std::optional<double> timeout_seconds) {
+  Failure failure{std::string(crash_check), {death.cause}};
+  failure.message = "the worker died";
+  if (timeout_seconds)
+    failure = {.check = std::string(timeout_check), .message = fmt::format("no answer in {:g} s", *timeout_seconds)};
+  else if (!context_error.empty())
+    failure = {.check = failure.check, .symptoms = {context_error}, .message = "the GPU context was ruined"};
+  if (!death.last_words.empty()) failure.message += "; it last printed: " + death.last_words;
+  return failure;
+}
+
+}  // namespace
+
+Supervisor::Supervisor(message::Setup setup, const KnownBugs& known)
+    : setup_(std::move(setup)), known_(known), environment_(start_worker(setup_, worker_)) {}
+
+void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
+  const auto overdue = [&](const auto& entry) {
+    const std::optional<Clock::time_point> started = entry.second.started;
+    return started && std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
+  };
+  auto next_look = Clock::now();
+  for (hand_out(store); !assigned_.empty(); hand_out(store)) {
+    stop_if_asked();
+    if (!take_messages(store)) recover(store, std::nullopt);
+    if (Clock::now() < next_look) continue;
+    if (std::ranges::any_of(assigned_, overdue)) recover(store, timeout_seconds);
+    store.commit();
+    progress.show(store.counts());
+    next_look = Clock::now() + 200ms;
+  }
+  worker_.reset();
+}
+
+void Supervisor::hand_out(CaseStore& store) {
+  const std::size_t window = assigned_a_lane * setup_.lanes;
+  if (assigned_.size() > window / 2 || (!assigned_.empty() && assigned_.begin()->second.alone)) return;
+  if (waiting_.empty() && waiting_alone_.empty())
+    for (const auto& [position, text] : store.next_pending(window)) {
+      const CaseId id = CaseId::parse(text);
+      const bool alone = known_to_kill(id, known_.bugs, environment_.platform());
+      (alone ? waiting_alone_ : waiting_).push_back({position, id, alone});
+    }
+
+  // A case that must run alone waits until the lanes are empty, and goes before all others.
+  auto& queue = waiting_alone_.empty() ? waiting_ : waiting_alone_;
+  const std::size_t room = waiting_alone_.empty() ? window : 1;
+  std::vector<Message> assignments;
+  for (; !queue.empty() && assigned_.size() < room; queue.pop_front()) {
+    const Task& task = queue.front();
+    assignments.emplace_back(message::Assignment{task.position, task.id.text(), task.alone});
+    assigned_.emplace(task.position, task);
+  }
+  if (assignments.empty()) return;
+  if (!worker_) {
+    store.commit();
+    const std::string change = start_worker(setup_, worker_).difference_from(environment_);
+    if (!change.empty()) throw CannotRun("the environment changed during the run: " + change);
+  }
+  worker_->send(assignments);
+}
+
+bool Supervisor::take_messages(CaseStore& store) {
+  const auto messages = worker_->receive(100ms);
+  if (!messages) return false;
+  for (const Message& message : *messages) {
+    if (const auto* started = std::get_if<message::Started>(&message))
+      assigned_.at(started->position).started = Clock::now();
+    else if (const auto* finished = std::get_if<message::Finished>(&message))
+      finish(store, finished->position, finished->outcome);
+    else if (const auto* lost = std::get_if<message::Lost>(&message))
+      context_error_ = lost->error;
+    else
+      throw CannotRun(std::get<message::Refused>(message).reason);
+  }
+  return true;
+}
+
+void Supervisor::finish(CaseStore& store, Index position, const Outcome& outcome) {
+  Task task = std::move(assigned_.at(position));
+  assigned_.erase(position);
+  idle_deaths_ = 0;
+  if (outcome.state == Outcome::State::too_large && !task.alone)
+    waiting_alone_.push_back({position, task.id, true, task.kills});
+  else
+    store.add(position, judge(task.id, outcome, known_.bugs, environment_.platform()));
+}
+
+void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds) {
+  const WorkerProcess::Death death = worker_->end();
+  worker_.reset();
+  const Failure failure = death_failure(death, context_error_, timeout_seconds);
+  const bool from_outside = death.from_outside && !timeout_seconds && context_error_.empty();
+  context_error_.clear();
+
+  std::vector<Task> in_flight;
+  for (auto& [position, task] : std::exchange(assigned_, {})) {
+    if (task.started)
+      in_flight.push_back(std::move(task));
+    else
+      (task.alone ? waiting_alone_ : waiting_).push_back(std::move(task));
+  }
+  if (in_flight.empty() && ++idle_deaths_ > most_idle_deaths)
+    throw CannotRun(fmt::format("workers keep dying before they start a case ({})", death.cause));
+
+  if (from_outside) {
+    retry_after_kill(store, in_flight, death.cause);
+  } else if (in_flight.size() == 1 && in_flight[0].alone) {
+    const Task& task = in_flight[0];
+    const std::chrono::duration<double> ran = Clock::now() - task.started.value_or(Clock::now());
+    store.add(task.position, judge(task.id, {.failures = {failure}, .seconds = ran.count()}, known_.bugs, environment_.platform()));
+  } else {
+    // Stored first, so that a death that no case repeats stays a finding whatever happens next.
+    Death record{failure.check, fmt::format("{} [{}]", failure.message, timeout_seconds ? "hang" : failure.symptoms[0])};
+    for (const Task& task : in_flight) {
+      record.cases.push_back(task.id.text());
+      waiting_alone_.push_back({task.position, task.id, true, task.kills});
+    }
+    store.add(record);
+  }
+}
+
+void Supervisor::retry_after_kill(CaseStore& store, const std::vector<Task>& in_flight, const std::string& signal) {
+  for (const Task& task : in_flight) {
+    const int kills = task.kills + 1;
+    const bool alone = task.alone || kills >= kills_before_running_alone;
+    if (kills < kills_before_giving_up) {
+      (alone ? waiting_alone_ : waiting_).push_back({task.position, task.id, alone, kills});
+      continue;
+    }
+    const Outcome outcome{Outcome::State::error,
+        fmt::format("the worker got {} each of the {} times that this case ran; is the job out of memory?", signal, kills)};
+    store.add(task.position, judge(task.id, outcome, known_.bugs, environment_.platform()));
+  }
+}
+
+}  // namespace cuconform

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+
+#include "harness/report/progress.hpp"
+#include "harness/run/worker_process.hpp"
+#include "harness/store/case_store.hpp"
+
+namespace cuconform {
+
+// Hands a store's pending cases to a worker, stores the verdicts, and replaces a worker that dies.
+// It never touches CUDA itself.
+class Supervisor {
+ public:
+  // Starts the first worker, and waits until it is ready. Throws CannotRun.
+  Supervisor(message::Setup setup, const KnownBugs& known);
+
+  const Environment& environment() const { return environment_; }
+  // Until no case is pending. Throws CannotRun, with every verdict so far in the store.
+  void run(CaseStore& store, double timeout_seconds, Progress& progress);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Task {
+    Index position;
+    CaseId id;
+    bool alone = false;
+    int kills = 0;  // from outside, while it ran
+    std::optional<Clock::time_point> started;
+  };
+
+  void hand_out(CaseStore& store);
+  // False once the worker is gone.
+  bool take_messages(CaseStore& store);
+  void finish(CaseStore& store, Index position, const Outcome& outcome);
+  void recover(CaseStore& store, std::optional<double> timeout_seconds);
+  void retry_after_kill(CaseStore& store, const std::vector<Task>& in_flight, const std::string& signal);
+
+  message::Setup setup_;
+  const KnownBugs& known_;
+  std::unique_ptr<WorkerProcess> worker_;
+  Environment environment_;
+  std::map<Index, Task> assigned_;
+  std::deque<Task> waiting_;
+  std::deque<Task> waiting_alone_;
+  std::string context_error_;
+  int idle_deaths_ = 0;
+};
+
+}  // namespace cuconform

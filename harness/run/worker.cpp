@@ -1,0 +1,132 @@
+#include "harness/run/worker.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <condition_variable>
+#include <latch>
+#include <queue>
+#include <thread>
+
+#include "harness/run/environment.hpp"
+#include "harness/run/lane.hpp"
+#include "harness/run/protocol.hpp"
+#include "harness/run/resources.hpp"
+#include "harness/toolkit/compatibility.hpp"
+#include "reference/lapack.hpp"
+
+namespace cuconform {
+namespace {
+
+// The rest is for the libraries themselves, and for the buffers that idle lanes keep.
+constexpr double usable_host_memory = 0.5;
+constexpr double usable_device_memory = 0.8;
+
+class Worker {
+ public:
+  Worker(Channel& channel, const message::Setup& setup)
+      : channel_(channel),
+        known_(setup.bug_folders),
+        lanes_(setup.lanes),
+        lanes_ready_(setup.lanes) {
+    for (const std::string& name : setup.symbols) symbols_.push_back(&symbol_named(name));
+    const Environment environment =
+        setup.toolkit == host_control ? Environment::of_host_control() : open(setup.toolkit);
+    versions_ = environment.platform().versions;
+    channel_.send({message::Loaded{environment.json()}});
+  }
+
+  void serve() {
+    for (int i = 0; i < lanes_; ++i) std::thread([this] { or_leave(channel_, [this] { run_lane(); }); }).detach();
+    lanes_ready_.wait();
+    whole_budget_ = {Resources::of_this_process().memory * usable_host_memory,
+                     gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
+    channel_.send({message::Ready{lanes_}});
+
+    while (auto messages = channel_.receive()) {
+      const std::scoped_lock lock(mutex_);
+      for (Message& message : *messages) queue_.push(std::get<message::Assignment>(std::move(message)));
+      work_arrived_.notify_all();
+    }
+    _exit(0);
+  }
+
+  // Leaves without destructors: other lanes may be inside a library that will never return.
+  template <class Work>
+  [[noreturn]] static void or_leave(Channel& channel, Work work) {
+    try {
+      work();
+    } catch (const ContextLost& error) {
+      channel.send({message::Lost{error.what()}});
+    } catch (const std::exception& error) {
+      channel.send({message::Refused{error.what()}});
+    }
+    _exit(cannot_run);
+  }
+
+ private:
+  Environment open(const std::string& path) {
+    // The default cache is too small for an old toolkit's kernels, and each worker would compile anew.
+    setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
+    driver_ = std::make_unique<Driver>();
+    toolkit_ = std::make_unique<LoadedToolkit>(find_toolkit(path));
+    const Version release = toolkit_->release();
+    require_driver_supports(*driver_, release);
+    if (const Gpu& gpu = driver_->gpus().front(); has_dropped(release, gpu))
+      throw CannotRun(fmt::format("CUDA {} no longer supports the {}; use an older toolkit",
+                                  release.major_minor(), gpu.name));
+    for (const Symbol* symbol : symbols_)
+      if (toolkit_->has(symbol->function.library())) toolkit_->load(symbol->function.library());
+    gpu_ = std::make_unique<GpuContext>(*driver_);
+    return Environment::of(*driver_, *toolkit_);
+  }
+
+  message::Assignment next_assignment() {
+    std::unique_lock lock(mutex_);
+    work_arrived_.wait(lock, [this] { return !queue_.empty(); });
+    message::Assignment assignment = std::move(queue_.front());
+    queue_.pop();
+    return assignment;
+  }
+
+  void run_lane() {
+    Lane lane = gpu_ ? Lane(known_.inputs, *gpu_, *toolkit_, versions_, symbols_) : Lane(known_.inputs);
+    lanes_ready_.count_down();
+    while (true) {
+      const message::Assignment assignment = next_assignment();
+      const double share = assignment.alone ? 1 : 1.0 / lanes_;
+      channel_.send({message::Started{assignment.position}});
+      Outcome outcome = lane.run(CaseId::parse(assignment.id),
+                                 {whole_budget_.host * share, whole_budget_.device * share});
+      channel_.send({message::Finished{assignment.position, std::move(outcome)}});
+    }
+  }
+
+  Channel& channel_;
+  KnownBugs known_;
+  std::vector<const Symbol*> symbols_;
+  std::unique_ptr<Driver> driver_;
+  std::unique_ptr<LoadedToolkit> toolkit_;
+  std::unique_ptr<GpuContext> gpu_;
+  std::map<Library, Version> versions_;
+  int lanes_;
+  std::latch lanes_ready_;
+  Budget whole_budget_{};
+  std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::queue<message::Assignment> queue_;
+};
+
+}  // namespace
+
+void serve_as_worker() {
+  lapack::use_one_thread();
+  Channel channel(worker_socket);
+  std::optional<Worker> worker;  // outlives an exception, as its lanes do
+  Worker::or_leave(channel, [&] {
+    while (const auto messages = channel.receive())
+      if (!messages->empty()) worker.emplace(channel, std::get<message::Setup>(messages->front())).serve();
+  });
+}
+
+}  // namespace cuconform

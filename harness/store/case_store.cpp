@@ -1,0 +1,183 @@
+#include "harness/store/case_store.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "harness/cases/names.hpp"
+
+namespace cuconform {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, toolkit, symbols, site_bug_folders, junit, strict,
+    timeout_seconds, harness, started, tier, seed, selection, tables_hash, pinned)
+
+namespace {
+
+constexpr Index store_format = 1;
+
+// The default rollback journal works on NFS; write-ahead logging does not.
+constexpr auto store_schema = R"(
+  BEGIN;
+  PRAGMA user_version = 1;
+  CREATE TABLE run (settings TEXT NOT NULL, environment TEXT NOT NULL, seconds REAL NOT NULL);
+  CREATE TABLE plan (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE);
+  CREATE TABLE results (position INTEGER PRIMARY KEY, family TEXT, verdict TEXT, check_name TEXT,
+                        ratio REAL, ratio_limit REAL, seconds REAL, input_hash TEXT, bug TEXT,
+                        unconfirmed INTEGER, message TEXT, size REAL);
+  CREATE TABLE deaths (check_name TEXT, message TEXT, cases TEXT);
+  CREATE TABLE bugs_seen (bug TEXT PRIMARY KEY);
+  CREATE VIEW cases AS SELECT * FROM plan JOIN results USING (position);
+)";
+
+Verdict verdict_named(const std::string& name) {
+  return static_cast<Verdict>(position_of("verdict", name, verdict_names));
+}
+
+// From a row of the view `cases`.
+CaseResult result_in(const Statement& row) {
+  const std::string id = row.text(1);
+  return {id, id.substr(0, id.find('/')), row.text(2), verdict_named(row.text(3)), row.text(4), row.real(5),
+          row.real(6), row.real(7), row.text(8), row.text(9), row.integer(10) != 0, row.text(11), row.real(12)};
+}
+
+Statement single_row(const Database& database, const char* sql) {
+  Statement row = database.prepare(sql);
+  if (!row.next()) throw StoreError("cases.db lacks its settings");
+  return row;
+}
+
+Database open_store(const std::filesystem::path& run_folder) {
+  if (!exists(run_folder / "cases.db")) throw StoreError("it has no cases.db");
+  Database database(run_folder / "cases.db", false);
+  const Index format = single_row(database, "PRAGMA user_version").integer(0);
+  if (format == 0) throw StoreError("its cases.db holds no cases; start the run again");
+  if (format > store_format) throw StoreError(fmt::format("it has format {}; use a newer release", format));
+  return database;
+}
+
+}  // namespace
+
+Index Counts::total() const { return std::reduce(by_verdict.begin(), by_verdict.end()); }
+
+Index Counts::executed() const {
+  Index sum = 0;
+  for (const Verdict verdict : all_verdicts) sum += was_executed(verdict) ? (*this)[verdict] : 0;
+  return sum;
+}
+
+Index Counts::failing(bool strict) const {
+  Index sum = 0;
+  for (const Verdict verdict : all_verdicts) sum += fails_the_run(verdict, strict) ? (*this)[verdict] : 0;
+  return sum;
+}
+
+void CaseStore::create(const std::filesystem::path& run_folder, const RunSettings& settings,
+                       const Environment& environment, const Plan& plan) {
+  const Database database(run_folder / "cases.db", true);
+  database.execute(store_schema);
+  database.prepare("INSERT INTO run VALUES (?, ?, 0)")
+      .with(json_text(nlohmann::json(settings)), environment.json())
+      .next();
+  Statement insert = database.prepare("INSERT OR IGNORE INTO plan (id) VALUES (?)");
+  plan([&](const std::string& id) { insert.with(id).next(); });
+  database.execute("COMMIT");
+}
+
+CaseStore::CaseStore(const std::filesystem::path& run_folder) try : CaseStore(open_store(run_folder)) {
+} catch (const std::exception& error) {
+  throw UsageError(fmt::format("{} is not a run that can be read: {}", run_folder.string(), error.what()));
+}
+
+CaseStore::CaseStore(Database database)
+    : database_(std::move(database)),
+      settings_(nlohmann::json::parse(single_row(database_, "SELECT settings FROM run").text(0))),
+      environment_(single_row(database_, "SELECT environment FROM run").text(0)),
+      insert_result_(database_.prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+  for (Statement row = database_.prepare("SELECT verdict FROM results"); row.next();)
+    ++counts_[verdict_named(row.text(0))];
+}
+
+Index CaseStore::planned() const { return single_row(database_, "SELECT count(*) FROM plan").integer(0); }
+double CaseStore::seconds() const { return single_row(database_, "SELECT seconds FROM run").real(0); }
+
+std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t most) {
+  Statement row = database_.prepare(
+      "SELECT position, id FROM plan LEFT JOIN results USING (position) "
+      "WHERE position > ? AND verdict IS NULL ORDER BY position LIMIT ?");
+  std::vector<std::pair<Index, std::string>> pending;
+  for (row.with(last_handed_out_, static_cast<Index>(most)); row.next();)
+    pending.emplace_back(row.integer(0), row.text(1));
+  last_handed_out_ = pending.empty() ? std::numeric_limits<Index>::max() : pending.back().first;
+  return pending;
+}
+
+void CaseStore::begin() {
+  if (!database_.in_transaction()) database_.execute("BEGIN IMMEDIATE");
+}
+
+void CaseStore::add(Index position, const CaseResult& result) {
+  begin();
+  insert_result_
+      .with(position, result.family, name_of(result.verdict), result.check, result.ratio, result.limit,
+            result.seconds, result.input_hash, result.bug, static_cast<Index>(result.unconfirmed), result.message, result.size)
+      .next();
+  for (const std::string& bug : result.bugs_seen)
+    database_.prepare("INSERT OR IGNORE INTO bugs_seen VALUES (?)").with(bug).next();
+  ++counts_[result.verdict];
+}
+
+void CaseStore::add(const Death& death) {
+  begin();
+  database_.prepare("INSERT INTO deaths VALUES (?, ?, ?)")
+      .with(death.check, death.message, fmt::format("{}", fmt::join(death.cases, " ")))
+      .next();
+}
+
+void CaseStore::commit() {
+  if (!database_.in_transaction()) return;
+  const auto now = std::chrono::steady_clock::now();
+  database_.prepare("UPDATE run SET seconds = seconds + ?")
+      .with(std::chrono::duration<double>(now - std::exchange(last_commit_, now)).count())
+      .next();
+  database_.execute("COMMIT");
+}
+
+void CaseStore::for_each_result(const std::function<void(const CaseResult&)>& visit) const {
+  // A page at a time, holding no lock in between: a slow reader must not stall a run.
+  Statement row = database_.prepare("SELECT * FROM cases WHERE position > ? ORDER BY position LIMIT 1000");
+  std::vector<CaseResult> page;
+  Index position = 0;
+  do {
+    page.clear();
+    for (row.with(position); row.next();) {
+      position = row.integer(0);
+      page.push_back(result_in(row));
+    }
+    std::ranges::for_each(page, visit);
+  } while (!page.empty());
+}
+
+std::optional<CaseResult> CaseStore::result_of(const std::string& id) const {
+  Statement row = database_.prepare("SELECT * FROM cases WHERE id = ?");
+  if (!row.with(id).next()) return std::nullopt;
+  return result_in(row);
+}
+
+std::vector<Death> CaseStore::deaths() const {
+  std::vector<Death> deaths;
+  for (Statement row = database_.prepare("SELECT * FROM deaths"); row.next();) {
+    const std::string cases = row.text(2);
+    const auto ids = split(cases, ' ');
+    deaths.push_back({row.text(0), row.text(1), {ids.begin(), ids.end()}});
+  }
+  return deaths;
+}
+
+std::set<std::string> CaseStore::bugs_seen() const {
+  std::set<std::string> bugs;
+  for (Statement row = database_.prepare("SELECT bug FROM bugs_seen"); row.next();) bugs.insert(row.text(0));
+  return bugs;
+}
+
+}  // namespace cuconform

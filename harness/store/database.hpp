@@ -1,0 +1,60 @@
+// The little of SQLite that the store needs.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "harness/errors.hpp"
+#include "reference/type.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace cuconform {
+
+// Such as a full disk or a damaged file. The message names the file.
+struct StoreError : CannotRun {
+  using CannotRun::CannotRun;
+};
+
+class Statement {
+ public:
+  Statement(sqlite3* database, const char* sql);
+
+  // Starts it afresh with these parameters.
+  template <class... Values>
+  Statement& with(const Values&... values) {
+    reset();
+    [[maybe_unused]] int position = 0;
+    (bind(++position, values), ...);
+    return *this;
+  }
+  // Runs it, and says whether there is a row to read.
+  bool next();
+  Index integer(int column) const;
+  double real(int column) const;  // SQLite keeps NaN as NULL
+  std::string text(int column) const;
+
+ private:
+  void reset();
+  void bind(int position, Index value);
+  void bind(int position, double value);
+  void bind(int position, std::string_view value);
+
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+};
+
+class Database {
+ public:
+  Database(const std::filesystem::path& file, bool create);
+
+  void execute(const char* sql) const;
+  Statement prepare(const char* sql) const { return {database_.get(), sql}; }
+  bool in_transaction() const;
+
+ private:
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
+};
+
+}  // namespace cuconform

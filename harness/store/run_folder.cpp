@@ -1,0 +1,62 @@
+#include "harness/store/run_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+namespace cuconform {
+namespace {
+
+std::string folder_name(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, '-');
+  return text;
+}
+
+}  // namespace
+
+std::string utc_now() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
+
+std::filesystem::path create_run_folder(const std::filesystem::path& root,
+                                        const Environment& environment, const std::string& time) {
+  const auto parent = root / folder_name(environment.platform().gpu) /
+                      folder_name(environment.driver()) / folder_name(environment.toolkit());
+  std::error_code error;
+  create_directories(parent, error);
+  for (int attempt = 1; !error; ++attempt) {
+    auto folder = parent / (folder_name(time) + (attempt == 1 ? "" : fmt::format("-{}", attempt)));
+    if (create_directory(folder, error)) return folder;
+  }
+  throw CannotRun(fmt::format("cannot make a folder in {}: {}", parent.string(), error.message()));
+}
+
+void replace_file(const std::filesystem::path& file, std::string_view content) {
+  // Renaming would replace a link or a device such as /dev/stdout, where the user meant to write.
+  const bool in_place = exists(symlink_status(file)) && !is_regular_file(symlink_status(file));
+  const std::filesystem::path target = in_place ? file.string() : file.string() + ".partial";
+  std::ofstream stream(target);
+  stream << content;
+  stream.close();
+  if (stream && (in_place || std::rename(target.c_str(), file.c_str()) == 0)) return;
+  const std::string cause = std::strerror(errno);
+  if (!in_place) std::remove(target.c_str());
+  throw CannotRun(fmt::format("cannot write {}: {}", file.string(), cause));
+}
+
+RunLock::RunLock(const std::filesystem::path& run_folder)
+    : file_(open((run_folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (file_ < 0)
+    throw CannotRun(fmt::format("cannot write in {}: {}", run_folder.string(), std::strerror(errno)));
+  if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(file_);
+    throw CannotRun(fmt::format("another process is running {}", run_folder.string()));
+  }
+}
+
+RunLock::~RunLock() { close(file_); }
+
+}  // namespace cuconform

@@ -1,0 +1,85 @@
+#include "harness/triage/checking.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reference/expected.hpp"
+
+namespace cuconform {
+namespace {
+
+// What the trigger of a known bug can ask of the first matrix that goes in.
+std::map<std::string, Index> measure_input(const Record& record, Evaluator& evaluate) {
+  const auto found = std::ranges::find(record.operands, true, &OperandRecord::is_matrix);
+  if (found == record.operands.end() || found->read == Part::none) return {};
+  const auto index = static_cast<std::size_t>(found - record.operands.begin());
+  Matrix a = evaluate.load({index, true});
+  if (found->hermitian) a = mirrored(a, found->read);
+  const double largest = largest_modulus(a);
+  if (!std::isfinite(largest)) return {};
+  return {{"exponent", largest == 0 ? 0 : std::ilogb(largest)}, {"nullity", nullity(a, found->type)}};
+}
+
+std::vector<std::string> recognise_symptoms(const Record& record, Evaluator& evaluate) {
+  std::vector<std::string> symptoms;
+  for (const auto& [name, check] : record.symptoms)
+    if (score(check, record.type, evaluate).passed()) symptoms.emplace_back(name);
+  return symptoms;
+}
+
+std::string failure_message(const Score& result, const Record& record, Index member) {
+  std::string message = record.members > 1 ? fmt::format("member {}: ", member) : "";
+  if (!result.exact)
+    message += fmt::format("ratio {:.3g} against a limit of {}; ", result.ratio, result.limit);
+  else if (result.ratio > 1)
+    message += fmt::format("{} entries are wrong; ", result.ratio);
+  return message + result.detail;
+}
+
+void add_failure(std::vector<Failure>& failures, Failure failure) {
+  const auto alike = std::ranges::find_if(failures, [&](const Failure& other) {
+    return other.check == failure.check && other.symptoms == failure.symptoms && other.input == failure.input;
+  });
+  if (alike == failures.end())
+    failures.push_back(std::move(failure));
+  else
+    ++alike->members;
+}
+
+void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
+  if (!outcome.closest_check.empty() && result.ratio / result.limit <= outcome.ratio / outcome.limit) return;
+  outcome.closest_check = check;
+  outcome.ratio = result.ratio;
+  outcome.limit = result.limit;
+}
+
+}  // namespace
+
+void check_members(const Record& record, const Image& image, std::byte* before, std::byte* after,
+                   Index first_member, Outcome& outcome) {
+  for (Index member = 0; member < record.members; ++member) {
+    Evaluator evaluate([&](OperandState state) {
+      if (!state.before_the_call) return image.view(after, state.operand, member).load();
+      return image.view(before, state.operand, member).load(record.operands[state.operand].read);
+    });
+    std::optional<Failure> shared;  // by all of this member's failures
+    for (const auto& [name, check] : record.checks) {
+      const Score result = score(check, record.type, evaluate);
+      if (result.passed()) {
+        note_pass(name, result, outcome);
+        continue;
+      }
+      if (!shared) shared = {.symptoms = recognise_symptoms(record, evaluate), .input = measure_input(record, evaluate)};
+      Failure failure = *shared;
+      failure.check = name;
+      failure.ratio = result.ratio;
+      failure.limit = result.limit;
+      failure.message = failure_message(result, record, first_member + member);
+      if (std::isnan(result.ratio)) failure.symptoms.emplace_back("nan");
+      add_failure(outcome.failures, std::move(failure));
+    }
+  }
+}
+
+}  // namespace cuconform

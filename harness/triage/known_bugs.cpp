@@ -1,0 +1,142 @@
+#include "harness/triage/known_bugs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "harness/cases/names.hpp"
+
+namespace cuconform {
+namespace {
+
+Version read_version(const JsonNode& node) {
+  // As a number, 11.10 would be 11.1.
+  if (!node.dump().starts_with('"')) node.fail("write a version in quotes, such as \"12.6.3\"");
+  const auto version = Version::parse(node.text());
+  if (!version) node.fail(fmt::format("'{}' is not a version such as \"12.6.3\"", node.text()));
+  return *version;
+}
+
+std::vector<KnownBug::Sighting> read_sightings(const JsonNode& entry, std::string_view key) {
+  std::vector<KnownBug::Sighting> sightings;
+  for (const JsonNode& node : entry.items_at(key)) {
+    node.allow_keys({"version", "gpu", "cuda"});
+    sightings.push_back({read_version(node.at("version")), node.at("gpu").text()});
+  }
+  return sightings;
+}
+
+KnownBug::Span read_span(const JsonNode& node) {
+  node.allow_keys({"from", "fixed", "cuda"});
+  KnownBug::Span span;
+  if (const auto from = node.find("from")) span.from = read_version(*from);
+  if (const auto fixed = node.find("fixed")) span.fixed = read_version(*fixed);
+  if (span.fixed && *span.fixed <= span.from) node.fail("the fix must come after 'from'");
+  return span;
+}
+
+Library read_library(const JsonNode& node) {
+  std::vector<std::string_view> names(all_libraries.size());
+  std::ranges::transform(all_libraries, names.begin(), [](Library each) { return name_of(each); });
+  return all_libraries.at(node.here([&, name = node.text()] { return position_of("library", name, names); }));
+}
+
+KnownBug read_known_bug(const JsonNode& entry, const StoredInputs& inputs) {
+  KnownBug bug{entry.at("id").text(), entry.at("title").text(), read_library(entry.at("library"))};
+  if (!is_plain_name(bug.id)) entry.at("id").fail(plain_name_rule);
+  for (const JsonNode& node : entry.at("triggers").items()) bug.triggers.emplace_back(node);
+  for (const JsonNode& node : entry.items_at("affected")) bug.affected.push_back(read_span(node));
+  bug.seen = read_sightings(entry, "seen");
+  bug.absent = read_sightings(entry, "absent");
+  if (const auto workaround = entry.find("workaround")) bug.workaround = workaround->text();
+  for (const JsonNode& node : entry.items_at("pinned")) {
+    const CaseId id = node.here([&, text = node.text()] { return inputs.parse_case(text); });
+    if (std::ranges::none_of(bug.triggers, [&](const Trigger& trigger) { return trigger.covers(id); }))
+      node.fail("no trigger covers this case");
+    bug.pinned.push_back(id);
+  }
+  return bug;
+}
+
+}  // namespace
+
+Trigger::Trigger(const JsonNode& node) {
+  node.allow_keys({"symbols", "when", "input", "checks", "symptom"});
+  checks_ = node.at("checks").texts();
+  if (const auto symptom = node.find("symptom")) symptom_ = symptom->text();
+
+  for (const Symbol* symbol : symbols_in(node.at("symbols"))) {
+    auto& arguments = arguments_[symbol];
+    for (const auto& [name, values] : node.members_at("when")) {
+      const std::size_t position = values.here([&] { return position_of("axis", name, symbol->axis_names()); });
+      arguments.emplace_back(position, ValueList(*symbol->axes[position], values, {}));
+    }
+  }
+  for (const auto& [name, range] : node.members_at("input")) {
+    range.allow_keys({"from", "to"});
+    const auto from = range.find("from");
+    const auto to = range.find("to");
+    const auto property = range.here([&] { return position_of("property", name, input_properties); });
+    input_.push_back({std::string(input_properties[property]),
+                      from ? from->integer() : std::numeric_limits<Index>::min(),
+                      to ? to->integer() : std::numeric_limits<Index>::max()});
+  }
+}
+
+bool Trigger::covers(const CaseId& id) const {
+  const auto found = arguments_.find(&id.symbol());
+  return found != arguments_.end() && std::ranges::all_of(found->second, [&](const auto& argument) {
+           return argument.second.contains(id.at(argument.first));
+         });
+}
+
+bool Trigger::explains(const Failure& failure) const {
+  const auto within = [&](const Bounds& bounds) {
+    const auto measured = failure.input.find(bounds.property);
+    return measured != failure.input.end() && bounds.from <= measured->second &&
+           measured->second <= bounds.to;
+  };
+  return has_name(checks_, failure.check) &&
+         (symptom_.empty() || has_name(failure.symptoms, symptom_)) &&
+         std::ranges::all_of(input_, within);
+}
+
+bool Trigger::kills_the_worker() const {
+  return has_name(checks_, crash_check) || has_name(checks_, timeout_check);
+}
+
+KnownBug::Standing KnownBug::standing(const Sighting& here) const {
+  if (std::ranges::count(seen, here) > 0) return Standing::confirmed;
+  if (std::ranges::count(absent, here) > 0) return Standing::fixed;
+  bool past_a_fix = false;
+  for (const Span& span : affected) {
+    if (span.fixed && here.version >= *span.fixed)
+      past_a_fix = true;
+    else if (here.version >= span.from)
+      return Standing::unconfirmed;
+  }
+  return past_a_fix ? Standing::fixed : Standing::unconfirmed;
+}
+
+bool KnownBug::matches(const CaseId& case_id, const Failure& failure) const {
+  return std::ranges::any_of(triggers, [&](const Trigger& trigger) {
+    return trigger.covers(case_id) && trigger.explains(failure);
+  });
+}
+
+KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
+  for (const auto& folder : folders)
+    for (const auto& file : json_files_in(folder)) {
+      const JsonNode entry = JsonNode::read(file);
+      entry.require_format(1);
+      entry.allow_keys({"id", "title", "library", "triggers", "affected", "seen", "absent", "pinned",
+                        "data", "reproducer", "sources", "workaround", "format"});
+      if (std::ranges::count(bugs, entry.at("id").text(), &KnownBug::id) > 0)
+        entry.at("id").fail("another known bug has this id");
+      if (const auto data = entry.find("data")) inputs.add(*data);
+      bugs.push_back(read_known_bug(entry, inputs));
+    }
+}
+
+}  // namespace cuconform

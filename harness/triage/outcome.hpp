@@ -1,0 +1,48 @@
+// What was seen of one case, before it is held against the known bugs.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "reference/type.hpp"
+
+namespace cuconform {
+
+// The members of a batch that failed one check in the same way.
+struct Failure {
+  std::string check;
+  std::vector<std::string> symptoms;
+  std::map<std::string, Index> input;  // measured properties of the first matrix operand
+  Index members = 1;
+  double ratio = 1;
+  double limit = 1;
+  std::string message;
+};
+
+inline const std::vector<std::string_view> input_properties{"exponent", "nullity"};
+
+// The checks of a case that killed its worker.
+inline constexpr std::string_view crash_check = "crash";
+inline constexpr std::string_view timeout_check = "timeout";
+
+struct Outcome {
+  enum class State {
+    executed,
+    differs,  // it failed only over poison that the manual does not promise to leave unread
+    unavailable,
+    too_large,
+    error,
+  };
+  State state = State::executed;
+  std::string reason;  // unless executed
+  std::vector<Failure> failures;
+  // Of the checks that passed, the one nearest its limit.
+  std::string closest_check;
+  double ratio = 0;
+  double limit = 1;
+  double seconds = 0;
+  std::string input_hash;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,110 @@
+#include "harness/triage/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cuconform {
+namespace {
+
+using Standing = KnownBug::Standing;
+
+std::optional<Standing> standing_on(const KnownBug& bug, const Platform& platform) {
+  const auto version = platform.versions.find(bug.library);
+  if (version == platform.versions.end()) return std::nullopt;
+  return bug.standing({version->second, platform.gpu});
+}
+
+struct Explanation {
+  const Failure* failure;
+  const KnownBug* bug = nullptr;
+  Standing standing = Standing::fixed;
+
+  bool excused() const { return bug && standing != Standing::fixed; }
+};
+
+Explanation explain(const CaseId& id, const Failure& failure, const std::vector<KnownBug>& bugs,
+                    const Platform& platform) {
+  Explanation best{&failure};
+  for (const KnownBug& bug : bugs) {
+    const auto standing = standing_on(bug, platform);
+    if (standing && bug.matches(id, failure) && (!best.bug || *standing < best.standing))
+      best = {&failure, &bug, *standing};
+  }
+  return best;
+}
+
+Verdict unexcused_verdict(const Failure& failure, const Platform& platform) {
+  if (failure.check != crash_check && failure.check != timeout_check) return Verdict::fail;
+  if (platform.control) return Verdict::error;
+  return failure.check == crash_check ? Verdict::crash : Verdict::timeout;
+}
+
+void judge_failures(CaseResult& result, const CaseId& id, const Outcome& outcome,
+                    const std::vector<KnownBug>& bugs, const Platform& platform) {
+  std::vector<Explanation> explanations;
+  for (const Failure& failure : outcome.failures) {
+    const Explanation& added = explanations.emplace_back(explain(id, failure, bugs, platform));
+    if (added.bug && std::ranges::count(result.bugs_seen, added.bug->id) == 0)
+      result.bugs_seen.push_back(added.bug->id);
+  }
+  const auto unexcused = std::ranges::find(explanations, false, &Explanation::excused);
+  const Explanation& decisive = unexcused == explanations.end() ? explanations[0] : *unexcused;
+  const Failure& failure = *decisive.failure;
+
+  result.check = failure.check;
+  result.ratio = failure.ratio;
+  result.limit = failure.limit;
+  result.message = failure.message;
+  if (failure.members > 1) result.message += fmt::format("; {} members alike", failure.members);
+  if (!failure.symptoms.empty())
+    result.message += fmt::format(" [{}]", fmt::join(failure.symptoms, ", "));
+  if (decisive.bug) result.bug = decisive.bug->id;
+
+  if (decisive.excused()) {
+    result.verdict = Verdict::known;
+    result.unconfirmed = decisive.standing == Standing::unconfirmed;
+  } else if (outcome.state == Outcome::State::differs) {
+    result.verdict = Verdict::differs;
+  } else {
+    result.verdict = unexcused_verdict(failure, platform);
+    if (decisive.bug)
+      result.message = fmt::format("{} has returned: {}", result.bug, result.message);
+  }
+}
+
+}  // namespace
+
+CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
+                 const Platform& platform) {
+  CaseResult result{.id = id.text(),
+                    .symbol = id.symbol().name(),
+                    .family = std::string(id.symbol().family),
+                    .verdict = Verdict::pass,
+                    .check = outcome.closest_check,
+                    .ratio = outcome.ratio,
+                    .limit = outcome.limit,
+                    .seconds = outcome.seconds,
+                    .input_hash = outcome.input_hash,
+                    .message = outcome.reason,
+                    .size = id.size()};
+  if (outcome.state == Outcome::State::unavailable)
+    result.verdict = Verdict::unavailable;
+  else if (outcome.state == Outcome::State::too_large)
+    result.verdict = Verdict::skipped;
+  else if (outcome.state == Outcome::State::error)
+    result.verdict = Verdict::error;
+  else if (!outcome.failures.empty())
+    judge_failures(result, id, outcome, bugs, platform);
+  return result;
+}
+
+bool known_to_kill(const CaseId& id, const std::vector<KnownBug>& bugs, const Platform& platform) {
+  return std::ranges::any_of(bugs, [&](const KnownBug& bug) {
+    return std::ranges::any_of(bug.triggers,
+                               [&](const Trigger& trigger) { return trigger.covers(id) && trigger.kills_the_worker(); }) &&
+           standing_on(bug, platform).value_or(Standing::fixed) != Standing::fixed;
+  });
+}
+
+}  // namespace cuconform

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+
+#include "harness/triage/known_bugs.hpp"
+
+namespace cuconform {
+
+enum class Verdict { pass, fail, crash, timeout, known, differs, unavailable, skipped, error };
+
+inline constexpr std::array all_verdicts{Verdict::pass, Verdict::fail, Verdict::crash, Verdict::timeout,
+    Verdict::known, Verdict::differs, Verdict::unavailable, Verdict::skipped, Verdict::error};
+inline constexpr std::array<std::string_view, all_verdicts.size()> verdict_names{
+    "pass", "fail", "crash", "timeout", "known", "differs", "unavailable", "skipped", "error"};
+
+constexpr std::string_view name_of(Verdict verdict) {
+  return verdict_names.at(static_cast<std::size_t>(verdict));
+}
+
+// The library was called, whatever came of it.
+constexpr bool was_executed(Verdict verdict) { return verdict <= Verdict::differs; }
+
+constexpr bool fails_the_run(Verdict verdict, bool strict) {
+  if (verdict == Verdict::known || verdict == Verdict::differs) return strict;
+  return verdict != Verdict::pass && was_executed(verdict);
+}
+
+// What known bugs depend on. The host control has no library versions, so no bug applies to it.
+struct Platform {
+  bool control = false;
+  std::string gpu;
+  std::map<Library, Version> versions;
+};
+
+struct CaseResult {
+  std::string id;
+  std::string symbol;
+  std::string family;
+  Verdict verdict = Verdict::error;
+  std::string check;  // the one that decided, or for a pass the one nearest its limit
+  double ratio = 0;
+  double limit = 1;
+  double seconds = 0;
+  std::string input_hash;
+  std::string bug;
+  bool unconfirmed = false;  // the bug was never seen on this version and GPU
+  std::string message;
+  double size = 0;
+  std::vector<std::string> bugs_seen;  // also where another failure decided the verdict
+};
+
+CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
+                 const Platform& platform);
+
+bool known_to_kill(const CaseId& id, const std::vector<KnownBug>& bugs, const Platform& platform);
+
+}  // namespace cuconform

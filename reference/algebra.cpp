@@ -1,0 +1,178 @@
+#include "reference/algebra.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <stdexcept>
+
+#include "reference/lapack.hpp"
+#include "reference/sparse.hpp"
+
+namespace cuconform {
+namespace {
+
+using Values = Expression::Values;
+
+Matrix corner(const Matrix& a, Index rows, Index cols) {
+  return Matrix::of(rows, cols, a.complex(), std::cref(a));
+}
+
+Index diagonal_length(const Matrix& a) { return std::min(a.rows(), a.cols()); }
+
+Matrix matrix_product(const Matrix& a, const Matrix& b) {
+  if (a.cols() != b.rows() || a.complex() != b.complex())
+    throw std::logic_error("a check multiplies matrices that do not fit");
+  Matrix c(a.rows(), b.cols(), a.complex());
+  // gemm only reads its factors, but a View cannot say so.
+  lapack::gemm(Op::none, Op::none, 1, view_of(const_cast<Matrix&>(a)),
+               view_of(const_cast<Matrix&>(b)), 0, view_of(c));
+  return c;
+}
+
+Matrix with_rows_swapped(const Matrix& a, const Matrix& pivots) {
+  std::vector<Index> order(a.rows());
+  std::iota(order.begin(), order.end(), 0);
+  for (Index i = 0; i < pivots.rows(); ++i) {
+    const Index other = pivots.integer(i) - 1;
+    if (other < i || other >= a.rows())
+      return Matrix::of(a.rows(), a.cols(), a.complex(),
+                        [](Index, Index) { return std::numeric_limits<double>::quiet_NaN(); });
+    std::swap(order[i], order[other]);
+  }
+  return Matrix::of(a.rows(), a.cols(), a.complex(),
+                    [&](Index i, Index j) { return a(order[i], j); });
+}
+
+}  // namespace
+
+Expression operator*(const Expression& a, const Expression& b) {
+  return {"product", {a, b}, [](Values v) { return matrix_product(v[0], v[1]); }};
+}
+
+Expression operator+(const Expression& a, const Expression& b) {
+  return {"sum", {a, b}, [](Values v) {
+            const Matrix& x = v[0];
+            return Matrix::of(x.rows(), x.cols(), x.complex(),
+                              [&](Index i, Index j) { return x(i, j) + v[1](i, j); });
+          }};
+}
+
+Expression times(const Expression& scalar, const Expression& a) {
+  return {"times", {scalar, a}, [](Values v) {
+            const Scalar factor = v[0](0);
+            const Matrix& x = v[1];
+            return Matrix::of(x.rows(), x.cols(), x.complex(),
+                              [&](Index i, Index j) { return factor * x(i, j); });
+          }};
+}
+
+Expression adjoint(const Expression& a) {
+  return {"adjoint", {a}, [](Values v) { return apply(Op::adjoint, v[0].get()); }};
+}
+
+Expression transpose(const Expression& a) {
+  return {"transpose", {a}, [](Values v) { return apply(Op::transpose, v[0].get()); }};
+}
+
+Expression op(Op operation, const Expression& a) {
+  if (operation == Op::none) return a;
+  return operation == Op::adjoint ? adjoint(a) : transpose(a);
+}
+
+Expression scale_columns(const Expression& a, const Expression& d) {
+  return {"scale_columns", {a, d}, [](Values v) {
+            const Matrix& x = v[0];
+            const Matrix& factors = v[1];
+            return Matrix::of(x.rows(), factors.rows(), x.complex(),
+                              [&](Index i, Index j) { return x(i, j) * factors(j); });
+          }};
+}
+
+Expression first_columns(const Expression& a, Index count) {
+  return {"first_columns", {a, count}, [](Values v) {
+            return corner(v[0], v[0].get().rows(), v[1].get().integer());
+          }};
+}
+
+Expression first_rows(const Expression& a, Index count) {
+  return {"first_rows", {a, count}, [](Values v) {
+            return corner(v[0], v[1].get().integer(), v[0].get().cols());
+          }};
+}
+
+Expression diagonal_of(const Expression& a) {
+  return {"diagonal_of", {a}, [](Values v) {
+            const Matrix& x = v[0];
+            return Matrix::of(diagonal_length(x), 1, x.complex(),
+                              [&](Index i, Index) { return x(i, i); });
+          }};
+}
+
+Expression real_part(const Expression& a) {
+  return {"real_part", {a}, [](Values v) {
+            return Matrix::of(v[0].get().rows(), v[0].get().cols(), false, v[0]);
+          }};
+}
+
+Expression sorted(const Expression& values) {
+  return {"sorted", {real_part(values)}, [](Values v) {
+            Matrix x = v[0];
+            std::ranges::sort(x.parts(), [](double p, double q) {
+              return std::is_lt(std::strong_order(p, q));
+            });
+            return x;
+          }};
+}
+
+Expression triangle(const Expression& a, Part uplo) {
+  return {"triangle", {a, static_cast<int>(uplo)}, [](Values v) {
+            Matrix x = v[0];
+            return view_of(x).load(static_cast<Part>(v[1].get().integer()));
+          }};
+}
+
+Expression hermitian_from(const Expression& a, Part uplo) {
+  return {"hermitian_from", {a, static_cast<int>(uplo)}, [](Values v) {
+            return mirrored(v[0], static_cast<Part>(v[1].get().integer()));
+          }};
+}
+
+Expression dense_from_csr(const Expression& values, const Expression& row_starts,
+                          const Expression& columns, Index cols) {
+  return {"dense_from_csr", {values, row_starts, columns, cols}, [](Values v) {
+            return csr_to_dense(v[0], v[1], v[2], v[3].get().integer());
+          }};
+}
+
+Expression unit_lower_factor(const Expression& packed) {
+  return {"unit_lower_factor", {packed}, [](Values v) {
+            const Matrix& x = v[0];
+            return Matrix::of(x.rows(), diagonal_length(x), x.complex(), [&](Index i, Index j) {
+              if (i == j) return Scalar(1);
+              return i > j ? x(i, j) : 0;
+            });
+          }};
+}
+
+Expression upper_factor(const Expression& packed) {
+  return {"upper_factor", {packed}, [](Values v) {
+            const Matrix& x = v[0];
+            return Matrix::of(diagonal_length(x), x.cols(), x.complex(),
+                              [&](Index i, Index j) { return i <= j ? x(i, j) : 0; });
+          }};
+}
+
+Expression q_factor(const Expression& packed, const Expression& tau) {
+  return {"q_factor", {packed, tau}, [](Values v) {
+            Matrix q = corner(v[0], v[0].get().rows(), diagonal_length(v[0]));
+            Matrix scalars = v[1];
+            lapack::orgqr(view_of(q), view_of(scalars));
+            return q;
+          }};
+}
+
+Expression swap_rows(const Expression& a, const Expression& pivots) {
+  return {"swap_rows", {a, pivots}, [](Values v) { return with_rows_swapped(v[0], v[1]); }};
+}
+
+}  // namespace cuconform

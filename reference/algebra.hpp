@@ -1,0 +1,34 @@
+// The functions from which checks put a result back together.
+#pragma once
+
+#include "reference/expression.hpp"
+
+namespace cuconform {
+
+Expression operator*(const Expression& a, const Expression& b);
+Expression operator+(const Expression& a, const Expression& b);
+Expression times(const Expression& scalar, const Expression& a);
+Expression adjoint(const Expression& a);
+Expression transpose(const Expression& a);
+Expression op(Op operation, const Expression& a);
+// A diag(d), from as many columns of A as d has entries.
+Expression scale_columns(const Expression& a, const Expression& d);
+
+Expression first_columns(const Expression& a, Index count);
+Expression first_rows(const Expression& a, Index count);
+Expression diagonal_of(const Expression& a);
+Expression real_part(const Expression& a);
+Expression sorted(const Expression& values);
+Expression triangle(const Expression& a, Part uplo);
+Expression hermitian_from(const Expression& a, Part uplo);
+Expression dense_from_csr(const Expression& values, const Expression& row_starts,
+                          const Expression& columns, Index cols);
+
+// The factors that LAPACK packs into one matrix, in economy size.
+Expression unit_lower_factor(const Expression& packed);
+Expression upper_factor(const Expression& packed);
+Expression q_factor(const Expression& packed, const Expression& tau);
+// Pivots that are out of range give NaN.
+Expression swap_rows(const Expression& a, const Expression& pivots);
+
+}  // namespace cuconform

@@ -1,0 +1,210 @@
+#include "reference/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reference/algebra.hpp"
+
+namespace cuconform {
+
+Check Check::relative_to(std::vector<Expression> factors) && {
+  norms = std::move(factors);
+  return std::move(*this);
+}
+
+Check Check::in_precision(Type type) && {
+  precision = type;
+  return std::move(*this);
+}
+
+Check Check::if_zero(const Expression& info) && {
+  only_if_zero = info;
+  return std::move(*this);
+}
+
+Check equal(const Expression& got, const Expression& want) {
+  return {Check::Kind::equal, got, want};
+}
+
+Check one_of(const Expression& got, const Expression& allowed) {
+  return {Check::Kind::one_of, got, allowed};
+}
+
+Check at_most(const Expression& got, double largest) {
+  return {Check::Kind::at_most, got, Expression(Matrix::scalar(largest))};
+}
+
+Check positive(const Expression& values) { return {Check::Kind::positive, values}; }
+Check ascending(const Expression& values) { return {Check::Kind::ordered, values, 1}; }
+Check descending(const Expression& values) { return {Check::Kind::ordered, values, -1}; }
+
+Check near(const Expression& got, const Expression& want, Limit limit, Index n) {
+  return {Check::Kind::near, got, want, limit, static_cast<double>(std::max<Index>(n, 1)), {want}};
+}
+
+Check near_values(const Expression& got, const Expression& want, Limit limit, Index n) {
+  // The 1-norm of a row is its largest entry.
+  return near(transpose(got), transpose(want), limit, n);
+}
+
+Check near_each(const Expression& got, const Expression& want, Index k) {
+  return {Check::Kind::near_each, got, want, limits::product, limits::product_growth(k)};
+}
+
+Check orthogonal(const Expression& q, Limit limit) {
+  return {Check::Kind::orthogonal, q, adjoint(q) * q, limit};
+}
+
+namespace {
+
+std::string scalar_text(Scalar z) {
+  return z.imag() == 0 ? fmt::format("{}", z.real()) : fmt::format("{}{:+}i", z.real(), z.imag());
+}
+
+std::string entry_text(const Matrix& a, Index i, Index j) {
+  if (a.rows() == 1 && a.cols() == 1) return "got " + scalar_text(a(0));
+  if (a.rows() == 1 || a.cols() == 1)
+    return fmt::format("entry {} is {}", i + j, scalar_text(a(i, j)));
+  return fmt::format("entry ({},{}) is {}", i, j, scalar_text(a(i, j)));
+}
+
+std::string mismatch_text(const Matrix& got, const Matrix& want, Index i, Index j) {
+  return entry_text(got, i, j) + ", expected " + scalar_text(want(i, j));
+}
+
+// Counts the entries that are not `right`, and has the first of them described.
+template <class Right, class Describe>
+Score count_wrong(const Matrix& a, Right right, Describe describe) {
+  Score result;
+  for (Index j = 0; j < a.cols(); ++j)
+    for (Index i = 0; i < a.rows(); ++i)
+      if (!right(i, j) && ++result.ratio == 1) result.detail = describe(i, j);
+  return result;
+}
+
+// The largest of `error(i, j)`, NaN above all, with the entry where it is.
+template <class Error>
+std::tuple<double, Index, Index> worst_entry(const Matrix& a, Error error) {
+  std::tuple<double, Index, Index> worst{0, 0, 0};
+  for (Index j = 0; j < a.cols(); ++j)
+    for (Index i = 0; i < a.rows(); ++i) {
+      const double value = error(i, j);
+      if (std::isnan(value)) return {value, i, j};
+      if (value > std::get<0>(worst)) worst = {value, i, j};
+    }
+  return worst;
+}
+
+Score score_equal(const Matrix& got, const Matrix& want) {
+  const Matrix error = difference(got, want);
+  return count_wrong(
+      got, [&](Index i, Index j) { return error(i, j) == 0.0; },
+      [&](Index i, Index j) { return mismatch_text(got, want, i, j); });
+}
+
+Score score_one_of(const Matrix& got, const Matrix& allowed) {
+  const auto values = allowed.parts();
+  return count_wrong(
+      got, [&](Index i, Index j) { return std::ranges::count(values, got(i, j)) > 0; },
+      [&](Index i, Index j) {
+        return fmt::format("{}, expected {}", entry_text(got, i, j), fmt::join(values, " or "));
+      });
+}
+
+Score score_at_most(const Matrix& got, double largest) {
+  return count_wrong(
+      got, [&](Index i, Index j) { return modulus(got(i, j)) <= largest; },
+      [&](Index i, Index j) {
+        return fmt::format("{}, above {:.3g}", entry_text(got, i, j), largest);
+      });
+}
+
+Score score_positive(const Matrix& got) {
+  return count_wrong(
+      got, [&](Index i, Index j) { return got(i, j).real() > 0 && got(i, j).imag() == 0; },
+      [&](Index i, Index j) { return entry_text(got, i, j) + ", expected a positive number"; });
+}
+
+Score score_ordered(const Matrix& values, bool rising) {
+  const auto in_order = [&](Index i, Index) {
+    const double value = values(i).real();
+    if (rising) return value >= (i == 0 ? -HUGE_VAL : values(i - 1).real());
+    return value >= (i + 1 == values.rows() ? 0 : values(i + 1).real());
+  };
+  return count_wrong(values, in_order,
+                     [&](Index i, Index j) { return entry_text(values, i, j) + ", out of order"; });
+}
+
+Score score_norm(const Matrix& got, const Matrix& want, std::span<const double> divisors,
+                 Limit limit) {
+  const Matrix error = difference(got, want);
+  Score result{norm_1(error), limit.threshold, false};
+  // One division at a time, so that scaled inputs do not overflow the check.
+  if (result.ratio != 0)
+    for (const double divisor : divisors) result.ratio /= divisor;
+  if (!result.passed()) {
+    const auto [size, i, j] = worst_entry(error, [&](Index r, Index c) { return modulus(error(r, c)); });
+    result.detail = mismatch_text(got, want, i, j);
+  }
+  return result;
+}
+
+Score score_each(const Check& check, Type type, Evaluator& evaluate) {
+  bool integers = true;
+  Evaluator over_magnitudes([&](OperandState leaf) {
+    const Matrix a = evaluate.load(leaf);
+    integers = integers && std::ranges::all_of(a.parts(), [](double x) { return x == std::rint(x); });
+    return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
+      return std::abs(a(i, j).real()) + std::abs(a(i, j).imag());
+    });
+  });
+  const Matrix& gauge = over_magnitudes(check.want);
+  const Matrix& got = evaluate(check.got);
+  const Matrix& want = evaluate(check.want);
+  if (integers && largest_modulus(gauge) <= std::ldexp(1.0, format_of(type).digits))
+    return score_equal(got, want);
+
+  // Below the normal range a rounding error no longer shrinks with the value.
+  const double floor = smallest_normal(type);
+  const Matrix error = difference(got, want);
+  const auto [relative, i, j] = worst_entry(
+      error, [&](Index r, Index c) { return modulus(error(r, c)) / (gauge(r, c).real() + floor); });
+  Score result{relative / check.growth / check.limit.unit(type), check.limit.threshold, false};
+  if (!result.passed()) result.detail = mismatch_text(got, want, i, j);
+  return result;
+}
+
+}  // namespace
+
+Score score(const Check& check, Type type, Evaluator& evaluate) {
+  if (check.only_if_zero && evaluate(*check.only_if_zero).integer() != 0) return {};
+  type = check.precision.value_or(type);
+  const Matrix& got = evaluate(check.got);
+  const Matrix& want = evaluate(check.want);
+  std::vector<double> divisors;
+  switch (check.kind) {
+    case Check::Kind::equal:
+      return score_equal(got, want);
+    case Check::Kind::one_of:
+      return score_one_of(got, want);
+    case Check::Kind::at_most:
+      return score_at_most(got, want(0).real());
+    case Check::Kind::positive:
+      return score_positive(got);
+    case Check::Kind::ordered:
+      return score_ordered(got, want.integer() > 0);
+    case Check::Kind::near_each:
+      return score_each(check, type, evaluate);
+    case Check::Kind::orthogonal:
+      divisors = {static_cast<double>(got.rows()), check.limit.unit(type)};
+      return score_norm(want, Matrix::identity(got.cols()), divisors, check.limit);
+    case Check::Kind::near:
+      for (const Expression& factor : check.norms) divisors.push_back(norm_1(evaluate(factor)));
+      divisors.insert(divisors.end(), {check.growth, check.limit.unit(type)});
+      return score_norm(got, want, divisors, check.limit);
+  }
+  throw std::logic_error("unknown kind of check");
+}
+
+}  // namespace cuconform

@@ -1,0 +1,60 @@
+// The vocabulary of checks. Each is data, and is judged for every member of a batch.
+#pragma once
+
+#include <string>
+
+#include "reference/expression.hpp"
+#include "reference/limits.hpp"
+
+namespace cuconform {
+
+struct Check {
+  enum class Kind { equal, one_of, at_most, positive, ordered, near, near_each, orthogonal };
+
+  Kind kind;
+  Expression got;
+  Expression want = 0;
+  Limit limit{1, 0};  // exact checks count the wrong entries, so their ratio must stay below 1
+  double growth = 1;
+  std::vector<Expression> norms;
+  std::optional<Type> precision;
+  std::optional<Expression> only_if_zero;
+
+  // For `near`: divide by the norms of these, and not by that of the wanted value.
+  Check relative_to(std::vector<Expression> factors) &&;
+  // Judge at this precision, and not at the symbol's own.
+  Check in_precision(Type type) &&;
+  // Judge only the members whose `info` is 0.
+  Check if_zero(const Expression& info) &&;
+};
+
+Check equal(const Expression& got, const Expression& want);
+Check one_of(const Expression& got, const Expression& allowed);
+Check at_most(const Expression& got, double largest);
+// Real, and above zero.
+Check positive(const Expression& values);
+Check ascending(const Expression& values);
+// As singular values are: down to zero at the least.
+Check descending(const Expression& values);
+// ‖got − want‖₁ / (n ‖want‖₁ unit)
+Check near(const Expression& got, const Expression& want, Limit limit, Index n);
+// max |got − want| / (n max |want| unit), for vectors.
+Check near_values(const Expression& got, const Expression& want, Limit limit, Index n);
+// Entry by entry, for sums of products of depth k: the error is measured against the same
+// expression over magnitudes. Where all is integer and no partial sum can round, it must be zero.
+Check near_each(const Expression& got, const Expression& want, Index k);
+// ‖I − QᴴQ‖₁ / (rows unit)
+Check orthogonal(const Expression& q, Limit limit);
+
+struct Score {
+  double ratio = 0;
+  double limit = 1;
+  bool exact = true;   // no rounding was allowed for
+  std::string detail;  // only when it failed
+
+  bool passed() const { return ratio < limit; }
+};
+
+Score score(const Check& check, Type type, Evaluator& evaluate);
+
+}  // namespace cuconform

@@ -1,0 +1,84 @@
+#include "reference/expected.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "reference/lapack.hpp"
+#include "reference/limits.hpp"
+
+namespace cuconform {
+namespace {
+
+void require_converged(int info) {
+  if (info != 0) throw std::runtime_error("LAPACK did not converge on the reference result");
+}
+
+Matrix singular_values_of(Matrix a) {
+  Matrix values(std::min(a.rows(), a.cols()), 1);
+  Matrix unused(1, 1, a.complex());
+  require_converged(
+      lapack::gesvd(false, view_of(a), view_of(values), view_of(unused), view_of(unused)));
+  return values;
+}
+
+// The order of the first leading minor that is not definite once the diagonal is stretched; one
+// more than the order of the matrix if there is none.
+Index first_bad_minor(Matrix a, double stretch) {
+  for (Index i = 0; i < a.rows(); ++i) a.set(i, i, a(i, i) * stretch);
+  const int info = lapack::potrf(Part::lower, view_of(a));
+  return info == 0 ? a.rows() + 1 : info;
+}
+
+Matrix allowed_cholesky_infos(const Matrix& a, Type type) {
+  const double margin = limits::definiteness.tolerance(type) * static_cast<double>(a.rows());
+  const Index first = first_bad_minor(a, 1 - margin);
+  const Index last = first > a.rows() ? first : first_bad_minor(a, 1 + margin);
+  return Matrix::of(last - first + 1, 1, false, [&](Index i, Index) {
+    return static_cast<double>(first + i > a.rows() ? 0 : first + i);
+  });
+}
+
+Matrix first_zero_pivot(const Matrix& a, const Matrix& packed) {
+  for (Index j = 0; j < std::min(a.rows(), a.cols()); ++j) {
+    bool zero_column = true;
+    for (Index i = 0; i < a.rows() && zero_column; ++i) zero_column = a(i, j) == 0.0;
+    if (zero_column || packed(j, j) == 0.0) return Matrix::scalar(static_cast<double>(j + 1));
+  }
+  return Matrix::scalar(0);
+}
+
+}  // namespace
+
+Expression eigenvalues(const Expression& hermitian) {
+  return {"eigenvalues", {hermitian}, [](Expression::Values v) {
+            Matrix a = v[0];
+            Matrix values(a.rows(), 1);
+            require_converged(lapack::heevd(false, Part::lower, view_of(a), view_of(values)));
+            return values;
+          }};
+}
+
+Expression singular_values(const Expression& a) {
+  return {"singular_values", {a}, [](Expression::Values v) { return singular_values_of(v[0]); }};
+}
+
+Expression cholesky_infos(const Expression& hermitian, Type type) {
+  return {"cholesky_infos", {hermitian, static_cast<int>(type)}, [](Expression::Values v) {
+            return allowed_cholesky_infos(v[0], static_cast<Type>(v[1].get().integer()));
+          }};
+}
+
+Expression lu_info(const Expression& a, const Expression& packed) {
+  return {"lu_info", {a, packed}, [](Expression::Values v) {
+            return first_zero_pivot(v[0], v[1]);
+          }};
+}
+
+Index nullity(const Matrix& a, Type type) {
+  const Matrix values = singular_values_of(a);
+  const double noise =
+      largest_modulus(values) * ulp_of(type) * static_cast<double>(std::max(a.rows(), a.cols()));
+  return std::ranges::count_if(values.parts(), [&](double value) { return value <= noise; });
+}
+
+}  // namespace cuconform

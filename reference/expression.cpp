@@ -1,0 +1,26 @@
+#include "reference/expression.hpp"
+
+namespace cuconform {
+
+Expression::Expression(std::string_view name, std::vector<Expression> arguments, Function function)
+    : node_(std::make_shared<Node>(Node{name, std::move(arguments), function})) {}
+
+Expression::Expression(OperandState leaf)
+    : node_(std::make_shared<Node>(Node{.name = "operand", .leaf = leaf})) {}
+
+Expression::Expression(Matrix constant)
+    : node_(std::make_shared<Node>(Node{.name = "constant", .constant = std::move(constant)})) {}
+
+const Matrix& Evaluator::operator()(const Expression& expression) {
+  const Expression::Node& node = expression.node();
+  if (!node.leaf && !node.function) return node.constant;
+  for (const auto& [known, value] : known_)
+    if (known == &node) return value;
+
+  std::vector<std::reference_wrapper<const Matrix>> values;
+  values.reserve(node.arguments.size());
+  for (const Expression& argument : node.arguments) values.emplace_back((*this)(argument));
+  return known_.emplace_back(&node, node.leaf ? load_(*node.leaf) : node.function(values)).second;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,60 @@
+// What a check compares, kept as data: a tree of named functions over the operands of a call.
+#pragma once
+
+#include <concepts>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "reference/matrix.hpp"
+
+namespace cuconform {
+
+struct OperandState {
+  std::size_t operand;
+  bool before_the_call;
+};
+
+class Expression {
+ public:
+  using Values = std::span<const std::reference_wrapper<const Matrix>>;
+  using Function = Matrix (*)(Values);
+  struct Node;
+
+  Expression(std::string_view name, std::vector<Expression> arguments, Function function);
+  explicit Expression(OperandState leaf);
+  template <std::integral Integer>
+  Expression(Integer constant) : Expression(Matrix::scalar(static_cast<double>(constant))) {}
+  explicit Expression(Matrix constant);
+
+  const Node& node() const { return *node_; }
+
+ private:
+  std::shared_ptr<const Node> node_;
+};
+
+struct Expression::Node {
+  std::string_view name;
+  std::vector<Expression> arguments;
+  Function function = nullptr;
+  std::optional<OperandState> leaf;
+  Matrix constant;
+};
+
+// Evaluates expressions for one member of a batch, each shared part once.
+class Evaluator {
+ public:
+  using Loader = std::function<Matrix(OperandState)>;
+  explicit Evaluator(Loader load) : load_(std::move(load)) {}
+
+  const Matrix& operator()(const Expression& expression);
+  Matrix load(OperandState state) const { return load_(state); }
+
+ private:
+  Loader load_;
+  std::deque<std::pair<const Expression::Node*, Matrix>> known_;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,132 @@
+#include "reference/lapack.hpp"
+
+#include <complex>
+#include <stdexcept>
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+#include <cblas.h>
+#include <lapacke.h>
+
+namespace cuconform::lapack {
+namespace {
+
+// Converts to the pointer type that the chosen routine takes.
+struct Data {
+  explicit Data(const View& view) : address(view.data) {}
+  template <class T>
+  operator T*() const {
+    return static_cast<T*>(address);
+  }
+  void* address;
+};
+
+int as_int(Index size) { return static_cast<int>(size); }
+char letter_of(Part uplo) { return uplo == Part::lower ? 'L' : 'U'; }
+
+CBLAS_TRANSPOSE cblas_op(Op op) {
+  constexpr std::array ops{CblasNoTrans, CblasTrans, CblasConjTrans};
+  return ops.at(static_cast<std::size_t>(op));
+}
+
+template <class S, class D, class C, class Z, class... Arguments>
+int by_type(Type type, S s, D d, C c, Z z, Arguments... arguments) {
+  // Results that hold NaN must reach the checks, not be refused on the way.
+  [[maybe_unused]] static const bool unchecked = (LAPACKE_set_nancheck(0), true);
+  if (type == Type::f32) return s(LAPACK_COL_MAJOR, arguments...);
+  if (type == Type::f64) return d(LAPACK_COL_MAJOR, arguments...);
+  if (type == Type::c32) return c(LAPACK_COL_MAJOR, arguments...);
+  if (type == Type::c64) return z(LAPACK_COL_MAJOR, arguments...);
+  throw std::logic_error("LAPACK has no routine of this type");
+}
+
+#define LAPACKE_PAIR(real, complex) \
+  LAPACKE_s##real, LAPACKE_d##real, LAPACKE_c##complex, LAPACKE_z##complex
+#define LAPACKE_ALL(name) LAPACKE_PAIR(name, name)
+
+}  // namespace
+
+void use_one_thread() { openblas_set_num_threads(1); }
+
+std::string description() { return openblas_get_config(); }
+
+void gemm(Op op_a, Op op_b, Scalar alpha, const View& a, const View& b, Scalar beta,
+          const View& c) {
+  if (a.type == Type::f16) {
+    // BLAS has no half precision: compute in single and round once, as the Ex routines do.
+    const Storage wide_c(Type::f32, c.load());
+    gemm(op_a, op_b, alpha, Storage(Type::f32, a.load()).view(),
+         Storage(Type::f32, b.load()).view(), beta, wide_c.view());
+    c.store(wide_c.view().load());
+    return;
+  }
+  // The reference BLAS leaves A and B unread at alpha = 0; OpenBLAS's small kernels do not.
+  const Index depth = op_a == Op::none ? a.cols : a.rows;
+  const auto call = [&](auto routine, auto alpha_argument, auto beta_argument) {
+    routine(CblasColMajor, cblas_op(op_a), cblas_op(op_b), as_int(c.rows), as_int(c.cols),
+            alpha == 0.0 ? 0 : as_int(depth), alpha_argument, Data(a), as_int(a.ld), Data(b),
+            as_int(b.ld), beta_argument, Data(c), as_int(c.ld));
+  };
+  const std::complex<float> single_alpha(alpha);
+  const std::complex<float> single_beta(beta);
+  if (c.type == Type::f32) call(cblas_sgemm, single_alpha.real(), single_beta.real());
+  if (c.type == Type::f64) call(cblas_dgemm, alpha.real(), beta.real());
+  if (c.type == Type::c32) call(cblas_cgemm, &single_alpha, &single_beta);
+  if (c.type == Type::c64) call(cblas_zgemm, &alpha, &beta);
+}
+
+int getrf(const View& a, const View& pivots) {
+  // OpenBLAS's own getrf multiplies by the reciprocal of a subnormal pivot, which overflows;
+  // getrf2 is LAPACK's code, which divides.
+  return by_type(a.type, LAPACKE_ALL(getrf2), as_int(a.rows), as_int(a.cols), Data(a), as_int(a.ld),
+                 Data(pivots));
+}
+
+int potrf(Part uplo, const View& a) {
+  return by_type(a.type, LAPACKE_ALL(potrf), letter_of(uplo), as_int(a.rows), Data(a),
+                 as_int(a.ld));
+}
+
+int geqrf(const View& a, const View& tau) {
+  if (tau.rows == 0) return 0;
+  return by_type(a.type, LAPACKE_ALL(geqrf), as_int(a.rows), as_int(a.cols), Data(a), as_int(a.ld),
+                 Data(tau));
+}
+
+int orgqr(const View& q, const View& tau) {
+  return by_type(q.type, LAPACKE_PAIR(orgqr, ungqr), as_int(q.rows), as_int(q.cols),
+                 as_int(tau.rows), Data(q), as_int(q.ld), Data(tau));
+}
+
+int heevd(bool vectors, Part uplo, const View& a, const View& w) {
+  return by_type(a.type, LAPACKE_PAIR(syevd, heevd), vectors ? 'V' : 'N', letter_of(uplo),
+                 as_int(a.rows), Data(a), as_int(a.ld), Data(w));
+}
+
+int gesvd(bool vectors, const View& a, const View& s, const View& u, const View& v) {
+  if (s.rows == 0) return 0;
+  const Storage v_adjoint(a.type, v.cols, v.rows);
+  const Storage unconverged(s.type, s.rows, 1);
+  const auto job = [&](const View& side) {
+    if (!vectors) return 'N';
+    return side.cols == side.rows ? 'A' : 'S';
+  };
+  const int info =
+      by_type(a.type, LAPACKE_ALL(gesvd), job(u), job(v), as_int(a.rows), as_int(a.cols), Data(a),
+              as_int(a.ld), Data(s), Data(u), as_int(u.ld), Data(v_adjoint.view()),
+              as_int(v_adjoint.view().ld), Data(unconverged.view()));
+  if (vectors) v.store(apply(Op::adjoint, v_adjoint.view().load()));
+  return info;
+}
+
+int gels(const Matrix& a, const Matrix& b, const View& x) {
+  const Storage factors(x.type, a);
+  const Storage solution(x.type, b);
+  const int info = by_type(x.type, LAPACKE_ALL(gels), 'N', as_int(a.rows()), as_int(a.cols()),
+                           as_int(b.cols()), Data(factors.view()), as_int(factors.view().ld),
+                           Data(solution.view()), as_int(solution.view().ld));
+  x.store(Matrix::of(x.rows, x.cols, is_complex(x.type), solution.view().load()));
+  return info;
+}
+
+}  // namespace cuconform::lapack

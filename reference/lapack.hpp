@@ -1,0 +1,26 @@
+// OpenBLAS and LAPACK on views of any type. Sizes come from the views; the result is `info`.
+#pragma once
+
+#include <string>
+
+#include "reference/view.hpp"
+
+namespace cuconform::lapack {
+
+// Lanes are the parallelism; OpenBLAS's own threads would only fight them.
+void use_one_thread();
+// Its version, and the kernels that it chose for this processor.
+std::string description();
+
+void gemm(Op op_a, Op op_b, Scalar alpha, const View& a, const View& b, Scalar beta, const View& c);
+int getrf(const View& a, const View& pivots);
+int potrf(Part uplo, const View& a);
+int geqrf(const View& a, const View& tau);
+int orgqr(const View& q, const View& tau);
+int heevd(bool vectors, Part uplo, const View& a, const View& w);
+// Gives V, not its adjoint, and as many vectors as `u` and `v` have columns.
+int gesvd(bool vectors, const View& a, const View& s, const View& u, const View& v);
+// Least squares for rows >= columns; `a` and `b` stay as they are.
+int gels(const Matrix& a, const Matrix& b, const View& x);
+
+}  // namespace cuconform::lapack

@@ -1,0 +1,57 @@
+#include "reference/matrix.hpp"
+
+#include <stdexcept>
+
+namespace cuconform {
+
+Matrix Matrix::scalar(Scalar value) {
+  return of(1, 1, value.imag() != 0, [&](Index, Index) { return value; });
+}
+
+Matrix Matrix::column(std::span<const double> values) {
+  return of(std::ssize(values), 1, false, [&](Index i, Index) { return values[i]; });
+}
+
+Matrix Matrix::identity(Index n) {
+  return of(n, n, false, [](Index i, Index j) { return i == j ? 1.0 : 0.0; });
+}
+
+double norm_1(const Matrix& a) {
+  double norm = 0;
+  for (Index j = 0; j < a.cols(); ++j) {
+    double sum = 0;
+    for (Index i = 0; i < a.rows(); ++i) sum += modulus(a(i, j));
+    norm = max_or_nan(norm, sum);
+  }
+  return norm;
+}
+
+double largest_modulus(const Matrix& a) {
+  double largest = 0;
+  for (Index j = 0; j < a.cols(); ++j)
+    for (Index i = 0; i < a.rows(); ++i) largest = max_or_nan(largest, modulus(a(i, j)));
+  return largest;
+}
+
+Matrix apply(Op op, const Matrix& a) {
+  if (op == Op::none) return a;
+  return Matrix::of(a.cols(), a.rows(), a.complex(), [&](Index i, Index j) {
+    return op == Op::adjoint ? std::conj(a(j, i)) : a(j, i);
+  });
+}
+
+Matrix difference(const Matrix& a, const Matrix& b) {
+  if (a.rows() != b.rows() || a.cols() != b.cols())
+    throw std::logic_error("a check compares matrices of different shapes");
+  return Matrix::of(a.rows(), a.cols(), a.complex() || b.complex(),
+                    [&](Index i, Index j) { return a(i, j) - b(i, j); });
+}
+
+Matrix mirrored(const Matrix& a, Part triangle) {
+  return Matrix::of(a.rows(), a.cols(), a.complex(), [&](Index i, Index j) {
+    if (i == j) return Scalar(a(i, i).real());
+    return (i > j) == (triangle == Part::lower) ? a(i, j) : std::conj(a(j, i));
+  });
+}
+
+}  // namespace cuconform

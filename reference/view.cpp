@@ -1,0 +1,57 @@
+#include "reference/view.hpp"
+
+#include <stdexcept>
+
+#include "reference/half.hpp"
+
+namespace cuconform {
+namespace {
+
+// Calls `convert(stored parts, index into Matrix::parts(), count)` for each column of the part.
+template <class Convert>
+void for_each_column(const View& view, Part part, Convert convert) {
+  const Index width = is_complex(view.type) ? 2 : 1;
+  for (Index j = 0; j < view.cols; ++j) {
+    const auto [first, end] = rows_in(part, view.rows, j);
+    std::byte* stored = view.at(first, j);
+    const Index at = (first + j * view.rows) * width;
+    const Index count = (end - first) * width;
+    const Type real = real_of(view.type);
+    if (real == Type::f16) convert(reinterpret_cast<Half*>(stored), at, count);
+    if (real == Type::f32) convert(reinterpret_cast<float*>(stored), at, count);
+    if (real == Type::f64) convert(reinterpret_cast<double*>(stored), at, count);
+    if (real == Type::i32) convert(reinterpret_cast<std::int32_t*>(stored), at, count);
+  }
+}
+
+}  // namespace
+
+Matrix View::load(Part part) const {
+  Matrix values(rows, cols, is_complex(type));
+  const auto wide = values.parts();
+  for_each_column(*this, part, [&](const auto* stored, Index at, Index count) {
+    for (Index i = 0; i < count; ++i) wide[at + i] = static_cast<double>(stored[i]);
+  });
+  return values;
+}
+
+void View::store(const Matrix& values, Part part) const {
+  if (values.rows() != rows || values.cols() != cols)
+    throw std::logic_error("values of one shape are stored in a matrix of another");
+  if (values.complex() != is_complex(type)) {
+    store(Matrix::of(rows, cols, is_complex(type), values), part);
+    return;
+  }
+  const auto wide = values.parts();
+  for_each_column(*this, part, [&]<class Real>(Real* stored, Index at, Index count) {
+    for (Index i = 0; i < count; ++i) stored[i] = static_cast<Real>(wide[at + i]);
+  });
+}
+
+View view_of(Matrix& matrix) {
+  return {matrix.complex() ? Type::c64 : Type::f64,
+          reinterpret_cast<std::byte*>(matrix.parts().data()), matrix.rows(), matrix.cols(),
+          std::max<Index>(matrix.rows(), 1)};
+}
+
+}  // namespace cuconform

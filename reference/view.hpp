@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include "reference/matrix.hpp"
+
+namespace cuconform {
+
+// A matrix in memory as a library sees it: its own element type and a leading dimension.
+struct View {
+  Type type;
+  std::byte* data;
+  Index rows;
+  Index cols;
+  Index ld;
+
+  std::byte* at(Index i, Index j) const { return data + (i + j * ld) * size_of(type); }
+
+  // Entries outside the part are not read, and come back as zero.
+  Matrix load(Part part = Part::all) const;
+  // Rounds to the view's type. Entries outside the part are left alone.
+  void store(const Matrix& values, Part part = Part::all) const;
+  void store(int value) const { store(Matrix::scalar(value)); }
+};
+
+View view_of(Matrix& matrix);
+
+// The rows of a column that lie in the part, as [first, end).
+inline std::pair<Index, Index> rows_in(Part part, Index rows, Index column) {
+  if (part == Part::lower) return {std::min(column, rows), rows};
+  if (part == Part::upper) return {0, std::min(column + 1, rows)};
+  return {0, part == Part::all ? rows : 0};
+}
+
+// A matrix that owns its memory, in any element type.
+class Storage {
+ public:
+  Storage(Type type, Index rows, Index cols)
+      : memory_(rows * cols + 1),
+        view_{type, reinterpret_cast<std::byte*>(memory_.data()), rows, cols,
+              std::max<Index>(rows, 1)} {}
+  Storage(Type type, const Matrix& values) : Storage(type, values.rows(), values.cols()) {
+    view_.store(values);
+  }
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  const View& view() const { return view_; }
+
+ private:
+  std::vector<Scalar> memory_;  // the widest element, so that any type fits and is aligned
+  View view_;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,33 @@
+// A = Q R, with Q as Householder reflectors. The batched form is cuBLAS's.
+#include "suites/family.hpp"
+
+namespace cuconform {
+namespace {
+
+void geqrf(Case& c) {
+  const auto [m, n] = c.axes(axis::m, axis::n);
+  const auto a = c.in_out("A", c.general(m, n));
+  const auto tau = c.out("tau", std::min(m, n));
+  const auto info = c.info().shared().on_host(c.batched());
+
+  if (c.batched()) {
+    c.call(BLAS(geqrfBatched), m, n, a, a.ld(), tau, info, c.batch());
+  } else {
+    const auto work = c.workspace();
+    c.call(SOLVER(geqrf_bufferSize), m, n, a, a.ld(), work.query());
+    c.call(SOLVER(geqrf), m, n, a, a.ld(), tau, work, work.size(), info);
+  }
+  c.control([=](const Member& i) { info[i].store(lapack::geqrf(a[i], tau[i])); });
+
+  const auto q = q_factor(a, tau);
+  c.expect("info", equal(info, 0));
+  c.expect("residual", near(q * upper_factor(a), a.before(), limits::linear, m));
+  c.expect("orthogonality", orthogonal(q, limits::linear));
+}
+
+const Family geqrf_family{"geqrf", geqrf,
+    {&axis::m, &axis::n, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
+    {{SOLVER(geqrf), Form::single}, {BLAS(geqrfBatched), Form::batched}}};
+
+}  // namespace
+}  // namespace cuconform

@@ -1,0 +1,35 @@
+// P A = L U. The batched form is cuBLAS's, and takes square matrices only.
+#include "suites/family.hpp"
+
+namespace cuconform {
+namespace {
+
+void getrf(Case& c) {
+  const Index n = c.id()[axis::n];
+  const Index m = c.batched() ? n : c.id()[axis::m];
+  const auto a = c.in_out("A", c.general(m, n));
+  const auto pivots = c.out("ipiv", std::min(m, n)).of_type(Type::i32);
+  const auto info = c.info();
+
+  if (c.batched()) {
+    c.call(BLAS(getrfBatched), n, a, a.ld(), pivots, info, c.batch());
+  } else {
+    const auto work = c.workspace();
+    c.call(SOLVER(getrf_bufferSize), m, n, a, a.ld(), work.query());
+    c.call(SOLVER(getrf), m, n, a, a.ld(), work, pivots, info);
+  }
+  c.control([=](const Member& i) { info[i].store(lapack::getrf(a[i], pivots[i])); });
+
+  // Both manuals promise the factors of a singular matrix too.
+  const auto l = unit_lower_factor(a);
+  c.expect("info", equal(info, lu_info(a.before(), a)));
+  c.expect("residual", near(l * upper_factor(a), swap_rows(a.before(), pivots), limits::linear, n));
+  c.expect("multipliers", at_most(l, limits::multiplier(c.type())));
+}
+
+const Family getrf_family{"getrf", getrf,
+    {&axis::n, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
+    {{SOLVER(getrf), Form::single, {&axis::m}}, {BLAS(getrfBatched), Form::batched}}};
+
+}  // namespace
+}  // namespace cuconform

@@ -1,0 +1,64 @@
+// The one header that a family includes.
+#pragma once
+
+#define DISABLE_CUSOLVER_DEPRECATED
+#include <cublasLt.h>
+#include <cublas_v2.h>
+#include <cusolverDn.h>
+#include <cusolverSp.h>
+
+#include "harness/cases/case.hpp"
+#include "reference/algebra.hpp"
+#include "reference/expected.hpp"
+#include "reference/lapack.hpp"
+
+// Write the exported name, cublasSgemm_v2: cublasSgemm is a macro here, and the legacy function
+// in the library.
+#define FUNCTION(name) routine<decltype(name)>(#name)
+#define TYPED(name, type) routine<decltype(name)>(#name, Type::type)
+#define FOUR_TYPES(prefix, real, complex)                           \
+  variants(TYPED(prefix##S##real, f32), TYPED(prefix##D##real, f64), \
+           TYPED(prefix##C##complex, c32), TYPED(prefix##Z##complex, c64))
+
+#define BLAS(name) FOUR_TYPES(cublas, name, name)
+#define SOLVER(name) FOUR_TYPES(cusolverDn, name, name)
+#define SPARSE(name) FOUR_TYPES(cusolverSp, name, name)
+// syevd for the real types and heevd for the complex ones: HERMITIAN(evd).
+#define HERMITIAN(name) FOUR_TYPES(cusolverDn, sy##name, he##name)
+
+#define NAMED(enumerator) (Enumerator<decltype(enumerator)>{enumerator, #enumerator})
+
+namespace cuconform {
+
+enum class Job { vectors, values };
+
+namespace axis {
+inline const auto m = size_axis("m");
+inline const auto n = size_axis("n");
+inline const auto k = size_axis("k");
+inline const auto uplo = choice_axis<Part>("uplo", {"L", "U"});
+inline const auto jobz = choice_axis<Job>("jobz", {"V", "N"});
+inline const auto transa = choice_axis<Op>("transa", {"N", "T", "C"});
+inline const auto transb = choice_axis<Op>("transb", {"N", "T", "C"});
+}  // namespace axis
+
+inline auto enumerator_of(Part uplo) {
+  return uplo == Part::lower ? NAMED(CUBLAS_FILL_MODE_LOWER) : NAMED(CUBLAS_FILL_MODE_UPPER);
+}
+
+inline auto enumerator_of(Job job) {
+  return job == Job::vectors ? NAMED(CUSOLVER_EIG_MODE_VECTOR) : NAMED(CUSOLVER_EIG_MODE_NOVECTOR);
+}
+
+inline auto enumerator_of(Op op) {
+  constexpr std::array ops{NAMED(CUBLAS_OP_N), NAMED(CUBLAS_OP_T), NAMED(CUBLAS_OP_C)};
+  return ops.at(static_cast<std::size_t>(op));
+}
+
+inline auto enumerator_of(Type type) {
+  constexpr std::array types{NAMED(CUDA_R_16F), NAMED(CUDA_R_32F), NAMED(CUDA_R_64F),
+                             NAMED(CUDA_C_32F), NAMED(CUDA_C_64F), NAMED(CUDA_R_32I)};
+  return types.at(static_cast<std::size_t>(type));
+}
+
+}  // namespace cuconform
