@@ -19,6 +19,10 @@ Matrix corner(const Matrix& a, Index rows, Index cols) {
 
 Index diagonal_length(const Matrix& a) { return std::min(a.rows(), a.cols()); }
 
+Index columns_eliminated(const Matrix& packed, const Matrix& stop) {
+  return stop.integer() > 0 ? stop.integer() - 1 : packed.cols();
+}
+
 Matrix matrix_product(const Matrix& a, const Matrix& b) {
   if (a.cols() != b.rows() || a.complex() != b.complex())
     throw std::logic_error("a check multiplies matrices that do not fit");
@@ -144,21 +148,23 @@ Expression dense_from_csr(const Expression& values, const Expression& row_starts
           }};
 }
 
-Expression unit_lower_factor(const Expression& packed) {
-  return {"unit_lower_factor", {packed}, [](Values v) {
+Expression unit_lower_factor(const Expression& packed, const Expression& stop) {
+  return {"unit_lower_factor", {packed, stop}, [](Values v) {
             const Matrix& x = v[0];
+            const Index done = columns_eliminated(x, v[1]);
             return Matrix::of(x.rows(), diagonal_length(x), x.complex(), [&](Index i, Index j) {
               if (i == j) return Scalar(1);
-              return i > j ? x(i, j) : 0;
+              return i > j && j < done ? x(i, j) : 0;
             });
           }};
 }
 
-Expression upper_factor(const Expression& packed) {
-  return {"upper_factor", {packed}, [](Values v) {
+Expression upper_factor(const Expression& packed, const Expression& stop) {
+  return {"upper_factor", {packed, stop}, [](Values v) {
             const Matrix& x = v[0];
+            const Index done = columns_eliminated(x, v[1]);
             return Matrix::of(diagonal_length(x), x.cols(), x.complex(),
-                              [&](Index i, Index j) { return i <= j ? x(i, j) : 0; });
+                              [&](Index i, Index j) { return i <= j || j >= done ? x(i, j) : 0; });
           }};
 }
 

@@ -25,8 +25,9 @@ Expression dense_from_csr(const Expression& values, const Expression& row_starts
                           const Expression& columns, Index cols);
 
 // The factors that LAPACK packs into one matrix, in economy size.
-Expression unit_lower_factor(const Expression& packed);
-Expression upper_factor(const Expression& packed);
+// If elimination stopped at column `stop`, counting from 1, all that is left belongs to U.
+Expression unit_lower_factor(const Expression& packed, const Expression& stop = 0);
+Expression upper_factor(const Expression& packed, const Expression& stop = 0);
 Expression q_factor(const Expression& packed, const Expression& tau);
 // Pivots that are out of range give NaN.
 Expression swap_rows(const Expression& a, const Expression& pivots);

@@ -23,6 +23,11 @@ Check Check::if_zero(const Expression& info) && {
   return std::move(*this);
 }
 
+Check Check::or_else(Check other) && {
+  alternative = std::make_shared<Check>(std::move(other));
+  return std::move(*this);
+}
+
 Check equal(const Expression& got, const Expression& want) {
   return {Check::Kind::equal, got, want};
 }
@@ -175,11 +180,7 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   return result;
 }
 
-}  // namespace
-
-Score score(const Check& check, Type type, Evaluator& evaluate) {
-  if (check.only_if_zero && evaluate(*check.only_if_zero).integer() != 0) return {};
-  type = check.precision.value_or(type);
+Score score_by_kind(const Check& check, Type type, Evaluator& evaluate) {
   const Matrix& got = evaluate(check.got);
   const Matrix& want = evaluate(check.want);
   std::vector<double> divisors;
@@ -205,6 +206,16 @@ Score score(const Check& check, Type type, Evaluator& evaluate) {
       return score_norm(got, want, divisors, check.limit);
   }
   throw std::logic_error("unknown kind of check");
+}
+
+}  // namespace
+
+Score score(const Check& check, Type type, Evaluator& evaluate) {
+  if (check.only_if_zero && evaluate(*check.only_if_zero).integer() != 0) return {};
+  Score result = score_by_kind(check, check.precision.value_or(type), evaluate);
+  if (!result.passed() && check.alternative)
+    if (Score other = score(*check.alternative, type, evaluate); other.passed()) return other;
+  return result;
 }
 
 }  // namespace cuconform

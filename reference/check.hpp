@@ -19,6 +19,7 @@ struct Check {
   std::vector<Expression> norms;
   std::optional<Type> precision;
   std::optional<Expression> only_if_zero;
+  std::shared_ptr<const Check> alternative;
 
   // For `near`: divide by the norms of these, and not by that of the wanted value.
   Check relative_to(std::vector<Expression> factors) &&;
@@ -26,6 +27,8 @@ struct Check {
   Check in_precision(Type type) &&;
   // Judge only the members whose `info` is 0.
   Check if_zero(const Expression& info) &&;
+  // Where the manual allows a result in either of two forms.
+  Check or_else(Check other) &&;
 };
 
 Check equal(const Expression& got, const Expression& want);

@@ -99,6 +99,12 @@ int orgqr(const View& q, const View& tau) {
 }
 
 int heevd(bool vectors, Part uplo, const View& a, const View& w) {
+  // The ssymv that OpenBLAS 0.3.21 falls back to on processors newer than itself reads stale
+  // scratch memory, NaN included, but only for the lower triangle.
+  if (a.type == Type::f32 && uplo == Part::lower) {
+    a.store(mirrored(a.load(uplo), uplo));
+    uplo = Part::upper;
+  }
   return by_type(a.type, LAPACKE_PAIR(syevd, heevd), vectors ? 'V' : 'N', letter_of(uplo),
                  as_int(a.rows), Data(a), as_int(a.ld), Data(w));
 }

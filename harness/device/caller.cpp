@@ -193,7 +193,8 @@ void Caller::require_functions(const Record& record) {
       throw Unavailable(fmt::format("the toolkit has no lib{}", name_of(function.library())));
     throw Unavailable(fmt::format("the toolkit has no {}", function.name));
   };
-  for (const Step& step : record.steps) require(step.function);
+  // From the end, so that the reason names the routine and not its workspace query.
+  for (auto step = record.steps.rbegin(); step != record.steps.rend(); ++step) require(step->function);
   for (const auto& [undone, step] : record.cleanups) require(step.function);
 }
 

@@ -99,6 +99,11 @@ std::string Image::hash_inputs(std::byte* block) const {
   return fmt::format("{:016x}", XXH3_64bits_digest(&state));
 }
 
+bool Image::is_untouched(const std::byte* before, const std::byte* after, std::size_t operand, Index member) const {
+  const Index offset = member_offset(operand, member);
+  return std::memcmp(before + offset, after + offset, placements_[operand].stride) == 0;
+}
+
 std::optional<Index> Image::first_illegal_change(const Placement& place, const std::byte* before,
                                                  const std::byte* after) const {
   const OperandRecord& data = record_.operands[place.operand];
@@ -125,11 +130,12 @@ Image::Trespass Image::describe(const Placement& place, Index offset) const {
   const OperandRecord& data = record_.operands[place.operand];
   const Index into = offset - place.data;
   const Index extent = data.members * place.stride;
+  const auto of_operand = [&](const char* where) { return where + std::string(data.name); };
   if (offset >= place.pointers)
-    return {"input-changed", fmt::format("the array of pointers to {} was written", data.name)};
-  if (into < 0) return {"guard", fmt::format("a write {} bytes before {}", -into, data.name)};
+    return {"input-changed", of_operand("pointers-to-"), of_operand("a write to the array of pointers to ")};
+  if (into < 0) return {"guard", of_operand("before-"), fmt::format("a write {} bytes before {}", -into, data.name)};
   if (into >= extent)
-    return {"guard", fmt::format("a write {} bytes past the end of {}", into - extent, data.name)};
+    return {"guard", of_operand("past-"), fmt::format("a write {} bytes past the end of {}", into - extent, data.name)};
 
   const Index slot = into / place.stride;
   const Index element = into % place.stride / size_of(data.type);
@@ -139,8 +145,8 @@ Image::Trespass Image::describe(const Placement& place, Index offset) const {
   if (data.members > 1)
     where += fmt::format(" of matrix {}", data.scattered ? data.members - 1 - slot : slot);
   if (i >= data.rows || j >= data.cols)
-    return {"guard", fmt::format("a write to {}, which is padding", where)};
-  return {"input-changed", fmt::format("a write to {}, which must stay as it was", where)};
+    return {"guard", of_operand("padding-of-"), fmt::format("a write to {}, which is padding", where)};
+  return {"input-changed", of_operand("inside-"), fmt::format("a write to {}, which must stay as it was", where)};
 }
 
 std::optional<Image::Trespass> Image::find_trespass(const std::byte* before,

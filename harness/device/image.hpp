@@ -29,8 +29,11 @@ class Image {
   Index argument_offset(std::size_t operand, bool pointer_array) const;
   std::string hash_inputs(std::byte* block) const;
 
+  bool is_untouched(const std::byte* before, const std::byte* after, std::size_t operand, Index member) const;
+
   struct Trespass {
     std::string_view check;
+    std::string symptom;  // "padding-of-A"
     std::string message;
   };
   // The first change to memory that the call had no right to write.

@@ -52,13 +52,18 @@ std::string finding_text(const Finding& finding, const Summary& summary, const s
 }
 
 std::string unavailable_text(const Summary& summary) {
-  std::map<std::string, Index> reasons;
+  constexpr std::size_t most_shown = 5;
+  std::set<std::string> reasons;
   for (const auto& [name, symbol] : summary.symbols)
     if (const auto example = symbol.examples.find(Verdict::unavailable); example != symbol.examples.end())
-      reasons[example->second.message] += symbol.counts[Verdict::unavailable];
-  std::string text = reasons.empty() ? "" : "\nUnavailable\n";
-  for (const auto& [reason, count] : reasons) text += fmt::format("  {}: {}\n", cases_text(count), reason);
-  return text;
+      reasons.insert(example->second.message);
+  if (reasons.empty()) return "";
+  std::vector<std::string> shown(reasons.begin(), reasons.end());
+  if (shown.size() > most_shown + 1) {
+    shown.resize(most_shown);
+    shown.push_back(fmt::format("and {} more reasons, which `export` gives", reasons.size() - most_shown));
+  }
+  return fmt::format("\nunavailable: {}\n  {}\n", cases_text(summary.counts[Verdict::unavailable]), fmt::join(shown, "\n  "));
 }
 
 std::string conclusion(const Summary& summary) {

@@ -109,8 +109,10 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
   }
 
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
-  if (auto trespass = image.find_trespass(before, after))
-    outcome.failures.push_back({.check = std::string(trespass->check), .message = std::move(trespass->message)});
+  if (const auto trespass = image.find_trespass(before, after))
+    outcome.failures.push_back({.check = std::string(trespass->check), .symptoms = {trespass->symptom}, .message = trespass->message});
+  // A fault of the call as a whole is put down to its first member.
+  for (Failure& failure : outcome.failures) failure.input = measure_input(record, image, before, 0);
   if (called.completed) check_members(record, image, before, after, id[axis::member], outcome);
   return outcome;
 }

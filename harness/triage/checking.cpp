@@ -9,18 +9,6 @@
 namespace cuconform {
 namespace {
 
-// What the trigger of a known bug can ask of the first matrix that goes in.
-std::map<std::string, Index> measure_input(const Record& record, Evaluator& evaluate) {
-  const auto found = std::ranges::find(record.operands, true, &OperandRecord::is_matrix);
-  if (found == record.operands.end() || found->read == Part::none) return {};
-  const auto index = static_cast<std::size_t>(found - record.operands.begin());
-  Matrix a = evaluate.load({index, true});
-  if (found->hermitian) a = mirrored(a, found->read);
-  const double largest = largest_modulus(a);
-  if (!std::isfinite(largest)) return {};
-  return {{"exponent", largest == 0 ? 0 : std::ilogb(largest)}, {"nullity", nullity(a, found->type)}};
-}
-
 std::vector<std::string> recognise_symptoms(const Record& record, Evaluator& evaluate) {
   std::vector<std::string> symptoms;
   for (const auto& [name, check] : record.symptoms)
@@ -56,6 +44,20 @@ void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
 
 }  // namespace
 
+std::map<std::string, Index> measure_input(const Record& record, const Image& image, std::byte* before, Index member) {
+  const auto found = std::ranges::find(record.operands, true, &OperandRecord::is_matrix);
+  if (found == record.operands.end() || found->read == Part::none) return {};
+  Matrix a = image.view(before, found - record.operands.begin(), member).load(found->read);
+  if (found->hermitian) a = mirrored(a, found->read);
+  const double largest = largest_modulus(a);
+  if (!std::isfinite(largest)) return {};
+  const Index lost = nullity(a, found->type);
+  return {{"exponent", largest == 0 ? 0 : std::ilogb(largest)},
+          {"rank", std::min(a.rows(), a.cols()) - lost},
+          {"nullity", lost},
+          {"extra-columns", a.cols() - a.rows()}};
+}
+
 void check_members(const Record& record, const Image& image, std::byte* before, std::byte* after,
                    Index first_member, Outcome& outcome) {
   for (Index member = 0; member < record.members; ++member) {
@@ -70,12 +72,14 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
         note_pass(name, result, outcome);
         continue;
       }
-      if (!shared) shared = {.symptoms = recognise_symptoms(record, evaluate), .input = measure_input(record, evaluate)};
+      if (!shared) shared = {.symptoms = recognise_symptoms(record, evaluate), .input = measure_input(record, image, before, member)};
       Failure failure = *shared;
       failure.check = name;
       failure.ratio = result.ratio;
       failure.limit = result.limit;
       failure.message = failure_message(result, record, first_member + member);
+      if (const auto got = check.got.node().leaf; got && image.is_untouched(before, after, got->operand, member))
+        failure.symptoms.emplace_back("unwritten");
       if (std::isnan(result.ratio)) failure.symptoms.emplace_back("nan");
       add_failure(outcome.failures, std::move(failure));
     }

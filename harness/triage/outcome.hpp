@@ -20,7 +20,7 @@ struct Failure {
   std::string message;
 };
 
-inline const std::vector<std::string_view> input_properties{"exponent", "nullity"};
+inline const std::vector<std::string_view> input_properties{"exponent", "rank", "nullity", "extra-columns"};
 
 // The checks of a case that killed its worker.
 inline constexpr std::string_view crash_check = "crash";

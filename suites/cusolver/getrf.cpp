@@ -20,11 +20,16 @@ void getrf(Case& c) {
   }
   c.control([=](const Member& i) { info[i].store(lapack::getrf(a[i], pivots[i])); });
 
-  // Both manuals promise the factors of a singular matrix too.
-  const auto l = unit_lower_factor(a);
+  const auto swapped = swap_rows(a.before(), pivots);
+  const auto rebuilds_a = [&](const Expression& stop) {
+    return near(unit_lower_factor(a, stop) * upper_factor(a, stop), swapped, limits::linear, n);
+  };
+  // The manual's getrfBatched section has a singular matrix both factored to the end and, in its
+  // code for L and U, left as it is from the first zero pivot on.
+  const Expression stop = c.batched() ? Expression(info) : 0;
   c.expect("info", equal(info, lu_info(a.before(), a)));
-  c.expect("residual", near(l * upper_factor(a), swap_rows(a.before(), pivots), limits::linear, n));
-  c.expect("multipliers", at_most(l, limits::multiplier(c.type())));
+  c.expect("residual", rebuilds_a(0).or_else(rebuilds_a(stop)));
+  c.expect("multipliers", at_most(unit_lower_factor(a, stop), limits::multiplier(c.type())));
 }
 
 const Family getrf_family{"getrf", getrf,

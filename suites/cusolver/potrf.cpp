@@ -21,9 +21,12 @@ void potrf(Case& c) {
 
   const auto input = hermitian_from(a.before(), uplo);
   const auto l = op(uplo == Part::lower ? Op::none : Op::adjoint, triangle(a, uplo));
-  c.expect("info", one_of(info, cholesky_infos(input, c.type())));
+  const auto right_infos = cholesky_infos(input, c.type());
+  c.expect("info", one_of(info, right_infos));
   c.expect("residual", near(l * adjoint(l), input, limits::linear, n).if_zero(info));
   c.expect("diagonal", positive(diagonal_of(a)).if_zero(info));
+  c.symptom("info-one-too-high", one_of(info + -1, right_infos));
+  c.symptom("info-int-max", equal(info, std::numeric_limits<int>::max()));
 }
 
 const Family potrf_family{"potrf", potrf,

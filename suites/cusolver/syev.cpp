@@ -30,7 +30,9 @@ Eigenproblem declare_eigenproblem(Case& c) {
     c.expect("orthogonality", orthogonal(a, limits::eigen));
     c.expect("residual", near(scale_columns(a, w) * adjoint(a), input, limits::eigen, n));
   }
-  c.symptom("returns-diagonal", equal(w, sorted(diagonal_of(input))));
+  if (n > 1) {
+    c.symptom("returns-diagonal", equal(w, sorted(diagonal_of(input))));
+  }
   return {jobz, uplo, n, a, w, info};
 }
 

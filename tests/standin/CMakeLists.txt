@@ -1,0 +1,20 @@
+# Tests put this folder on LD_LIBRARY_PATH. Like a real driver, it has NVML beside libcuda.
+add_library(standin_driver SHARED driver.cpp)
+target_link_libraries(standin_driver PRIVATE cuda_headers)
+set_target_properties(standin_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY driver)
+add_custom_command(TARGET standin_driver POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1
+                           $<TARGET_FILE_DIR:standin_driver>/libnvidia-ml.so.1)
+
+function(add_standin name soname)
+  add_library(standin_${name} SHARED ${name}.cpp)
+  target_include_directories(standin_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(standin_${name} PRIVATE cuda_headers standin_driver ${ARGN})
+  set_target_properties(standin_${name} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${soname}
+                        LIBRARY_OUTPUT_DIRECTORY toolkit)
+endfunction()
+
+add_standin(cudart 13)
+add_standin(cublas 13)
+add_standin(cusolver 12 lapacke_and_openblas)

@@ -1,0 +1,96 @@
+// A stand-in for libcublas: double-precision gemm, with faults to order.
+#include <cublas_v2.h>
+
+#include <cmath>
+
+#include "tests/standin/faults.hpp"
+
+namespace {
+
+struct Gemm {
+  cublasOperation_t transa;
+  cublasOperation_t transb;
+  long m, n, k;
+  double alpha, beta;
+  long lda, ldb, ldc;
+  std::string fault = standin::enter_call(static_cast<int>(n));
+
+  double entry(const double* a, const double* b, double c, long i, long j) const {
+    const long depth = fault == "drop-tail" ? k - k % 64 : k;
+    double sum = 0;
+    for (long l = 0; l < depth && (alpha != 0 || fault.starts_with("read-a")); ++l)
+      sum += (transa == CUBLAS_OP_N ? a[i + l * lda] : a[l + i * lda]) *
+             (transb == CUBLAS_OP_N ? b[l + j * ldb] : b[j + l * ldb]);
+    const double value = alpha * sum + (beta != 0 || fault == "read-c" ? beta * c : 0);
+    return fault == "single-precision" ? static_cast<float>(value) : value;
+  }
+
+  void multiply(const double* a, const double* b, double* c) const {
+    if (fault == "unwritten") return;
+    for (long j = 0; j < n; ++j)
+      for (long i = 0; i < m; ++i) c[i + j * ldc] = entry(a, b, c[i + j * ldc], i, j);
+    if (fault.ends_with("wrong")) c[0] += 1;
+    if (fault == "last-bit") c[0] = std::nextafter(c[0], HUGE_VAL);
+    if (fault == "nan") c[0] = std::nan("");
+    if (fault == "past-end") c[n * ldc] = 0;
+    if (fault == "before-start") c[-1] = 0;
+    if (fault == "padding") c[m] += 1;
+    if (fault == "input") const_cast<double*>(b)[0] = 7;
+  }
+
+  cublasStatus_t status() const {
+    if (fault == "no-kernel") return CUBLAS_STATUS_ARCH_MISMATCH;
+    return fault == "status" ? CUBLAS_STATUS_INTERNAL_ERROR : CUBLAS_STATUS_SUCCESS;
+  }
+};
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+cublasStatus_t cublasGetProperty(libraryPropertyType part, int* value) {
+  *value = standin::version_part("STANDIN_CUBLAS_VERSION", "13.1.0", part);
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
+  static int context = 0;
+  standin::take_time("STANDIN_HANDLE_MS");
+  *handle = reinterpret_cast<cublasHandle_t>(&context);
+  return standin::variable("STANDIN_FAULT") == "no-handle" ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasSetStream_v2(cublasHandle_t /*handle*/, cudaStream_t /*stream*/) {
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t /*handle*/, cublasPointerMode_t /*mode*/) {
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t /*handle*/, cublasOperation_t transa, cublasOperation_t transb,
+    int m, int n, int k, const double* alpha, const double* a, int lda, long long stride_a, const double* b, int ldb,
+    long long stride_b, const double* beta, double* c, int ldc, long long stride_c, int batch) {
+  const Gemm gemm{transa, transb, m, n, k, *alpha, *beta, lda, ldb, ldc};
+  if (gemm.fault == "ignore-stride") stride_c = gemm.ldc * n;
+  for (int i = 0; i < batch; ++i) gemm.multiply(a + i * stride_a, b + i * stride_b, c + i * stride_c);
+  return gemm.status();
+}
+
+cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,
+    int k, const double* alpha, const double* a, int lda, const double* b, int ldb, const double* beta, double* c, int ldc) {
+  return cublasDgemmStridedBatched(handle, transa, transb, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
+}
+
+cublasStatus_t cublasDgemmBatched(cublasHandle_t /*handle*/, cublasOperation_t transa, cublasOperation_t transb, int m,
+    int n, int k, const double* alpha, const double* const* a, int lda, const double* const* b, int ldb,
+    const double* beta, double* const* c, int ldc, int batch) {
+  const Gemm gemm{transa, transb, m, n, k, *alpha, *beta, lda, ldb, ldc};
+  if (gemm.fault == "skip-last") --batch;
+  for (int i = 0; i < batch; ++i) gemm.multiply(a[i], b[i], c[gemm.fault == "swap-members" ? batch - 1 - i : i]);
+  return gemm.status();
+}
+
+}  // extern "C"
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,118 @@
+// A stand-in for libcusolver: double-precision potrf, syevd and syevjBatched, with faults to order.
+#define DISABLE_CUSOLVER_DEPRECATED
+#include <cusolverDn.h>
+#include <lapacke.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "tests/standin/faults.hpp"
+
+namespace {
+
+char triangle_letter(cublasFillMode_t uplo) { return uplo == CUBLAS_FILL_MODE_LOWER ? 'L' : 'U'; }
+
+cusolverStatus_t report_workspace(int n, int* lwork) {
+  const std::string fault = standin::variable("STANDIN_FAULT");
+  if (fault != "no-lwork") *lwork = fault == "huge-lwork" ? 1 << 30 : n + 1;
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+// What the real fault gives: the sorted diagonal, and a permutation for vectors.
+void return_diagonal(long n, double* a, long lda, double* w) {
+  for (long i = 0; i < n; ++i) w[i] = a[i + i * lda];
+  for (long j = 0; j < n; ++j)
+    for (long i = 0; i < n; ++i) a[i + j * lda] = i == j ? w[i] : 0;
+  LAPACKE_dsyev(LAPACK_COL_MAJOR, 'V', 'L', static_cast<int>(n), a, static_cast<int>(lda), w);
+}
+
+int decompose(const std::string& fault, cusolverEigMode_t jobz, cublasFillMode_t uplo, int n, double* a, int lda, double* w) {
+  if (fault == "returns-diagonal" && a[0] < -1) {
+    return_diagonal(n, a, lda, w);
+    return 0;
+  }
+  const int info = LAPACKE_dsyev(LAPACK_COL_MAJOR, jobz == CUSOLVER_EIG_MODE_VECTOR ? 'V' : 'N', triangle_letter(uplo), n, a, lda, w);
+  if (fault == "wrong") w[n - 1] += 1;
+  if (fault == "repeat-vector") std::copy_n(a, n, a + lda);
+  if (fault == "unsorted") {
+    std::swap(w[0], w[1]);
+    std::swap_ranges(a, a + n, a + lda);
+  }
+  return info;
+}
+
+std::atomic<int> live_infos = 0;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+cusolverStatus_t cusolverGetProperty(libraryPropertyType part, int* value) {
+  *value = standin::version_part("STANDIN_CUSOLVER_VERSION", "12.0.4", part);
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t* handle) {
+  *handle = reinterpret_cast<cusolverDnHandle_t>(&live_infos);
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t /*handle*/, cudaStream_t /*stream*/) {
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+// Runs dry if the harness leaks them.
+cusolverStatus_t cusolverDnCreateSyevjInfo(syevjInfo_t* info) {
+  *info = reinterpret_cast<syevjInfo_t>(&live_infos);
+  return ++live_infos > 64 ? CUSOLVER_STATUS_ALLOC_FAILED : CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnDestroySyevjInfo(syevjInfo_t /*info*/) {
+  --live_infos;
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnDpotrf_bufferSize(cusolverDnHandle_t /*handle*/, cublasFillMode_t /*uplo*/, int n,
+                                             double* /*a*/, int /*lda*/, int* lwork) {
+  return report_workspace(n, lwork);
+}
+
+cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t /*handle*/, cublasFillMode_t uplo, int n, double* a, int lda,
+                                  double* work, int lwork, int* info) {
+  const std::string fault = standin::enter_call(n);
+  if (fault == "read-other-triangle") a[0] += 0 * a[lda];
+  const int result = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, triangle_letter(uplo), n, a, lda);
+  if (fault != "no-info") *info = fault == "info-zero" ? 0 : result;
+  if (fault == "other-triangle") a[lda] = 0;
+  if (fault == "trust-workspace") a[0] += work[0];
+  std::fill_n(work, fault == "past-workspace" ? lwork + 1 : lwork, 0);
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnDsyevd_bufferSize(cusolverDnHandle_t /*handle*/, cusolverEigMode_t /*jobz*/,
+    cublasFillMode_t /*uplo*/, int n, const double* /*a*/, int /*lda*/, const double* /*w*/, int* lwork) {
+  return report_workspace(n, lwork);
+}
+
+cusolverStatus_t cusolverDnDsyevd(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz, cublasFillMode_t uplo, int n,
+    double* a, int lda, double* w, double* /*work*/, int /*lwork*/, int* info) {
+  *info = decompose(standin::enter_call(n), jobz, uplo, n, a, lda, w);
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnDsyevjBatched_bufferSize(cusolverDnHandle_t /*handle*/, cusolverEigMode_t /*jobz*/,
+    cublasFillMode_t /*uplo*/, int n, const double* /*a*/, int /*lda*/, const double* /*w*/, int* lwork,
+    syevjInfo_t /*params*/, int /*batch*/) {
+  return report_workspace(n, lwork);
+}
+
+cusolverStatus_t cusolverDnDsyevjBatched(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz, cublasFillMode_t uplo,
+    int n, double* a, int lda, double* w, double* /*work*/, int /*lwork*/, int* info, syevjInfo_t /*params*/, int batch) {
+  const std::string fault = standin::enter_call(n);
+  for (long i = 0; i < batch; ++i) info[i] = decompose(fault, jobz, uplo, n, a + i * lda * n, lda, w + i * n);
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+}  // extern "C"
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,63 @@
+// How a test plants a fault in the stand-in toolkit.
+//
+//   STANDIN_FAULT       its name
+//   STANDIN_FAULT_N     only in calls with this n; in all if it is not set
+//   STANDIN_ONCE        a file: the fault strikes only while this does not exist, and creates it
+//   STANDIN_CALL_MS     every call takes this long
+//   STANDIN_HANDLE_MS   and every handle this long
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <thread>
+
+extern "C" void standin_ruin_context(int error);
+
+namespace standin {
+
+inline std::string variable(const char* name, const char* fallback = "") {
+  const char* value = std::getenv(name);
+  return value ? value : fallback;
+}
+
+inline void take_time(const char* name) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(std::stoi(variable(name, "0"))));
+}
+
+inline std::string planted_fault(int n) {
+  const std::string only = variable("STANDIN_FAULT_N");
+  if (!only.empty() && std::stoi(only) != n) return "";
+  const std::string once = variable("STANDIN_ONCE");
+  if (!once.empty() && close(open(once.c_str(), O_CREAT | O_EXCL, 0600)) != 0) return "";
+  return variable("STANDIN_FAULT");
+}
+
+// Carries out the faults that any routine can have, and gives the name of the others.
+inline std::string enter_call(int n) {
+  take_time("STANDIN_CALL_MS");
+  std::string fault = planted_fault(n);
+  if (fault == "segfault") std::raise(SIGSEGV);
+  if (fault == "killed") std::raise(SIGKILL);
+  if (fault == "exit") std::exit(0);
+  if (fault == "hang") std::this_thread::sleep_for(std::chrono::minutes(10));
+  if (fault == "illegal-address") standin_ruin_context(700);
+  if (fault == "abort") {
+    std::fputs("assertion <a & \"b\", c> failed \x01\xff\n", stderr);
+    std::abort();
+  }
+  return fault;
+}
+
+inline int version_part(const char* name, const char* fallback, int part) {
+  std::string version = variable(name, fallback);
+  for (int i = 0; i < part; ++i) version.erase(0, version.find('.') + 1);
+  return std::stoi(version);
+}
+
+}  // namespace standin
