@@ -87,8 +87,8 @@ class Case {
   void expect(std::string_view name, Check check) {
     record_.checks.push_back({name, std::move(check)});
   }
-  void symptom(std::string_view name, Check check) {
-    record_.symptoms.push_back({name, std::move(check)});
+  void symptom(std::string_view name, std::vector<std::string_view> of_checks, Check shows) {
+    record_.symptoms.push_back({name, std::move(of_checks), std::move(shows)});
   }
 
  private:

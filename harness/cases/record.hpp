@@ -61,6 +61,13 @@ struct NamedCheck {
   Check check;
 };
 
+// A wrong result that a known bug can be recognised by. It is tried where one of these checks fails.
+struct Symptom {
+  std::string_view name;
+  std::vector<std::string_view> of_checks;
+  Check shows;
+};
+
 // The operands of one member of the batch, in host memory.
 using Member = std::function<View(std::size_t operand)>;
 
@@ -75,8 +82,7 @@ struct Record {
   std::vector<std::pair<std::size_t, Step>> cleanups;
   std::function<void(const Member&)> control;
   std::vector<NamedCheck> checks;
-  // Wrong results that known bugs are recognised by; tried only on a member that failed.
-  std::vector<NamedCheck> symptoms;
+  std::vector<Symptom> symptoms;
 };
 
 // This toolkit cannot run the case at all.

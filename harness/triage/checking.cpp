@@ -9,10 +9,11 @@
 namespace cuconform {
 namespace {
 
-std::vector<std::string> recognise_symptoms(const Record& record, Evaluator& evaluate) {
+std::vector<std::string> recognise_symptoms(std::string_view check, const Record& record, Evaluator& evaluate) {
   std::vector<std::string> symptoms;
-  for (const auto& [name, check] : record.symptoms)
-    if (score(check, record.type, evaluate).passed()) symptoms.emplace_back(name);
+  for (const Symptom& symptom : record.symptoms)
+    if (std::ranges::count(symptom.of_checks, check) > 0 && score(symptom.shows, record.type, evaluate).passed())
+      symptoms.emplace_back(symptom.name);
   return symptoms;
 }
 
@@ -65,22 +66,19 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
       if (!state.before_the_call) return image.view(after, state.operand, member).load();
       return image.view(before, state.operand, member).load(record.operands[state.operand].read);
     });
-    std::optional<Failure> shared;  // by all of this member's failures
+    std::map<std::string, Index> input;  // measured at the first failure
     for (const auto& [name, check] : record.checks) {
       const Score result = score(check, record.type, evaluate);
       if (result.passed()) {
         note_pass(name, result, outcome);
         continue;
       }
-      if (!shared) shared = {.symptoms = recognise_symptoms(record, evaluate), .input = measure_input(record, image, before, member)};
-      Failure failure = *shared;
-      failure.check = name;
-      failure.ratio = result.ratio;
-      failure.limit = result.limit;
-      failure.message = failure_message(result, record, first_member + member);
+      if (input.empty()) input = measure_input(record, image, before, member);
+      Failure failure{.check = std::string(name), .symptoms = recognise_symptoms(name, record, evaluate), .input = input,
+                      .ratio = result.ratio, .limit = result.limit, .message = failure_message(result, record, first_member + member)};
       if (const auto got = check.got.node().leaf; got && image.is_untouched(before, after, got->operand, member))
         failure.symptoms.emplace_back("unwritten");
-      if (std::isnan(result.ratio)) failure.symptoms.emplace_back("nan");
+      if (std::isnan(largest_modulus(evaluate(check.got)))) failure.symptoms.emplace_back("nan");
       add_failure(outcome.failures, std::move(failure));
     }
   }

@@ -63,7 +63,7 @@ Product declare_product(Case& c, ProductTypes types) {
   };
   c.expect("product", equals_sum_of(left, right));
   if (const Index kept = k - k % 64; kept != k && kept > 0)
-    c.symptom("drops-k-tail", equals_sum_of(first_columns(left, kept), first_rows(right, kept)));
+    c.symptom("drops-k-tail", {"product"}, equals_sum_of(first_columns(left, kept), first_rows(right, kept)));
   return {transa, transb, m, n, k, alpha, a, b, beta, result};
 }
 

@@ -25,8 +25,8 @@ void potrf(Case& c) {
   c.expect("info", one_of(info, right_infos));
   c.expect("residual", near(l * adjoint(l), input, limits::linear, n).if_zero(info));
   c.expect("diagonal", positive(diagonal_of(a)).if_zero(info));
-  c.symptom("info-one-too-high", one_of(info + -1, right_infos));
-  c.symptom("info-int-max", equal(info, std::numeric_limits<int>::max()));
+  c.symptom("one-too-high", {"info"}, one_of(info + -1, right_infos));
+  c.symptom("int-max", {"info"}, equal(info, std::numeric_limits<int>::max()));
 }
 
 const Family potrf_family{"potrf", potrf,

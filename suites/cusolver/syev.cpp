@@ -30,9 +30,8 @@ Eigenproblem declare_eigenproblem(Case& c) {
     c.expect("orthogonality", orthogonal(a, limits::eigen));
     c.expect("residual", near(scale_columns(a, w) * adjoint(a), input, limits::eigen, n));
   }
-  if (n > 1) {
-    c.symptom("returns-diagonal", equal(w, sorted(diagonal_of(input))));
-  }
+  c.symptom("returns-diagonal", {"eigenvalues", "residual"}, equal(w, sorted(diagonal_of(input))));
+  c.symptom("by-rounding", {"order"}, near_values(w, sorted(w), limits::eigen, 1));
   return {jobz, uplo, n, a, w, info};
 }
 

@@ -164,9 +164,15 @@ int sweep(char type, const std::string& what, int first, int last, Test is_wrong
   return count;
 }
 
-// Eigenvalues and eigenvectors from the lower triangle.
 template <class T>
-std::pair<std::vector<Real<T>>, std::vector<T>> syevd(const std::vector<T>& values, int n) {
+struct Eigenpairs {
+  std::vector<Real<T>> values;
+  std::vector<T> vectors;
+  int info;
+};
+
+template <class T>
+Eigenpairs<T> syevd(const std::vector<T>& values, int n) {
   const Device<T> a(values);
   const Device<Real<T>> w(n);
   const Device<int> info(1);
@@ -174,6 +180,5 @@ std::pair<std::vector<Real<T>>, std::vector<T>> syevd(const std::vector<T>& valu
   require(HERMITIAN(T, evd_bufferSize)(solver(), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, a, n, w, &lwork));
   const Device<T> work(lwork);
   require(HERMITIAN(T, evd)(solver(), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, a, n, w, work, lwork, info));
-  require(info.get()[0]);
-  return {w.get(), a.get()};
+  return {w.get(), a.get(), info.get()[0]};
 }

@@ -24,7 +24,7 @@ int main() {
   return in_all_types([]<class T>(T) {
     return sweep(letter<T>, "out of order, n", 2, 130, [](int n) {
       for (int attempt = 0; attempt < 10; ++attempt)
-        if (!std::ranges::is_sorted(syevd(with_repeated_eigenvalues<T>(n), n).first)) return true;
+        if (!std::ranges::is_sorted(syevd(with_repeated_eigenvalues<T>(n), n).values)) return true;
       return false;
     });
   });
