@@ -86,7 +86,7 @@ class Caller::Sequence {
       const std::string name = status_name(step.function.library(), status);
       if (name.ends_with("_ARCH_MISMATCH"))
         throw Unavailable(fmt::format("{} has no kernel for this GPU", step.function.name));
-      return Failure{.check = "status", .symptoms = {name},
+      return Failure{.check = std::string(status_check), .symptoms = {name},
                      .message = fmt::format("{} returned {}", step.function.name, status)};
     }
     for (std::size_t i = 0; i < step.arguments.size(); ++i) {

@@ -31,9 +31,7 @@ struct Assignment {
 struct Loaded {
   std::string environment;  // JSON, as in run.json
 };
-struct Ready {
-  int lanes = 1;
-};
+struct Ready {};
 struct Refused {
   std::string reason;
 };

@@ -59,8 +59,7 @@ void Supervisor::hand_out(CaseStore& store) {
   if (waiting_.empty() && waiting_alone_.empty())
     for (const auto& [position, text] : store.next_pending(window)) {
       const CaseId id = CaseId::parse(text);
-      const bool alone = known_to_kill(id, known_.bugs, environment_.platform());
-      (alone ? waiting_alone_ : waiting_).push_back({position, id, alone});
+      requeue({position, id}, known_to_kill(id, known_.bugs, environment_.platform()));
     }
 
   // A case that must run alone waits until the lanes are empty, and goes before all others.
@@ -97,14 +96,32 @@ bool Supervisor::take_messages(CaseStore& store) {
   return true;
 }
 
-void Supervisor::finish(CaseStore& store, Index position, const Outcome& outcome) {
+void Supervisor::requeue(Task task, bool alone) {
+  task.alone = task.alone || alone;
+  task.started.reset();
+  (task.alone ? waiting_alone_ : waiting_).push_back(std::move(task));
+}
+
+void Supervisor::settle(CaseStore& store, const Task& task, const Outcome& outcome) const {
+  store.add(task.position, judge(task.id, outcome, known_.bugs, environment_.platform()));
+}
+
+void Supervisor::finish(CaseStore& store, Index position, Outcome outcome) {
   Task task = std::move(assigned_.at(position));
   assigned_.erase(position);
   idle_deaths_ = 0;
-  if (outcome.state == Outcome::State::too_large && !task.alone)
-    waiting_alone_.push_back({position, task.id, true, task.kills});
-  else
-    store.add(position, judge(task.id, outcome, known_.bugs, environment_.platform()));
+  // Lanes share the memory, and whatever a library keeps outside its handles.
+  const bool refused = std::ranges::count(outcome.failures, status_check, &Failure::check) > 0;
+  if (!task.alone && setup_.lanes > 1 && (refused || outcome.state == Outcome::State::too_large)) {
+    if (refused) task.beside_others = std::move(outcome);
+    requeue(std::move(task), true);
+    return;
+  }
+  if (task.beside_others && outcome.failures.empty()) {
+    outcome = *task.beside_others;
+    for (Failure& failure : outcome.failures) failure.symptoms.emplace_back("passes-alone");
+  }
+  settle(store, task, outcome);
 }
 
 void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds) {
@@ -119,39 +136,35 @@ void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds
     if (task.started)
       in_flight.push_back(std::move(task));
     else
-      (task.alone ? waiting_alone_ : waiting_).push_back(std::move(task));
+      requeue(std::move(task), false);
   }
   if (in_flight.empty() && ++idle_deaths_ > most_idle_deaths)
     throw CannotRun(fmt::format("workers keep dying before they start a case ({})", death.cause));
 
   if (from_outside) {
-    retry_after_kill(store, in_flight, death.cause);
+    retry_after_kill(store, std::move(in_flight), death.cause);
   } else if (in_flight.size() == 1 && in_flight[0].alone) {
     const Task& task = in_flight[0];
     const std::chrono::duration<double> ran = Clock::now() - task.started.value_or(Clock::now());
-    store.add(task.position, judge(task.id, {.failures = {failure}, .seconds = ran.count()}, known_.bugs, environment_.platform()));
+    settle(store, task, {.failures = {failure}, .seconds = ran.count()});
   } else {
     // Stored first, so that a death that no case repeats stays a finding whatever happens next.
     Death record{failure.check, fmt::format("{} [{}]", failure.message, timeout_seconds ? "hang" : failure.symptoms[0])};
     for (const Task& task : in_flight) {
       record.cases.push_back(task.id.text());
-      waiting_alone_.push_back({task.position, task.id, true, task.kills});
+      requeue(task, true);
     }
     store.add(record);
   }
 }
 
-void Supervisor::retry_after_kill(CaseStore& store, const std::vector<Task>& in_flight, const std::string& signal) {
-  for (const Task& task : in_flight) {
-    const int kills = task.kills + 1;
-    const bool alone = task.alone || kills >= kills_before_running_alone;
-    if (kills < kills_before_giving_up) {
-      (alone ? waiting_alone_ : waiting_).push_back({task.position, task.id, alone, kills});
-      continue;
-    }
-    const Outcome outcome{Outcome::State::error,
-        fmt::format("the worker got {} each of the {} times that this case ran; is the job out of memory?", signal, kills)};
-    store.add(task.position, judge(task.id, outcome, known_.bugs, environment_.platform()));
+void Supervisor::retry_after_kill(CaseStore& store, std::vector<Task> in_flight, const std::string& signal) {
+  for (Task& task : in_flight) {
+    if (++task.kills < kills_before_giving_up)
+      requeue(task, task.kills >= kills_before_running_alone);
+    else
+      settle(store, task, {Outcome::State::error,
+        fmt::format("the worker got {} each of the {} times that this case ran; is the job out of memory?", signal, task.kills)});
   }
 }
 

@@ -26,15 +26,18 @@ class Supervisor {
     CaseId id;
     bool alone = false;
     int kills = 0;  // from outside, while it ran
+    std::optional<Outcome> beside_others;  // what it gave before it was run alone
     std::optional<Clock::time_point> started;
   };
 
   void hand_out(CaseStore& store);
   // False once the worker is gone.
   bool take_messages(CaseStore& store);
-  void finish(CaseStore& store, Index position, const Outcome& outcome);
+  void finish(CaseStore& store, Index position, Outcome outcome);
+  void requeue(Task task, bool alone);
+  void settle(CaseStore& store, const Task& task, const Outcome& outcome) const;
   void recover(CaseStore& store, std::optional<double> timeout_seconds);
-  void retry_after_kill(CaseStore& store, const std::vector<Task>& in_flight, const std::string& signal);
+  void retry_after_kill(CaseStore& store, std::vector<Task> in_flight, const std::string& signal);
 
   message::Setup setup_;
   const KnownBugs& known_;

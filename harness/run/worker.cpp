@@ -41,7 +41,7 @@ class Worker {
     lanes_ready_.wait();
     whole_budget_ = {Resources::of_this_process().memory * usable_host_memory,
                      gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
-    channel_.send({message::Ready{lanes_}});
+    channel_.send({message::Ready()});
 
     while (auto messages = channel_.receive()) {
       const std::scoped_lock lock(mutex_);

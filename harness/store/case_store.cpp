@@ -102,13 +102,19 @@ Index CaseStore::planned() const { return single_row(database_, "SELECT count(*)
 double CaseStore::seconds() const { return single_row(database_, "SELECT seconds FROM run").real(0); }
 
 std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t most) {
+  // Going over the plan several times makes every stretch of a run a fair sample of it, so that
+  // the time left can be told.
+  constexpr Index passes = 8;
   Statement row = database_.prepare(
       "SELECT position, id FROM plan LEFT JOIN results USING (position) "
-      "WHERE position > ? AND verdict IS NULL ORDER BY position LIMIT ?");
+      "WHERE position > ? AND position % ? = ? AND verdict IS NULL ORDER BY position");
   std::vector<std::pair<Index, std::string>> pending;
-  for (row.with(last_handed_out_, static_cast<Index>(most)); row.next();)
-    pending.emplace_back(row.integer(0), row.text(1));
-  last_handed_out_ = pending.empty() ? std::numeric_limits<Index>::max() : pending.back().first;
+  for (; pass_ < passes; ++pass_, last_handed_out_ = 0)
+    for (row.with(last_handed_out_, passes, pass_); row.next();) {
+      last_handed_out_ = row.integer(0);
+      pending.emplace_back(last_handed_out_, row.text(1));
+      if (pending.size() == most) return pending;
+    }
   return pending;
 }
 

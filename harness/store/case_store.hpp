@@ -59,7 +59,7 @@ class CaseStore {
   const Counts& counts() const { return counts_; }
   double seconds() const;
 
-  // Each call gives later ones than the last.
+  // No case is given twice.
   std::vector<std::pair<Index, std::string>> next_pending(std::size_t most);
   void add(Index position, const CaseResult& result);
   void add(const Death& death);
@@ -81,6 +81,7 @@ class CaseStore {
   Environment environment_;
   Statement insert_result_;
   Counts counts_;
+  Index pass_ = 0;
   Index last_handed_out_ = 0;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();
 };

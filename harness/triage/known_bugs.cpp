@@ -64,7 +64,7 @@ KnownBug read_known_bug(const JsonNode& entry, const StoredInputs& inputs) {
 Trigger::Trigger(const JsonNode& node) {
   node.allow_keys({"symbols", "when", "input", "checks", "symptom"});
   checks_ = node.at("checks").texts();
-  if (const auto symptom = node.find("symptom")) symptom_ = symptom->text();
+  if (const auto symptom = node.find("symptom")) symptoms_ = symptom->texts();
 
   for (const Symbol* symbol : symbols_in(node.at("symbols"))) {
     auto& arguments = arguments_[symbol];
@@ -97,8 +97,9 @@ bool Trigger::explains(const Failure& failure) const {
     return measured != failure.input.end() && bounds.from <= measured->second &&
            measured->second <= bounds.to;
   };
+  const auto shown = [&](const std::string& symptom) { return has_name(failure.symptoms, symptom); };
   return has_name(checks_, failure.check) &&
-         (symptom_.empty() || has_name(failure.symptoms, symptom_)) &&
+         std::ranges::all_of(symptoms_, shown) &&
          std::ranges::all_of(input_, within);
 }
 

@@ -23,7 +23,7 @@ class Trigger {
   };
   std::map<const Symbol*, std::vector<std::pair<std::size_t, ValueList>>> arguments_;
   std::vector<std::string> checks_;
-  std::string symptom_;
+  std::vector<std::string> symptoms_;
   std::vector<Bounds> input_;
 };
 

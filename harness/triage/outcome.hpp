@@ -22,7 +22,8 @@ struct Failure {
 
 inline const std::vector<std::string_view> input_properties{"exponent", "rank", "nullity", "extra-columns"};
 
-// The checks of a case that killed its worker.
+// The checks of a case whose call was refused, and of one that killed its worker.
+inline constexpr std::string_view status_check = "status";
 inline constexpr std::string_view crash_check = "crash";
 inline constexpr std::string_view timeout_check = "timeout";
 
