@@ -44,11 +44,11 @@ target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohm
 add_part(suites OBJECT)
 target_link_libraries(suites PUBLIC harness)
 
-add_executable(cuconform harness/cli/main.cpp)
+add_executable(cuconform harness/cli/main.cpp harness/cli/options.cpp)
 target_link_libraries(cuconform PRIVATE suites CLI11::CLI11)
 
-add_executable(cuconform-gtest harness/cli/gtest_main.cpp)
-target_link_libraries(cuconform-gtest PRIVATE suites GTest::gtest)
+add_executable(cuconform-gtest harness/cli/gtest_main.cpp harness/cli/options.cpp)
+target_link_libraries(cuconform-gtest PRIVATE suites CLI11::CLI11 GTest::gtest)
 
 # The programs look for the tables beside themselves.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)
@@ -57,5 +57,8 @@ include(cmake/package.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
+  include(GoogleTest)
+  set(CUCONFORM_CTEST_TOOLKIT host CACHE STRING "The toolkit on which CTest runs the suites")
+  gtest_discover_tests(cuconform-gtest TEST_PREFIX suites. EXTRA_ARGS --toolkit=${CUCONFORM_CTEST_TOOLKIT})
   add_subdirectory(tests)
 endif()

@@ -149,7 +149,8 @@ Score score_norm(const Matrix& got, const Matrix& want, std::span<const double> 
   if (result.ratio != 0)
     for (const double divisor : divisors) result.ratio /= divisor;
   if (!result.passed()) {
-    const auto [size, i, j] = worst_entry(error, [&](Index r, Index c) { return modulus(error(r, c)); });
+    const auto [size, i, j] =
+        worst_entry(error, [&](Index r, Index c) { return modulus(error(r, c)); });
     result.detail = mismatch_text(got, want, i, j);
   }
   return result;
@@ -159,7 +160,8 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   bool integers = true;
   Evaluator over_magnitudes([&](OperandState leaf) {
     const Matrix a = evaluate.load(leaf);
-    integers = integers && std::ranges::all_of(a.parts(), [](double x) { return x == std::rint(x); });
+    integers =
+        integers && std::ranges::all_of(a.parts(), [](double x) { return x == std::rint(x); });
     return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
       return std::abs(a(i, j).real()) + std::abs(a(i, j).imag());
     });

@@ -69,9 +69,8 @@ Expression cholesky_infos(const Expression& hermitian, Type type) {
 }
 
 Expression lu_info(const Expression& a, const Expression& packed) {
-  return {"lu_info", {a, packed}, [](Expression::Values v) {
-            return first_zero_pivot(v[0], v[1]);
-          }};
+  return {
+      "lu_info", {a, packed}, [](Expression::Values v) { return first_zero_pivot(v[0], v[1]); }};
 }
 
 Index nullity(const Matrix& a, Type type) {

@@ -97,7 +97,8 @@ Matrix random_permutation(const Request& request, Random& random) {
 }
 
 Matrix indefinite_from_the_middle(const Request& request, Random& random) {
-  Matrix a = uniform_entries({request.rows, request.cols, Structure::definite, request.type}, random);
+  Matrix a =
+      uniform_entries({request.rows, request.cols, Structure::definite, request.type}, random);
   const Index middle = shorter_side(request) / 2;
   if (shorter_side(request) > 0) a.set(middle, middle, -a(middle, middle));
   return a;

@@ -16,7 +16,7 @@
 // in the library.
 #define FUNCTION(name) routine<decltype(name)>(#name)
 #define TYPED(name, type) routine<decltype(name)>(#name, Type::type)
-#define FOUR_TYPES(prefix, real, complex)                           \
+#define FOUR_TYPES(prefix, real, complex)                            \
   variants(TYPED(prefix##S##real, f32), TYPED(prefix##D##real, f64), \
            TYPED(prefix##C##complex, c32), TYPED(prefix##Z##complex, c64))
 

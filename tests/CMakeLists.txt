@@ -1,4 +1,25 @@
-include(GoogleTest)
+# The tests' own code is not worth the optimiser's time.
+add_compile_options(-O0)
 add_subdirectory(support)
 add_subdirectory(standin)
 add_subdirectory(toolkit)
+
+file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp reference/*.cpp run/*.cpp triage/*.cpp)
+add_executable(harness_tests ${test_sources})
+target_link_libraries(harness_tests PRIVATE suites test_support GTest::gmock GTest::gtest_main)
+target_compile_definitions(harness_tests PRIVATE
+                           CUCONFORM_PROGRAM="$<TARGET_FILE:cuconform>"
+                           CUCONFORM_GTEST_PROGRAM="$<TARGET_FILE:cuconform-gtest>"
+                           STANDIN_DRIVER_FOLDER="$<TARGET_FILE_DIR:standin_driver>"
+                           STANDIN_TOOLKIT="$<TARGET_FILE_DIR:standin_cublas>"
+                           SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+add_dependencies(harness_tests cuconform cuconform-gtest standin_cudart standin_cublas standin_cusolver)
+gtest_discover_tests(harness_tests PROPERTIES TIMEOUT 300)
+
+add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
+
+# They need a GPU to run; compiling them keeps them from rotting.
+file(GLOB reproducers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/suites/known_bugs/reproducers/*.cpp)
+add_library(reproducers OBJECT ${reproducers})
+target_link_libraries(reproducers PRIVATE cuda_headers)
+set_target_properties(reproducers PROPERTIES UNITY_BUILD OFF)

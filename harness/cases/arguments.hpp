@@ -30,6 +30,7 @@ class Operand : public Expression {
   Operand unread_by_convention(bool unread) const {
     return data().unread_by_convention = unread, *this;
   }
+  Operand scratch(bool is_scratch = true) const { return data().scratch = is_scratch, *this; }
   Operand of_type(Type type) const { return data().type = type, *this; }
   Operand real() const { return of_type(real_of(data().type)); }
   Operand on_host(bool host = true) const { return data().on_host = host, *this; }

@@ -60,7 +60,8 @@ Values Case::drawn(Index rows, Index cols, Structure structure, bool scale) cons
 }
 
 Operand Case::add(std::string_view name, Values values) {
-  const Index ld = values.is_matrix ? std::max<Index>(values.rows + id_[axis::pad], 1) : values.rows;
+  const Index ld =
+      values.is_matrix ? std::max<Index>(values.rows + id_[axis::pad], 1) : values.rows;
   const Index stride = ld * values.cols + (values.is_matrix ? id_[axis::gap] : 0);
   record_.operands.push_back({.name = name,
                               .type = type(),
@@ -70,7 +71,8 @@ Operand Case::add(std::string_view name, Values values) {
                               .stride = stride,
                               .members = batch(),
                               .misalignment = values.is_matrix ? id_[axis::offset] : 0,
- .is_matrix = values.is_matrix, .hermitian = values.hermitian});
+                              .is_matrix = values.is_matrix,
+                              .hermitian = values.hermitian});
   OperandRecord& operand = record_.operands.back();
 
   const Index first = id_[axis::member];

@@ -43,7 +43,9 @@ class Case {
   bool library_before(Version version) const { return version_ && *version_ < version; }
 
   // Of the class and at the scale that the `matrix` and `scale` axes name.
-  Values general(Index rows, Index cols) const { return drawn(rows, cols, Structure::general, true); }
+  Values general(Index rows, Index cols) const {
+    return drawn(rows, cols, Structure::general, true);
+  }
   Values hermitian(Index n) const { return drawn(n, n, Structure::hermitian, true); }
   Values definite(Index n) const { return drawn(n, n, Structure::definite, true); }
   Values unscaled(Index rows, Index cols) const {

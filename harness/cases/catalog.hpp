@@ -34,8 +34,8 @@ struct Symbol {
 
 struct Symbols {
   template <class... Prototypes>
-  Symbols(const Routine<Prototypes...>& routine, Form taken_as, std::vector<const Axis*> own_axes = {},
-          Objection contract = nullptr)
+  Symbols(const Routine<Prototypes...>& routine, Form taken_as,
+          std::vector<const Axis*> own_axes = {}, Objection contract = nullptr)
       : functions(routine.variants.begin(), routine.variants.end()),
         form(taken_as),
         axes(std::move(own_axes)),

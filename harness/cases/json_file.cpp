@@ -64,7 +64,8 @@ std::vector<std::filesystem::path> json_files_in(const std::filesystem::path& fo
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename();
-    if (glob_matches("[!.]*.json", name) || glob_matches("[!.]*.jsonc", name)) files.push_back(entry.path());
+    if (glob_matches("[!.]*.json", name) || glob_matches("[!.]*.jsonc", name))
+      files.push_back(entry.path());
   }
   if (error) throw UsageError(fmt::format("{}: {}", folder.string(), error.message()));
   std::ranges::sort(files);
@@ -73,7 +74,8 @@ std::vector<std::filesystem::path> json_files_in(const std::filesystem::path& fo
 
 JsonNode JsonNode::read(const std::filesystem::path& file) {
   JsonNode root(nullptr, file.string(), "");
-  root.value_ = std::make_shared<Json>(root.here([&] { return parse_strictly(read_limited(file)); }));
+  root.value_ =
+      std::make_shared<Json>(root.here([&] { return parse_strictly(read_limited(file)); }));
   return root;
 }
 
@@ -124,7 +126,8 @@ std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {
   std::vector<std::pair<std::string, JsonNode>> members;
   for (const auto& member : value_->items()) {
     const std::string key(trimmed(member.key()));
-    members.push_back({key, {{value_, &member.value()}, file_, place_.empty() ? key : place_ + "." + key}});
+    members.push_back(
+        {key, {{value_, &member.value()}, file_, place_.empty() ? key : place_ + "." + key}});
   }
   return members;
 }

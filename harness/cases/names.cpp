@@ -59,8 +59,8 @@ bool glob_matches(const std::string& glob, const std::string& text) {
 }
 
 bool is_plain_name(std::string_view name) {
-  return !name.empty() &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string_view::npos;
+  return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") ==
+                              std::string_view::npos;
 }
 
 std::string unknown_name(std::string_view what, std::string_view name,

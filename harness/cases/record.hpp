@@ -23,6 +23,7 @@ struct OperandRecord {
   Index misalignment = 0;
   Part read = Part::none;  // the rest starts as poison
   Part written = Part::none;
+  bool scratch = false;    // what the call leaves in it means nothing
   bool is_matrix = false;  // it has a leading dimension
   bool hermitian = false;
   bool on_host = false;
@@ -40,11 +41,11 @@ struct Argument {
     null,
     stream,
     operand,
-    object,          // a descriptor that an earlier call made
+    object,  // a descriptor that an earlier call made
     object_address,
-    size,            // a size that an earlier call reported
+    size,  // a size that an earlier call reported
     size_address,
-    workspace,       // device memory of exactly such a size
+    workspace,  // device memory of exactly such a size
   };
   Kind kind;
   Index value = 0;             // the number, or the index of the operand, object or size
@@ -61,7 +62,8 @@ struct NamedCheck {
   Check check;
 };
 
-// A wrong result that a known bug can be recognised by. It is tried where one of these checks fails.
+// A wrong result that a known bug can be recognised by. It is tried where one of these checks
+// fails.
 struct Symptom {
   std::string_view name;
   std::vector<std::string_view> of_checks;

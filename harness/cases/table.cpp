@@ -61,14 +61,16 @@ Row::Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists
 
   for (std::size_t position = 0; position < symbol.axes.size(); ++position) {
     const Axis& axis = *symbol.axes[position];
-    const auto times = std::ranges::count_if(
-        columns_, [&](const Column& column) { return std::ranges::count(column.axes, position) > 0; });
+    const auto times = std::ranges::count_if(columns_, [&](const Column& column) {
+      return std::ranges::count(column.axes, position) > 0;
+    });
     if (times > 1) node.fail(fmt::format("{} is given twice", axis.name));
     if (times == 0 && !axis.default_value)
       node.fail(fmt::format("{} needs a value for {}", symbol.name(), axis.name));
   }
   // The same row gives the same sample however its keys are ordered.
-  std::ranges::sort(columns_, {}, [](const Column& column) { return std::ranges::min(column.axes); });
+  std::ranges::sort(columns_, {},
+                    [](const Column& column) { return std::ranges::min(column.axes); });
 
   size_ = combinations_;
   if (const auto sample = node.find("sample")) {
@@ -91,8 +93,9 @@ void Row::add_column(std::string_view key, const JsonNode& values, const NamedLi
   }
   if (!list) return;
   if (__builtin_mul_overflow(combinations_, list->size(), &combinations_))
-    values.fail(fmt::format("the row has too many combinations even to sample; the limit is {} cases",
-                            most_cases_in_a_table));
+    values.fail(
+        fmt::format("the row has too many combinations even to sample; the limit is {} cases",
+                    most_cases_in_a_table));
   columns_.push_back({std::move(axes), *std::move(list)});
 }
 
@@ -132,8 +135,9 @@ std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_list
       for (const Symbol* symbol : symbols) {
         const Index size = rows.emplace_back(static_cast<Tier>(tier), *symbol, row, lists).size();
         if (size > most_cases_in_a_table - cases)
-          row.fail(fmt::format("the table expands past the limit of {} cases; give the row a \"sample\"",
-                               most_cases_in_a_table));
+          row.fail(
+              fmt::format("the table expands past the limit of {} cases; give the row a \"sample\"",
+                          most_cases_in_a_table));
         cases += size;
       }
     }

@@ -25,8 +25,15 @@ class Caller::Sequence {
  public:
   Sequence(Caller& caller, const Record& record, const Image& image, std::byte* device,
            std::byte* host, double budget)
-      : caller_(caller), record_(record), image_(image), device_(device), host_(host), budget_(budget),
-        objects_(record.objects), sizes_(record.sizes), workspaces_(record.sizes.size()) {}
+      : caller_(caller),
+        record_(record),
+        image_(image),
+        device_(device),
+        host_(host),
+        budget_(budget),
+        objects_(record.objects),
+        sizes_(record.sizes),
+        workspaces_(record.sizes.size()) {}
 
   // Stops at the first call that fails.
   std::optional<Failure> run_steps() {
@@ -47,7 +54,8 @@ class Caller::Sequence {
       if (!memory.data()) continue;
       std::byte* to = guards_ + 2 * workspace_guard * i;
       caller_.gpu_.download(to, memory.data() - workspace_guard, workspace_guard, caller_.stream_);
-      caller_.gpu_.download(to + workspace_guard, memory.data() + memory.size(), workspace_guard, caller_.stream_);
+      caller_.gpu_.download(to + workspace_guard, memory.data() + memory.size(), workspace_guard,
+                            caller_.stream_);
     }
   }
 
@@ -80,21 +88,25 @@ class Caller::Sequence {
     std::array<Cell, most_parameters> cells;
     if (signature.handle) words[0].pointer = caller_.handle(*signature.handle);
     for (std::size_t i = 0; i < step.arguments.size(); ++i)
-      words.at(first + i) = resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
+      words.at(first + i) =
+          resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
 
     if (const int status = signature.invoke(caller_.address_of(step.function), words.data())) {
       const std::string name = status_name(step.function.library(), status);
       if (name.ends_with("_ARCH_MISMATCH"))
         throw Unavailable(fmt::format("{} has no kernel for this GPU", step.function.name));
-      return Failure{.check = std::string(status_check), .symptoms = {name},
+      return Failure{.check = std::string(status_check),
+                     .symptoms = {name},
                      .message = fmt::format("{} returned {}", step.function.name, status)};
     }
     for (std::size_t i = 0; i < step.arguments.size(); ++i) {
       if (step.arguments[i].kind != Argument::Kind::size_address) continue;
-      const Index size = words[first + i].pointer == &cells[i].narrow ? cells[i].narrow : cells[i].wide;
+      const Index size =
+          words[first + i].pointer == &cells[i].narrow ? cells[i].narrow : cells[i].wide;
       if (size < 0)
-        return Failure{.check = "workspace-size",
-                       .message = fmt::format("{} reported a size of {}", step.function.name, size)};
+        return Failure{
+            .check = "workspace-size",
+            .message = fmt::format("{} reported a size of {}", step.function.name, size)};
       sizes_[step.arguments[i].value] = size;
     }
     return std::nullopt;
@@ -140,7 +152,8 @@ class Caller::Sequence {
     const double wanted = static_cast<double>(size(index)) * static_cast<double>(element_bytes);
     budget_ -= wanted;
     if (budget_ < 0)
-      throw TooLarge(fmt::format("a workspace of {:.0f} MiB does not fit the GPU's memory", wanted / (1 << 20)));
+      throw TooLarge(fmt::format("a workspace of {:.0f} MiB does not fit the GPU's memory",
+                                 wanted / (1 << 20)));
 
     while (std::ssize(caller_.workspaces_) <= index)
       caller_.workspaces_.emplace_back(&caller_.gpu_, Memory::device);
@@ -166,8 +179,11 @@ class Caller::Sequence {
 };
 
 Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit)
-    : gpu_(gpu), toolkit_(toolkit), stream_((gpu.use_in_this_thread(), gpu.new_stream())),
-      operands_(&gpu, Memory::device), workspace_guards_(&gpu, Memory::pinned) {}
+    : gpu_(gpu),
+      toolkit_(toolkit),
+      stream_((gpu.use_in_this_thread(), gpu.new_stream())),
+      operands_(&gpu, Memory::device),
+      workspace_guards_(&gpu, Memory::pinned) {}
 
 void* Caller::address_of(const Function& function) {
   const auto known = addresses_.find(function.name);
@@ -194,7 +210,8 @@ void Caller::require_functions(const Record& record) {
     throw Unavailable(fmt::format("the toolkit has no {}", function.name));
   };
   // From the end, so that the reason names the routine and not its workspace query.
-  for (auto step = record.steps.rbegin(); step != record.steps.rend(); ++step) require(step->function);
+  for (auto step = record.steps.rbegin(); step != record.steps.rend(); ++step)
+    require(step->function);
   for (const auto& [undone, step] : record.cleanups) require(step.function);
 }
 

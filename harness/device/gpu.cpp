@@ -11,7 +11,9 @@
 namespace cuconform {
 namespace {
 
-CUdeviceptr device_address(const std::byte* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
+CUdeviceptr device_address(const std::byte* pointer) {
+  return reinterpret_cast<CUdeviceptr>(pointer);
+}
 
 }  // namespace
 
@@ -50,8 +52,9 @@ GpuContext::GpuContext(const Driver& driver) : api_(new Api{driver}) {
   CUdevice device = 0;
   api_->check(api_->cuDeviceGet(&device, 0));
   if (const CUresult result = api_->cuDevicePrimaryCtxRetain(&api_->context, device))
-    throw CannotRun(fmt::format("the GPU gives no context ({}); see whether another process holds it",
-                                driver.error_name(result)));
+    throw CannotRun(
+        fmt::format("the GPU gives no context ({}); see whether another process holds it",
+                    driver.error_name(result)));
   use_in_this_thread();
 }
 
@@ -74,7 +77,8 @@ std::byte* GpuContext::allocate(Memory where, Index bytes) const {
   if (result == CUDA_ERROR_OUT_OF_MEMORY)
     throw TooLarge(fmt::format("the driver has no {} MiB to give", bytes >> 20));
   api_->check(result);
-  return where == Memory::pinned ? static_cast<std::byte*>(pinned) : std::bit_cast<std::byte*>(device);
+  return where == Memory::pinned ? static_cast<std::byte*>(pinned)
+                                 : std::bit_cast<std::byte*>(device);
 }
 
 // A failure here shows again in the next driver call.
@@ -95,7 +99,8 @@ void GpuContext::upload(std::byte* to, const std::byte* from, Index bytes, CUstr
   api_->check(api_->cuMemcpyHtoDAsync_v2(device_address(to), from, bytes, stream));
 }
 
-void GpuContext::download(std::byte* to, const std::byte* from, Index bytes, CUstream stream) const {
+void GpuContext::download(std::byte* to, const std::byte* from, Index bytes,
+                          CUstream stream) const {
   api_->check(api_->cuMemcpyDtoHAsync_v2(to, device_address(from), bytes, stream));
 }
 

@@ -18,9 +18,10 @@ void set_up(LoadedToolkit& toolkit, const char* name, Arguments... arguments) {
   auto* function = reinterpret_cast<Prototype*>(toolkit.symbol(library, name));
   if (!function) throw CannotRun(fmt::format("lib{} lacks {}", name_of(library), name));
   if (const int status = function(arguments...))
-    throw CannotRun(fmt::format("{} returned {}. The GPU may be out of memory, or not one that this "
-                                "toolkit supports; `cuconform doctor` may say more.",
-                                name, status_name(library, status)));
+    throw CannotRun(
+        fmt::format("{} returned {}. The GPU may be out of memory, or not one that this "
+                    "toolkit supports; `cuconform doctor` may say more.",
+                    name, status_name(library, status)));
 }
 
 }  // namespace
@@ -52,9 +53,9 @@ void* create_handle(Handle kind, LoadedToolkit& toolkit, CUstream_st* stream) {
 }
 
 #define STATUS(name) {name, #name}
-#define COMMON_STATUSES(prefix)                                                      \
-  STATUS(prefix##_STATUS_NOT_INITIALIZED), STATUS(prefix##_STATUS_ALLOC_FAILED),     \
-      STATUS(prefix##_STATUS_INVALID_VALUE), STATUS(prefix##_STATUS_ARCH_MISMATCH),  \
+#define COMMON_STATUSES(prefix)                                                        \
+  STATUS(prefix##_STATUS_NOT_INITIALIZED), STATUS(prefix##_STATUS_ALLOC_FAILED),       \
+      STATUS(prefix##_STATUS_INVALID_VALUE), STATUS(prefix##_STATUS_ARCH_MISMATCH),    \
       STATUS(prefix##_STATUS_MAPPING_ERROR), STATUS(prefix##_STATUS_EXECUTION_FAILED), \
       STATUS(prefix##_STATUS_INTERNAL_ERROR), STATUS(prefix##_STATUS_NOT_SUPPORTED)
 

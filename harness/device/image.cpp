@@ -29,7 +29,8 @@ Image::Image(const Record& record) : record_(record), placements_(record.operand
 double Image::estimate_bytes(const Record& record) {
   double bytes = 0;
   for (const OperandRecord& operand : record.operands) {
-    const double member = static_cast<double>(operand.stride) * static_cast<double>(size_of(operand.type));
+    const double member =
+        static_cast<double>(operand.stride) * static_cast<double>(size_of(operand.type));
     const double apart = operand.scattered ? 2 * guard_between_members : 0;
     bytes += static_cast<double>(operand.members) * (member + apart) + 3 * widest_guard;
   }
@@ -40,7 +41,8 @@ void Image::place(std::size_t operand) {
   const OperandRecord& data = record_.operands[operand];
   const Index element = size_of(data.type);
   // A column wide, so that an index one column out still lands in it.
-  const Index guard = round_up(std::clamp<Index>(data.ld * element, 1, widest_guard), allocation_alignment);
+  const Index guard =
+      round_up(std::clamp<Index>(data.ld * element, 1, widest_guard), allocation_alignment);
   Placement& place = placements_[operand];
   place.operand = operand;
   place.begin = bytes_;
@@ -99,7 +101,8 @@ std::string Image::hash_inputs(std::byte* block) const {
   return fmt::format("{:016x}", XXH3_64bits_digest(&state));
 }
 
-bool Image::is_untouched(const std::byte* before, const std::byte* after, std::size_t operand, Index member) const {
+bool Image::is_untouched(const std::byte* before, const std::byte* after, std::size_t operand,
+                         Index member) const {
   const Index offset = member_offset(operand, member);
   return std::memcmp(before + offset, after + offset, placements_[operand].stride) == 0;
 }
@@ -132,10 +135,14 @@ Image::Trespass Image::describe(const Placement& place, Index offset) const {
   const Index extent = data.members * place.stride;
   const auto of_operand = [&](const char* where) { return where + std::string(data.name); };
   if (offset >= place.pointers)
-    return {"input-changed", of_operand("pointers-to-"), of_operand("a write to the array of pointers to ")};
-  if (into < 0) return {"guard", of_operand("before-"), fmt::format("a write {} bytes before {}", -into, data.name)};
+    return {"input-changed", of_operand("pointers-to-"),
+            of_operand("a write to the array of pointers to ")};
+  if (into < 0)
+    return {"guard", of_operand("before-"),
+            fmt::format("a write {} bytes before {}", -into, data.name)};
   if (into >= extent)
-    return {"guard", of_operand("past-"), fmt::format("a write {} bytes past the end of {}", into - extent, data.name)};
+    return {"guard", of_operand("past-"),
+            fmt::format("a write {} bytes past the end of {}", into - extent, data.name)};
 
   const Index slot = into / place.stride;
   const Index element = into % place.stride / size_of(data.type);
@@ -145,8 +152,10 @@ Image::Trespass Image::describe(const Placement& place, Index offset) const {
   if (data.members > 1)
     where += fmt::format(" of matrix {}", data.scattered ? data.members - 1 - slot : slot);
   if (i >= data.rows || j >= data.cols)
-    return {"guard", of_operand("padding-of-"), fmt::format("a write to {}, which is padding", where)};
-  return {"input-changed", of_operand("inside-"), fmt::format("a write to {}, which must stay as it was", where)};
+    return {"guard", of_operand("padding-of-"),
+            fmt::format("a write to {}, which is padding", where)};
+  return {"input-changed", of_operand("inside-"),
+          fmt::format("a write to {}, which must stay as it was", where)};
 }
 
 std::optional<Image::Trespass> Image::find_trespass(const std::byte* before,

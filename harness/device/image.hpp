@@ -29,7 +29,8 @@ class Image {
   Index argument_offset(std::size_t operand, bool pointer_array) const;
   std::string hash_inputs(std::byte* block) const;
 
-  bool is_untouched(const std::byte* before, const std::byte* after, std::size_t operand, Index member) const;
+  bool is_untouched(const std::byte* before, const std::byte* after, std::size_t operand,
+                    Index member) const;
 
   struct Trespass {
     std::string_view check;

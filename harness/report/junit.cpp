@@ -13,7 +13,8 @@ namespace {
 std::string counts_text(const Counts& counts) {
   std::vector<std::string> parts;
   for (const Verdict verdict : all_verdicts)
-    if (counts[verdict] > 0) parts.push_back(fmt::format("{} {}", counts[verdict], name_of(verdict)));
+    if (counts[verdict] > 0)
+      parts.push_back(fmt::format("{} {}", counts[verdict], name_of(verdict)));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -24,12 +25,14 @@ void count_in(pugi::xml_node suite, const char* attribute) {
 pugi::xml_node add_suite(pugi::xml_node suites, const std::string& name, double seconds) {
   pugi::xml_node suite = suites.append_child("testsuite");
   suite.append_attribute("name") = name.c_str();
-  for (const char* count : {"tests", "failures", "errors", "skipped"}) suite.append_attribute(count) = 0;
+  for (const char* count : {"tests", "failures", "errors", "skipped"})
+    suite.append_attribute(count) = 0;
   suite.append_attribute("time") = fmt::format("{:.3f}", seconds).c_str();
   return suite;
 }
 
-void add_test(pugi::xml_node suite, const std::string& family, const std::string& name, double seconds, const TestResult& result) {
+void add_test(pugi::xml_node suite, const std::string& family, const std::string& name,
+              double seconds, const TestResult& result) {
   pugi::xml_node test = suite.append_child("testcase");
   test.append_attribute("classname") = family.c_str();
   test.append_attribute("name") = name.c_str();
@@ -57,7 +60,9 @@ void add_run(pugi::xml_node suites, const Summary& run) {
                {finding.verdict == Verdict::error ? "error" : "failure", finding.message,
                 fmt::format("{}", fmt::join(finding.in_flight, "\n"))});
   if (!run.complete())
-    add_test(suite, "run", "complete", 0, {"error", fmt::format("only {} of {} cases have a verdict", run.counts.total(), run.planned)});
+    add_test(suite, "run", "complete", 0,
+             {"error",
+              fmt::format("only {} of {} cases have a verdict", run.counts.total(), run.planned)});
 }
 
 }  // namespace
@@ -69,8 +74,9 @@ TestResult test_result(const std::string& symbol, const Summary& summary) {
   if (results.counts[Verdict::error] > 0) result.kind = "error";
   if (results.counts.failing(summary.settings.strict) > 0) result.kind = "failure";
   for (const auto& [verdict, example] : results.examples)
-    result.details += fmt::format("{} {} {}: {}\n  {}\n", name_of(verdict), example.bug.empty() ? example.check : example.bug,
-                                  example.id, example.message, replay_command(summary.settings, {example.id}));
+    result.details += fmt::format("{} {} {}: {}\n  {}\n", name_of(verdict),
+                                  example.bug.empty() ? example.check : example.bug, example.id,
+                                  example.message, replay_command(summary.settings, {example.id}));
   return result;
 }
 

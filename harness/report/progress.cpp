@@ -31,13 +31,15 @@ void say(const std::string& line) {
 void Progress::show(const Counts& counts) {
   const Index done = counts.total();
   const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
-  const std::string text = fmt::format(
-      "{}/{} cases, {} failing, {}", done, planned_, counts.failing(strict_),
-      time_left(elapsed * static_cast<double>(planned_ - done) / static_cast<double>(done - already_done_)));
+  const std::string text =
+      fmt::format("{}/{} cases, {} failing, {}", done, planned_, counts.failing(strict_),
+                  time_left(elapsed * static_cast<double>(planned_ - done) /
+                            static_cast<double>(done - already_done_)));
 
   if (const std::size_t width = terminal_width(); width > 0) {
     constexpr Index cells = 24;
-    const std::string bar = fmt::format("[{:{}}] {}", std::string(done * cells / planned_, '#'), cells, text);
+    const std::string bar =
+        fmt::format("[{:{}}] {}", std::string(done * cells / planned_, '#'), cells, text);
     std::fputs((erase_line + bar.substr(0, width - 1)).c_str(), stderr);
   } else if (Clock::now() - last_line_ >= std::chrono::seconds(5)) {
     say(text);

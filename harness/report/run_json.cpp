@@ -8,7 +8,9 @@ namespace cuconform {
 namespace {
 
 // Three digits keep the file's diffs quiet.
-double three_digits(double value) { return std::strtod(fmt::format("{:.3g}", value).c_str(), nullptr); }
+double three_digits(double value) {
+  return std::strtod(fmt::format("{:.3g}", value).c_str(), nullptr);
+}
 
 std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 

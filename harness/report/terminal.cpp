@@ -8,19 +8,23 @@
 namespace cuconform {
 namespace {
 
-std::string cases_text(Index count) { return fmt::format("{} case{}", count, count == 1 ? "" : "s"); }
+std::string cases_text(Index count) {
+  return fmt::format("{} case{}", count, count == 1 ? "" : "s");
+}
 
 std::string family_table(const Summary& summary) {
   std::map<std::string, Counts> families;
   for (const auto& [name, symbol] : summary.symbols)
-    for (const Verdict verdict : all_verdicts) families[symbol.family][verdict] += symbol.counts[verdict];
+    for (const Verdict verdict : all_verdicts)
+      families[symbol.family][verdict] += symbol.counts[verdict];
 
   // Beyond pass and fail, a column appears only if a case has that verdict.
   const auto line = [&](std::string_view first, const std::string& second, auto cell) {
     std::string text = fmt::format("  {:<12}{:>9}", first, second);
     for (const Verdict verdict : all_verdicts)
       if (verdict <= Verdict::fail || summary.counts[verdict] > 0)
-        text += fmt::format("{:>{}}", cell(verdict), std::max<std::size_t>(name_of(verdict).size() + 2, 9));
+        text += fmt::format("{:>{}}", cell(verdict),
+                            std::max<std::size_t>(name_of(verdict).size() + 2, 9));
     return text + '\n';
   };
   const auto row = [&](std::string_view name, const Counts& counts) {
@@ -33,10 +37,12 @@ std::string family_table(const Summary& summary) {
   return table + row("all", summary.counts);
 }
 
-std::string finding_text(const Finding& finding, const Summary& summary, const std::vector<KnownBug>& bugs) {
-  std::string text = fmt::format("\n{}{}: {}{}{}, {}\n", name_of(finding.verdict),
-                                 finding.unconfirmed ? " (unconfirmed on this version and GPU)" : "", finding.family,
-                                 finding.check.empty() ? "" : " ", finding.check, cases_text(finding.cases));
+std::string finding_text(const Finding& finding, const Summary& summary,
+                         const std::vector<KnownBug>& bugs) {
+  std::string text = fmt::format(
+      "\n{}{}: {}{}{}, {}\n", name_of(finding.verdict),
+      finding.unconfirmed ? " (unconfirmed on this version and GPU)" : "", finding.family,
+      finding.check.empty() ? "" : " ", finding.check, cases_text(finding.cases));
   const auto field = [&](std::string_view name, const std::string& value) {
     if (!value.empty()) text += fmt::format("  {:<12}{}\n", name, value);
   };
@@ -47,7 +53,9 @@ std::string finding_text(const Finding& finding, const Summary& summary, const s
   }
   field("seen", finding.message);
   if (!finding.example.empty())
-    field("replay", replay_command(summary.settings, finding.in_flight.empty() ? std::vector{finding.example} : finding.in_flight));
+    field("replay",
+          replay_command(summary.settings, finding.in_flight.empty() ? std::vector{finding.example}
+                                                                     : finding.in_flight));
   return text;
 }
 
@@ -55,21 +63,26 @@ std::string unavailable_text(const Summary& summary) {
   constexpr std::size_t most_shown = 5;
   std::set<std::string> reasons;
   for (const auto& [name, symbol] : summary.symbols)
-    if (const auto example = symbol.examples.find(Verdict::unavailable); example != symbol.examples.end())
+    if (const auto example = symbol.examples.find(Verdict::unavailable);
+        example != symbol.examples.end())
       reasons.insert(example->second.message);
   if (reasons.empty()) return "";
   std::vector<std::string> shown(reasons.begin(), reasons.end());
   if (shown.size() > most_shown + 1) {
     shown.resize(most_shown);
-    shown.push_back(fmt::format("and {} more reasons, which `export` gives", reasons.size() - most_shown));
+    shown.push_back(
+        fmt::format("and {} more reasons, which `export` gives", reasons.size() - most_shown));
   }
-  return fmt::format("\nunavailable: {}\n  {}\n", cases_text(summary.counts[Verdict::unavailable]), fmt::join(shown, "\n  "));
+  return fmt::format("\nunavailable: {}\n  {}\n", cases_text(summary.counts[Verdict::unavailable]),
+                     fmt::join(shown, "\n  "));
 }
 
 std::string conclusion(const Summary& summary) {
   const std::string extent =
-      summary.complete() ? fmt::format("{} in {:.1f} s", cases_text(summary.planned), summary.seconds)
-                         : fmt::format("INCOMPLETE, {} of {}", summary.counts.total(), cases_text(summary.planned));
+      summary.complete()
+          ? fmt::format("{} in {:.1f} s", cases_text(summary.planned), summary.seconds)
+          : fmt::format("INCOMPLETE, {} of {}", summary.counts.total(),
+                        cases_text(summary.planned));
   const ExitStatus status = summary.exit_status();
   if (status == new_failure) return extent + ": FAILED, see the findings above.";
   if (status == nothing_new) return extent + ": nothing new is wrong.";
@@ -81,16 +94,25 @@ std::string conclusion(const Summary& summary) {
 }  // namespace
 
 std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::string_view("_-./=,:+").find(static_cast<char>(c)) != std::string_view::npos; };
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-./=,:+").find(static_cast<char>(c)) != std::string_view::npos;
+  };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
   return quoted + "'";
 }
 
+std::string program_name() {
+  return shell_word(std::filesystem::path(program_invocation_name).replace_filename("cuconform"));
+}
+
 std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids) {
-  std::string command = fmt::format("{} run --toolkit {}", shell_word(program_invocation_name), shell_word(settings.toolkit));
-  for (const std::string& folder : settings.site_bug_folders) command += " --known-bugs " + shell_word(folder);
+  std::string command =
+      fmt::format("{} run --toolkit {}", program_name(), shell_word(settings.toolkit));
+  for (const std::string& folder : settings.site_bug_folders)
+    command += " --known-bugs " + shell_word(folder);
   return fmt::format("{} --case {}", command, fmt::join(ids, " --case "));
 }
 
@@ -100,10 +122,13 @@ std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bu
   text += unavailable_text(summary);
   if (!summary.environment.platform().control) {
     text += "\nKnown bugs\n";
-    for (const auto& [bug, state] : summary.known_bugs) text += fmt::format("  {:<9}{}\n", state, bug);
+    for (const auto& [bug, state] : summary.known_bugs)
+      text += fmt::format("  {:<9}{}\n", state, bug);
   }
   if (summary.environment.predates_gpu())
-    text += "\nNVIDIA does not support this toolkit on this GPU. Failures may come from that pairing alone.\n";
+    text +=
+        "\nNVIDIA does not support this toolkit on this GPU. Failures may come from that pairing "
+        "alone.\n";
   return fmt::format("{}\n{}\n{}", text, summary.environment.label(), conclusion(summary));
 }
 

@@ -10,6 +10,8 @@ std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bu
 // The command that runs these cases again as this run did.
 std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids);
 
+// The command-line program, as it can be called from here; the GoogleTest one lies beside it.
+std::string program_name();
 std::string shell_word(const std::string& text);
 
 }  // namespace cuconform

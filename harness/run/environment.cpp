@@ -14,15 +14,21 @@ namespace cuconform {
 namespace {
 
 std::map<std::string, std::string> variables_that_matter() {
-  static const std::vector<std::string> globs{
-      "CUBLAS*", "CUSOLVER*", "CUSPARSE*", "NVIDIA_TF32_OVERRIDE", "CUDA_*_JIT",
-      "CUDA_LAUNCH_BLOCKING", "CUDA_MODULE_LOADING", "OPENBLAS_CORETYPE"};
+  static const std::vector<std::string> globs{"CUBLAS*",
+                                              "CUSOLVER*",
+                                              "CUSPARSE*",
+                                              "NVIDIA_TF32_OVERRIDE",
+                                              "CUDA_*_JIT",
+                                              "CUDA_LAUNCH_BLOCKING",
+                                              "CUDA_MODULE_LOADING",
+                                              "OPENBLAS_CORETYPE"};
   std::map<std::string, std::string> variables;
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
     for (const std::string& glob : globs)
-      if (glob_matches(glob, name)) variables[name] = text.substr(std::min(name.size() + 1, text.size()));
+      if (glob_matches(glob, name))
+        variables[name] = text.substr(std::min(name.size() + 1, text.size()));
   }
   return variables;
 }
@@ -67,8 +73,10 @@ Environment::Environment(std::string json) : json_(std::move(json)) {
   toolkit_ = fields.at("toolkit");
   predates_gpu_ = fields.at("predates_gpu");
   for (const Library library : all_libraries)
-    if (const auto entry = fields.at("libraries").find(name_of(library)); entry != fields.at("libraries").end())
-      platform_.versions[library] = Version::parse(entry->at("version").get<std::string>()).value_or(Version());
+    if (const auto entry = fields.at("libraries").find(name_of(library));
+        entry != fields.at("libraries").end())
+      platform_.versions[library] =
+          Version::parse(entry->at("version").get<std::string>()).value_or(Version());
 }
 
 std::string Environment::label() const {
@@ -82,7 +90,8 @@ std::string Environment::difference_from(const Environment& other) const {
   const Json theirs = Json::parse(other.json_);
   for (const char* key : {"gpu", "driver", "toolkit", "libraries", "variables"})
     if (mine.at(key) != theirs.at(key))
-      return fmt::format("{} was {} and is now {}", key, theirs.at(key).dump(), mine.at(key).dump());
+      return fmt::format("{} was {} and is now {}", key, theirs.at(key).dump(),
+                         mine.at(key).dump());
   return "";
 }
 

@@ -74,8 +74,9 @@ Outcome Lane::run(const CaseId& id, Budget budget) {
 
 Outcome Lane::record_and_run(const CaseId& id, Budget budget) {
   const auto version = versions_.find(id.symbol().function.library());
-  Record record = Case::record(id, inputs_.find(id),
-                               version == versions_.end() ? std::nullopt : std::optional(version->second));
+  Record record =
+      Case::record(id, inputs_.find(id),
+                   version == versions_.end() ? std::nullopt : std::optional(version->second));
   if (caller_) caller_->require_functions(record);
   require_budget(record, budget);
 
@@ -110,7 +111,9 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
 
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
   if (const auto trespass = image.find_trespass(before, after))
-    outcome.failures.push_back({.check = std::string(trespass->check), .symptoms = {trespass->symptom}, .message = trespass->message});
+    outcome.failures.push_back({.check = std::string(trespass->check),
+                                .symptoms = {trespass->symptom},
+                                .message = trespass->message});
   // A fault of the call as a whole is put down to its first member.
   for (Failure& failure : outcome.failures) failure.input = measure_input(record, image, before, 0);
   if (called.completed) check_members(record, image, before, after, id[axis::member], outcome);

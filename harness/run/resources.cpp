@@ -34,8 +34,9 @@ double free_memory(const std::filesystem::path& root) {
 std::vector<std::filesystem::path> cgroup_folders(const std::filesystem::path& root) {
   std::vector<std::filesystem::path> folders;
   std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string number, controllers, group;
-       std::getline(groups, number, ':') && std::getline(groups, controllers, ':') && std::getline(groups, group);) {
+  for (std::string number, controllers, group; std::getline(groups, number, ':') &&
+                                               std::getline(groups, controllers, ':') &&
+                                               std::getline(groups, group);) {
     folders.push_back(root / "sys/fs/cgroup" / controllers);
     for (const auto& part : std::filesystem::path(group).relative_path())
       folders.push_back(folders.back() / part);
@@ -53,7 +54,8 @@ Resources Resources::of_this_process(const std::filesystem::path& root) {
   double memory = std::min(free_memory(root), static_cast<double>(address_space.rlim_cur));
 
   for (const auto& folder : cgroup_folders(root)) {
-    memory = std::min({memory, limit_in(folder / "memory.max"), limit_in(folder / "memory.limit_in_bytes")});
+    memory = std::min(
+        {memory, limit_in(folder / "memory.max"), limit_in(folder / "memory.limit_in_bytes")});
     for (const auto& [quota, period] :
          {std::pair(limit_in(folder / "cpu.max"), limit_in(folder / "cpu.max", 1)),
           std::pair(limit_in(folder / "cpu.cfs_quota_us"), limit_in(folder / "cpu.cfs_period_us"))})

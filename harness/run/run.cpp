@@ -29,12 +29,14 @@ std::vector<std::string> resolve_toolkits(const std::vector<std::string>& given)
   std::vector<std::string> toolkits;
   toolkits.reserve(given.size());
   for (const std::string& path : given)
-    toolkits.push_back(same_name(path, host_control) ? host_control : find_toolkit(path).root.string());
+    toolkits.push_back(same_name(path, host_control) ? host_control
+                                                     : find_toolkit(path).root.string());
   if (!toolkits.empty()) return toolkits;
   const auto installed = installed_toolkits();
   if (installed.empty())
-    throw CannotRun("no CUDA toolkit was found. Name one with --toolkit PATH, get one with "
-                    "scripts/fetch-toolkit, or run the host control with --toolkit host.");
+    throw CannotRun(
+        "no CUDA toolkit was found. Name one with --toolkit PATH, get one with "
+        "scripts/fetch-toolkit, or run the host control with --toolkit host.");
   return {installed.front().root};
 }
 
@@ -45,7 +47,8 @@ std::string writable_junit_path(const std::string& file) {
   std::error_code error;
   create_directories(path.parent_path(), error);
   if (error || is_directory(path))
-    throw UsageError(fmt::format("--junit {}: {}", file, error ? error.message() : "it is a folder"));
+    throw UsageError(
+        fmt::format("--junit {}: {}", file, error ? error.message() : "it is a folder"));
   return path;
 }
 
@@ -67,8 +70,11 @@ bool try_to(Write write) {
 }
 
 // Runs what is pending, if there is a supervisor, and reports on all that the folder holds.
-void work_off(const fs::path& folder, Supervisor* supervisor, double timeout, const KnownBugs& known, RunResults& results) {
-  const auto write_summary = [&](const Summary& summary) { replace_file(folder / "run.json", run_json(summary)); };
+void work_off(const fs::path& folder, Supervisor* supervisor, double timeout,
+              const KnownBugs& known, RunResults& results) {
+  const auto write_summary = [&](const Summary& summary) {
+    replace_file(folder / "run.json", run_json(summary));
+  };
   if (supervisor) {
     CaseStore store(folder);
     try_to([&] {
@@ -84,7 +90,7 @@ void work_off(const fs::path& folder, Supervisor* supervisor, double timeout, co
   const bool written = try_to([&] { write_summary(summary); });
   results.output_failed |= !written;
   if (!summary.complete() || !written)
-    say(fmt::format("To finish it: {} run --resume {}", shell_word(program_invocation_name), shell_word(folder)));
+    say(fmt::format("To finish it: {} run --resume {}", program_name(), shell_word(folder)));
   std::cout << folder.string() << '\n' << std::flush;
 }
 
@@ -98,7 +104,8 @@ void run_toolkit(RunSettings settings, const Selection& selection, const RunOpti
   say(fmt::format("{}; {} lane{}", environment.label(), setup.lanes, setup.lanes == 1 ? "" : "s"));
 
   settings.started = utc_now();
-  settings.timeout_seconds = options.timeout > 0 ? options.timeout : default_timeout(options.selection.tier, environment);
+  settings.timeout_seconds =
+      options.timeout > 0 ? options.timeout : default_timeout(options.selection.tier, environment);
   const fs::path folder = create_run_folder(options.out, environment, settings.started);
   const RunLock lock(folder);
   try {
@@ -117,14 +124,16 @@ void run_toolkit(RunSettings settings, const Selection& selection, const RunOpti
 
 void write_junit(const std::string& file, RunResults& results) {
   if (file.empty()) return;
-  results.output_failed |= !try_to([&] { replace_file(file, junit_xml(results.runs, results.not_started)); });
+  results.output_failed |=
+      !try_to([&] { replace_file(file, junit_xml(results.runs, results.not_started)); });
 }
 
 }  // namespace
 
 ExitStatus RunResults::exit_status() const {
   if (std::ranges::count(runs, new_failure, &Summary::exit_status) > 0) return new_failure;
-  const bool all_ran = not_started.empty() && std::ranges::count(runs, cannot_run, &Summary::exit_status) == 0;
+  const bool all_ran =
+      not_started.empty() && std::ranges::count(runs, cannot_run, &Summary::exit_status) == 0;
   return all_ran && !output_failed ? nothing_new : cannot_run;
 }
 
@@ -133,15 +142,16 @@ RunResults run_selection(const RunOptions& options) {
   const KnownBugs known(folders);
   const Selection selection(options.selection, known);
   const auto toolkits = resolve_toolkits(options.toolkits);
-  RunSettings settings{.symbols = selection.symbols(),
-                       .site_bug_folders = {folders.begin() + 1, folders.end()},
-                       .junit = writable_junit_path(options.junit),
-                       .strict = options.strict,
-                       .harness = CUCONFORM_VERSION,
-                       .tier = std::string(tier_names[static_cast<std::size_t>(options.selection.tier)]),
-                       .seed = options.selection.seed,
-                       .selection = selection.arguments(),
-                       .tables_hash = selection.tables_hash()};
+  RunSettings settings{
+      .symbols = selection.symbols(),
+      .site_bug_folders = {folders.begin() + 1, folders.end()},
+      .junit = writable_junit_path(options.junit),
+      .strict = options.strict,
+      .harness = CUCONFORM_VERSION,
+      .tier = std::string(tier_names[static_cast<std::size_t>(options.selection.tier)]),
+      .seed = options.selection.seed,
+      .selection = selection.arguments(),
+      .tables_hash = selection.tables_hash()};
   for (const KnownBug& bug : known.bugs)
     std::ranges::transform(bug.pinned, std::back_inserter(settings.pinned[bug.id]), &CaseId::text);
 
@@ -164,16 +174,19 @@ RunResults run_selection(const RunOptions& options) {
 RunResults resume_run(const fs::path& run_folder, const RunOptions& options) {
   const Summary before{CaseStore(run_folder)};
   const RunLock lock(run_folder);
-  const std::string junit = writable_junit_path(options.junit.empty() ? before.settings.junit : options.junit);
+  const std::string junit =
+      writable_junit_path(options.junit.empty() ? before.settings.junit : options.junit);
   const KnownBugs known(bug_folders(before.settings.site_bug_folders));
 
   catch_signals();
   std::optional<Supervisor> supervisor;
   if (!before.complete()) {
-    const Environment& now = supervisor.emplace(worker_setup(before.settings, options.jobs), known).environment();
+    const Environment& now =
+        supervisor.emplace(worker_setup(before.settings, options.jobs), known).environment();
     if (const std::string change = now.difference_from(before.environment); !change.empty())
       throw CannotRun(fmt::format("{} cannot be resumed here: {}", run_folder.string(), change));
-    say(fmt::format("{}; {} of {} cases are left", now.label(), before.planned - before.counts.total(), before.planned));
+    say(fmt::format("{}; {} of {} cases are left", now.label(),
+                    before.planned - before.counts.total(), before.planned));
   }
   RunResults results;
   work_off(run_folder, supervisor ? &*supervisor : nullptr, options.timeout, known, results);

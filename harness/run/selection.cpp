@@ -47,7 +47,8 @@ std::vector<std::string> bug_folders(const std::vector<std::string>& site_folder
   return folders;
 }
 
-Selection::Selection(SelectionOptions options, const KnownBugs& known) : options_(std::move(options)) {
+Selection::Selection(SelectionOptions options, const KnownBugs& known)
+    : options_(std::move(options)) {
   read_shard();
   for (const std::string& text : options_.cases) {
     try {
@@ -59,15 +60,18 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known) : options
   if (named_.empty() || !options_.filters.empty() || !options_.table.empty()) {
     read_tables();
     if (options_.table.empty() && tier_includes(options_.tier, Tier::quick))
-      for (const KnownBug& bug : known.bugs) std::ranges::copy(bug.pinned, std::back_inserter(pinned_));
+      for (const KnownBug& bug : known.bugs)
+        std::ranges::copy(bug.pinned, std::back_inserter(pinned_));
   }
 
   std::set<const Symbol*> symbols;
   std::vector<Index> uses(options_.filters.size());
-  for_each_case([&](const CaseId& id, const std::string&) {
-    ++size_at_most_;
-    if (symbols.insert(&id.symbol()).second) symbols_.push_back(id.symbol().name());
-  }, uses);
+  for_each_case(
+      [&](const CaseId& id, const std::string&) {
+        ++size_at_most_;
+        if (symbols.insert(&id.symbol()).second) symbols_.push_back(id.symbol().name());
+      },
+      uses);
   // A misspelt filter must not pass unnoticed beside a right one.
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const std::string& glob = options_.filters[i];
@@ -79,8 +83,9 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known) : options
     }
   }
   if (symbols_.empty())
-    throw UsageError(fmt::format("no case is selected by --tier {} {}", tier_names[static_cast<std::size_t>(options_.tier)],
-                                 fmt::join(arguments(), " ")));
+    throw EmptySelection(fmt::format("no case is selected by --tier {} {}",
+                                     tier_names[static_cast<std::size_t>(options_.tier)],
+                                     fmt::join(arguments(), " ")));
 }
 
 void Selection::read_shard() {
@@ -94,7 +99,9 @@ void Selection::read_shard() {
 void Selection::read_tables() {
   const JsonNode lists = JsonNode::read(suites_folder() / "axes.json");
   std::string content = lists.dump();
-  for (const auto& file : options_.table.empty() ? built_in_tables() : std::vector<std::filesystem::path>{options_.table}) {
+  for (const auto& file : options_.table.empty()
+                              ? built_in_tables()
+                              : std::vector<std::filesystem::path>{options_.table}) {
     const JsonNode table = JsonNode::read(file);
     for (Row& row : read_table(table, lists.members()))
       if (tier_includes(options_.tier, row.tier())) rows_.push_back(std::move(row));
@@ -106,13 +113,15 @@ void Selection::read_tables() {
 void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) const {
   // By the id alone, so that shards need no coordination and hold each case once.
   const auto offer = [&](const CaseId& id, const std::string& text) {
-    if (static_cast<Index>(XXH3_64bits(text.data(), text.size()) % shards_) == shard_) visit(id, text);
+    if (static_cast<Index>(XXH3_64bits(text.data(), text.size()) % shards_) == shard_)
+      visit(id, text);
   };
   const auto offer_if_wanted = [&](const CaseId& id) {
     const std::string text = id.text();
     bool wanted = options_.filters.empty();
     for (std::size_t i = 0; i < options_.filters.size(); ++i)
-      if (glob_matches(options_.filters[i], id.symbol().name()) || glob_matches(options_.filters[i], text)) {
+      if (glob_matches(options_.filters[i], id.symbol().name()) ||
+          glob_matches(options_.filters[i], text)) {
         wanted = true;
         ++uses[i];
       }
@@ -121,7 +130,9 @@ void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) cons
   for (const CaseId& id : named_) offer(id, id.text());
   std::ranges::for_each(pinned_, offer_if_wanted);
   for (const Row& row : rows_) {
-    const auto reaches = [&](const std::string& glob) { return may_match(glob, row.symbol().name()); };
+    const auto reaches = [&](const std::string& glob) {
+      return may_match(glob, row.symbol().name());
+    };
     if (options_.filters.empty() || std::ranges::any_of(options_.filters, reaches))
       row.for_each_case(options_.seed, offer_if_wanted);
   }

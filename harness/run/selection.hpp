@@ -13,6 +13,10 @@ struct SelectionOptions {
   std::string shard;  // "2/8"
 };
 
+struct EmptySelection : UsageError {
+  using UsageError::UsageError;
+};
+
 // The folder with the tables and known bugs that came with this program.
 std::filesystem::path suites_folder();
 

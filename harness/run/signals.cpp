@@ -13,7 +13,7 @@ volatile std::sig_atomic_t stop_asked = 0;
 
 void catch_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
+    struct sigaction action{};
     // nohup ignores SIGHUP, and means it.
     sigaction(number, nullptr, &action);
     if (number == SIGHUP && action.sa_handler == SIG_IGN) continue;

@@ -13,11 +13,14 @@ constexpr int most_killed_startups = 20;
 
 void explain_the_wait(const std::optional<Environment>& environment, std::chrono::seconds waited) {
   if (environment && environment->predates_gpu())
-    say(fmt::format("CUDA {} predates this GPU, so the driver compiles its kernels at the first "
+    say(
+        fmt::format("CUDA {} predates this GPU, so the driver compiles its kernels at the first "
                     "handle. That takes minutes, once, and is no timeout ({} s so far).",
                     environment->toolkit(), waited.count()));
   else
-    say(fmt::format("Still {} ({} s so far).", environment ? "creating the first handles" : "loading the libraries", waited.count()));
+    say(fmt::format("Still {} ({} s so far).",
+                    environment ? "creating the first handles" : "loading the libraries",
+                    waited.count()));
 }
 
 // Nothing if the worker dies first.
@@ -29,7 +32,8 @@ std::optional<Environment> await_ready(WorkerProcess& worker) {
   while (const auto messages = worker.receive(100ms)) {
     stop_if_asked();
     for (const Message& message : *messages) {
-      if (const auto* refused = std::get_if<message::Refused>(&message)) throw CannotRun(refused->reason);
+      if (const auto* refused = std::get_if<message::Refused>(&message))
+        throw CannotRun(refused->reason);
       if (const auto* lost = std::get_if<message::Lost>(&message))
         throw CannotRun("the GPU failed before any case ran: " + lost->error);
       if (std::holds_alternative<message::Ready>(message)) return environment;
@@ -54,8 +58,9 @@ Environment start_worker(const message::Setup& setup, std::unique_ptr<WorkerProc
     const WorkerProcess::Death death = worker->end();
     stop_if_asked();
     if (!death.from_outside || attempt == most_killed_startups)
-      throw CannotRun(fmt::format("the worker died ({}) while it opened the toolkit; `cuconform doctor` may say why. {}",
-                                  death.cause, death.last_words));
+      throw CannotRun(fmt::format(
+          "the worker died ({}) while it opened the toolkit; `cuconform doctor` may say why. {}",
+          death.cause, death.last_words));
   }
 }
 

@@ -23,9 +23,12 @@ Failure death_failure(const WorkerProcess::Death& death, const std::string& cont
   Failure failure{std::string(crash_check), {death.cause}};
   failure.message = "the worker died";
   if (timeout_seconds)
-    failure = {.check = std::string(timeout_check), .message = fmt::format("no answer in {:g} s", *timeout_seconds)};
+    failure = {.check = std::string(timeout_check),
+               .message = fmt::format("no answer in {:g} s", *timeout_seconds)};
   else if (!context_error.empty())
-    failure = {.check = failure.check, .symptoms = {context_error}, .message = "the GPU context was ruined"};
+    failure = {.check = failure.check,
+               .symptoms = {context_error},
+               .message = "the GPU context was ruined"};
   if (!death.last_words.empty()) failure.message += "; it last printed: " + death.last_words;
   return failure;
 }
@@ -38,7 +41,8 @@ Supervisor::Supervisor(message::Setup setup, const KnownBugs& known)
 void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
   const auto overdue = [&](const auto& entry) {
     const std::optional<Clock::time_point> started = entry.second.started;
-    return started && std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
+    return started &&
+           std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
   };
   auto next_look = Clock::now();
   for (hand_out(store); !assigned_.empty(); hand_out(store)) {
@@ -55,7 +59,8 @@ void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progres
 
 void Supervisor::hand_out(CaseStore& store) {
   const std::size_t window = assigned_a_lane * setup_.lanes;
-  if (assigned_.size() > window / 2 || (!assigned_.empty() && assigned_.begin()->second.alone)) return;
+  if (assigned_.size() > window / 2 || (!assigned_.empty() && assigned_.begin()->second.alone))
+    return;
   if (waiting_.empty() && waiting_alone_.empty())
     for (const auto& [position, text] : store.next_pending(window)) {
       const CaseId id = CaseId::parse(text);
@@ -149,7 +154,8 @@ void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds
     settle(store, task, {.failures = {failure}, .seconds = ran.count()});
   } else {
     // Stored first, so that a death that no case repeats stays a finding whatever happens next.
-    Death record{failure.check, fmt::format("{} [{}]", failure.message, timeout_seconds ? "hang" : failure.symptoms[0])};
+    Death record{failure.check, fmt::format("{} [{}]", failure.message,
+                                            timeout_seconds ? "hang" : failure.symptoms[0])};
     for (const Task& task : in_flight) {
       record.cases.push_back(task.id.text());
       requeue(task, true);
@@ -158,13 +164,16 @@ void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds
   }
 }
 
-void Supervisor::retry_after_kill(CaseStore& store, std::vector<Task> in_flight, const std::string& signal) {
+void Supervisor::retry_after_kill(CaseStore& store, std::vector<Task> in_flight,
+                                  const std::string& signal) {
   for (Task& task : in_flight) {
     if (++task.kills < kills_before_giving_up)
       requeue(task, task.kills >= kills_before_running_alone);
     else
-      settle(store, task, {Outcome::State::error,
-        fmt::format("the worker got {} each of the {} times that this case ran; is the job out of memory?", signal, task.kills)});
+      settle(store, task,
+             {Outcome::State::error, fmt::format("the worker got {} each of the {} times that this "
+                                                 "case ran; is the job out of memory?",
+                                                 signal, task.kills)});
   }
 }
 

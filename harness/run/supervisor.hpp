@@ -25,7 +25,7 @@ class Supervisor {
     Index position;
     CaseId id;
     bool alone = false;
-    int kills = 0;  // from outside, while it ran
+    int kills = 0;                         // from outside, while it ran
     std::optional<Outcome> beside_others;  // what it gave before it was run alone
     std::optional<Clock::time_point> started;
   };

@@ -37,15 +37,18 @@ class Worker {
   }
 
   void serve() {
-    for (int i = 0; i < lanes_; ++i) std::thread([this] { or_leave(channel_, [this] { run_lane(); }); }).detach();
+    for (int i = 0; i < lanes_; ++i)
+      std::thread([this] { or_leave(channel_, [this] { run_lane(); }); }).detach();
     lanes_ready_.wait();
-    whole_budget_ = {Resources::of_this_process().memory * usable_host_memory,
-                     gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
+    whole_budget_ = {
+        Resources::of_this_process().memory * usable_host_memory,
+        gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
     channel_.send({message::Ready()});
 
     while (auto messages = channel_.receive()) {
       const std::scoped_lock lock(mutex_);
-      for (Message& message : *messages) queue_.push(std::get<message::Assignment>(std::move(message)));
+      for (Message& message : *messages)
+        queue_.push(std::get<message::Assignment>(std::move(message)));
       work_arrived_.notify_all();
     }
     _exit(0);
@@ -66,7 +69,8 @@ class Worker {
 
  private:
   Environment open(const std::string& path) {
-    // The default cache is too small for an old toolkit's kernels, and each worker would compile anew.
+    // The default cache is too small for an old toolkit's kernels, and each worker would compile
+    // anew.
     setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
     driver_ = std::make_unique<Driver>();
     toolkit_ = std::make_unique<LoadedToolkit>(find_toolkit(path));
@@ -90,7 +94,8 @@ class Worker {
   }
 
   void run_lane() {
-    Lane lane = gpu_ ? Lane(known_.inputs, *gpu_, *toolkit_, versions_, symbols_) : Lane(known_.inputs);
+    Lane lane =
+        gpu_ ? Lane(known_.inputs, *gpu_, *toolkit_, versions_, symbols_) : Lane(known_.inputs);
     lanes_ready_.count_down();
     while (true) {
       const message::Assignment assignment = next_assignment();
@@ -125,7 +130,8 @@ void serve_as_worker() {
   std::optional<Worker> worker;  // outlives an exception, as its lanes do
   Worker::or_leave(channel, [&] {
     while (const auto messages = channel.receive())
-      if (!messages->empty()) worker.emplace(channel, std::get<message::Setup>(messages->front())).serve();
+      if (!messages->empty())
+        worker.emplace(channel, std::get<message::Setup>(messages->front())).serve();
   });
 }
 

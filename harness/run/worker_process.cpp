@@ -27,8 +27,9 @@ constexpr std::size_t output_kept = 300;
 }
 
 std::string signal_name(int number) {
-  static const std::map<int, std::string> names{{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-      {SIGFPE, "SIGFPE"}, {SIGILL, "SIGILL"}, {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}};
+  static const std::map<int, std::string> names{
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},  {SIGFPE, "SIGFPE"},
+      {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}};
   return names.contains(number) ? names.at(number) : fmt::format("signal-{}", number);
 }
 
@@ -95,12 +96,16 @@ WorkerProcess::Death WorkerProcess::end() {
   TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
   pid_ = 0;
   read_output();
-  std::ranges::replace_if(last_output_, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, ' ');
+  std::ranges::replace_if(
+      last_output_, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, ' ');
   const std::string last_words(trimmed(last_output_));
 
-  if (!WIFSIGNALED(status)) return {fmt::format("exit-status-{}", WEXITSTATUS(status)), false, last_words};
+  if (!WIFSIGNALED(status))
+    return {fmt::format("exit-status-{}", WEXITSTATUS(status)), false, last_words};
   const int number = WTERMSIG(status);
-  return {signal_name(number), number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP, last_words};
+  return {signal_name(number),
+          number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP,
+          last_words};
 }
 
 }  // namespace cuconform

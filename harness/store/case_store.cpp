@@ -10,7 +10,8 @@
 namespace cuconform {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, toolkit, symbols, site_bug_folders, junit, strict,
-    timeout_seconds, harness, started, tier, seed, selection, tables_hash, pinned)
+                                   timeout_seconds, harness, started, tier, seed, selection,
+                                   tables_hash, pinned)
 
 namespace {
 
@@ -37,8 +38,19 @@ Verdict verdict_named(const std::string& name) {
 // From a row of the view `cases`.
 CaseResult result_in(const Statement& row) {
   const std::string id = row.text(1);
-  return {id, id.substr(0, id.find('/')), row.text(2), verdict_named(row.text(3)), row.text(4), row.real(5),
-          row.real(6), row.real(7), row.text(8), row.text(9), row.integer(10) != 0, row.text(11), row.real(12)};
+  return {id,
+          id.substr(0, id.find('/')),
+          row.text(2),
+          verdict_named(row.text(3)),
+          row.text(4),
+          row.real(5),
+          row.real(6),
+          row.real(7),
+          row.text(8),
+          row.text(9),
+          row.integer(10) != 0,
+          row.text(11),
+          row.real(12)};
 }
 
 Statement single_row(const Database& database, const char* sql) {
@@ -52,7 +64,8 @@ Database open_store(const std::filesystem::path& run_folder) {
   Database database(run_folder / "cases.db", false);
   const Index format = single_row(database, "PRAGMA user_version").integer(0);
   if (format == 0) throw StoreError("its cases.db holds no cases; start the run again");
-  if (format > store_format) throw StoreError(fmt::format("it has format {}; use a newer release", format));
+  if (format > store_format)
+    throw StoreError(fmt::format("it has format {}; use a newer release", format));
   return database;
 }
 
@@ -68,7 +81,8 @@ Index Counts::executed() const {
 
 Index Counts::failing(bool strict) const {
   Index sum = 0;
-  for (const Verdict verdict : all_verdicts) sum += fails_the_run(verdict, strict) ? (*this)[verdict] : 0;
+  for (const Verdict verdict : all_verdicts)
+    sum += fails_the_run(verdict, strict) ? (*this)[verdict] : 0;
   return sum;
 }
 
@@ -84,22 +98,29 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   database.execute("COMMIT");
 }
 
-CaseStore::CaseStore(const std::filesystem::path& run_folder) try : CaseStore(open_store(run_folder)) {
+CaseStore::CaseStore(const std::filesystem::path& run_folder) try
+    : CaseStore(open_store(run_folder)) {
 } catch (const std::exception& error) {
-  throw UsageError(fmt::format("{} is not a run that can be read: {}", run_folder.string(), error.what()));
+  throw UsageError(
+      fmt::format("{} is not a run that can be read: {}", run_folder.string(), error.what()));
 }
 
 CaseStore::CaseStore(Database database)
     : database_(std::move(database)),
       settings_(nlohmann::json::parse(single_row(database_, "SELECT settings FROM run").text(0))),
       environment_(single_row(database_, "SELECT environment FROM run").text(0)),
-      insert_result_(database_.prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+      insert_result_(
+          database_.prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
   for (Statement row = database_.prepare("SELECT verdict FROM results"); row.next();)
     ++counts_[verdict_named(row.text(0))];
 }
 
-Index CaseStore::planned() const { return single_row(database_, "SELECT count(*) FROM plan").integer(0); }
-double CaseStore::seconds() const { return single_row(database_, "SELECT seconds FROM run").real(0); }
+Index CaseStore::planned() const {
+  return single_row(database_, "SELECT count(*) FROM plan").integer(0);
+}
+double CaseStore::seconds() const {
+  return single_row(database_, "SELECT seconds FROM run").real(0);
+}
 
 std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t most) {
   // Going over the plan several times makes every stretch of a run a fair sample of it, so that
@@ -125,8 +146,9 @@ void CaseStore::begin() {
 void CaseStore::add(Index position, const CaseResult& result) {
   begin();
   insert_result_
-      .with(position, result.family, name_of(result.verdict), result.check, result.ratio, result.limit,
-            result.seconds, result.input_hash, result.bug, static_cast<Index>(result.unconfirmed), result.message, result.size)
+      .with(position, result.family, name_of(result.verdict), result.check, result.ratio,
+            result.limit, result.seconds, result.input_hash, result.bug,
+            static_cast<Index>(result.unconfirmed), result.message, result.size)
       .next();
   for (const std::string& bug : result.bugs_seen)
     database_.prepare("INSERT OR IGNORE INTO bugs_seen VALUES (?)").with(bug).next();
@@ -151,7 +173,8 @@ void CaseStore::commit() {
 
 void CaseStore::for_each_result(const std::function<void(const CaseResult&)>& visit) const {
   // A page at a time, holding no lock in between: a slow reader must not stall a run.
-  Statement row = database_.prepare("SELECT * FROM cases WHERE position > ? ORDER BY position LIMIT 1000");
+  Statement row =
+      database_.prepare("SELECT * FROM cases WHERE position > ? ORDER BY position LIMIT 1000");
   std::vector<CaseResult> page;
   Index position = 0;
   do {
@@ -182,7 +205,8 @@ std::vector<Death> CaseStore::deaths() const {
 
 std::set<std::string> CaseStore::bugs_seen() const {
   std::set<std::string> bugs;
-  for (Statement row = database_.prepare("SELECT bug FROM bugs_seen"); row.next();) bugs.insert(row.text(0));
+  for (Statement row = database_.prepare("SELECT bug FROM bugs_seen"); row.next();)
+    bugs.insert(row.text(0));
   return bugs;
 }
 

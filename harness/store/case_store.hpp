@@ -38,7 +38,9 @@ struct Counts {
   std::array<Index, verdict_names.size()> by_verdict{};
 
   Index& operator[](Verdict verdict) { return by_verdict.at(static_cast<std::size_t>(verdict)); }
-  Index operator[](Verdict verdict) const { return by_verdict.at(static_cast<std::size_t>(verdict)); }
+  Index operator[](Verdict verdict) const {
+    return by_verdict.at(static_cast<std::size_t>(verdict));
+  }
   Index total() const;
   Index executed() const;
   Index failing(bool strict) const;

@@ -10,7 +10,8 @@ namespace {
 
 void require_ok(sqlite3* database, int status) {
   if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
-    throw StoreError(fmt::format("{}: {}", sqlite3_db_filename(database, "main"), sqlite3_errmsg(database)));
+    throw StoreError(
+        fmt::format("{}: {}", sqlite3_db_filename(database, "main"), sqlite3_errmsg(database)));
 }
 
 }  // namespace
@@ -22,8 +23,12 @@ Statement::Statement(sqlite3* database, const char* sql) : statement_(nullptr, s
 }
 
 void Statement::reset() { sqlite3_reset(statement_.get()); }
-void Statement::bind(int position, Index value) { sqlite3_bind_int64(statement_.get(), position, value); }
-void Statement::bind(int position, double value) { sqlite3_bind_double(statement_.get(), position, value); }
+void Statement::bind(int position, Index value) {
+  sqlite3_bind_int64(statement_.get(), position, value);
+}
+void Statement::bind(int position, double value) {
+  sqlite3_bind_double(statement_.get(), position, value);
+}
 
 void Statement::bind(int position, std::string_view value) {
   sqlite3_bind_text64(statement_.get(), position, value.empty() ? "" : value.data(), value.size(),
@@ -36,7 +41,9 @@ bool Statement::next() {
   return status == SQLITE_ROW;
 }
 
-Index Statement::integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+Index Statement::integer(int column) const {
+  return sqlite3_column_int64(statement_.get(), column);
+}
 
 double Statement::real(int column) const {
   if (sqlite3_column_type(statement_.get(), column) == SQLITE_NULL)
@@ -51,12 +58,15 @@ std::string Statement::text(int column) const {
 
 // Opened for writing where that is allowed, so that even a reader can undo a killed run's last,
 // half-written transaction.
-Database::Database(const std::filesystem::path& file, bool create) : database_(nullptr, sqlite3_close) {
+Database::Database(const std::filesystem::path& file, bool create)
+    : database_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
-  const int status = sqlite3_open_v2(absolute(file).c_str(), &opened,
-                                     SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+  const int status =
+      sqlite3_open_v2(absolute(file).c_str(), &opened,
+                      SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
   database_.reset(opened);
-  if (status != SQLITE_OK) throw StoreError(fmt::format("{}: {}", file.string(), sqlite3_errstr(status)));
+  if (status != SQLITE_OK)
+    throw StoreError(fmt::format("{}: {}", file.string(), sqlite3_errstr(status)));
   sqlite3_busy_timeout(opened, 60'000);
 }
 

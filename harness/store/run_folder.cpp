@@ -13,7 +13,8 @@ namespace cuconform {
 namespace {
 
 std::string folder_name(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, '-');
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, '-');
   return text;
 }
 
@@ -50,7 +51,8 @@ void replace_file(const std::filesystem::path& file, std::string_view content) {
 RunLock::RunLock(const std::filesystem::path& run_folder)
     : file_(open((run_folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   if (file_ < 0)
-    throw CannotRun(fmt::format("cannot write in {}: {}", run_folder.string(), std::strerror(errno)));
+    throw CannotRun(
+        fmt::format("cannot write in {}: {}", run_folder.string(), std::strerror(errno)));
   if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(file_);
     throw CannotRun(fmt::format("another process is running {}", run_folder.string()));

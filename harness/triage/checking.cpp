@@ -9,10 +9,12 @@
 namespace cuconform {
 namespace {
 
-std::vector<std::string> recognise_symptoms(std::string_view check, const Record& record, Evaluator& evaluate) {
+std::vector<std::string> recognise_symptoms(std::string_view check, const Record& record,
+                                            Evaluator& evaluate) {
   std::vector<std::string> symptoms;
   for (const Symptom& symptom : record.symptoms)
-    if (std::ranges::count(symptom.of_checks, check) > 0 && score(symptom.shows, record.type, evaluate).passed())
+    if (std::ranges::count(symptom.of_checks, check) > 0 &&
+        score(symptom.shows, record.type, evaluate).passed())
       symptoms.emplace_back(symptom.name);
   return symptoms;
 }
@@ -28,7 +30,8 @@ std::string failure_message(const Score& result, const Record& record, Index mem
 
 void add_failure(std::vector<Failure>& failures, Failure failure) {
   const auto alike = std::ranges::find_if(failures, [&](const Failure& other) {
-    return other.check == failure.check && other.symptoms == failure.symptoms && other.input == failure.input;
+    return other.check == failure.check && other.symptoms == failure.symptoms &&
+           other.input == failure.input;
   });
   if (alike == failures.end())
     failures.push_back(std::move(failure));
@@ -37,7 +40,9 @@ void add_failure(std::vector<Failure>& failures, Failure failure) {
 }
 
 void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
-  if (!outcome.closest_check.empty() && result.ratio / result.limit <= outcome.ratio / outcome.limit) return;
+  if (!outcome.closest_check.empty() &&
+      result.ratio / result.limit <= outcome.ratio / outcome.limit)
+    return;
   outcome.closest_check = check;
   outcome.ratio = result.ratio;
   outcome.limit = result.limit;
@@ -45,7 +50,8 @@ void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
 
 }  // namespace
 
-std::map<std::string, Index> measure_input(const Record& record, const Image& image, std::byte* before, Index member) {
+std::map<std::string, Index> measure_input(const Record& record, const Image& image,
+                                           std::byte* before, Index member) {
   const auto found = std::ranges::find(record.operands, true, &OperandRecord::is_matrix);
   if (found == record.operands.end() || found->read == Part::none) return {};
   Matrix a = image.view(before, found - record.operands.begin(), member).load(found->read);
@@ -74,9 +80,14 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
         continue;
       }
       if (input.empty()) input = measure_input(record, image, before, member);
-      Failure failure{.check = std::string(name), .symptoms = recognise_symptoms(name, record, evaluate), .input = input,
-                      .ratio = result.ratio, .limit = result.limit, .message = failure_message(result, record, first_member + member)};
-      if (const auto got = check.got.node().leaf; got && image.is_untouched(before, after, got->operand, member))
+      Failure failure{.check = std::string(name),
+                      .symptoms = recognise_symptoms(name, record, evaluate),
+                      .input = input,
+                      .ratio = result.ratio,
+                      .limit = result.limit,
+                      .message = failure_message(result, record, first_member + member)};
+      if (const auto got = check.got.node().leaf;
+          got && image.is_untouched(before, after, got->operand, member))
         failure.symptoms.emplace_back("unwritten");
       if (std::isnan(largest_modulus(evaluate(check.got)))) failure.symptoms.emplace_back("nan");
       add_failure(outcome.failures, std::move(failure));

@@ -6,7 +6,8 @@
 namespace cuconform {
 
 // What a known bug's trigger can ask of the first matrix that goes in.
-std::map<std::string, Index> measure_input(const Record& record, const Image& image, std::byte* before, Index member);
+std::map<std::string, Index> measure_input(const Record& record, const Image& image,
+                                           std::byte* before, Index member);
 
 // Applies the record's checks to every member, and adds what they find to `outcome`.
 // `first_member` is the number that the case id gives the batch's first member.

@@ -39,7 +39,22 @@ KnownBug::Span read_span(const JsonNode& node) {
 Library read_library(const JsonNode& node) {
   std::vector<std::string_view> names(all_libraries.size());
   std::ranges::transform(all_libraries, names.begin(), [](Library each) { return name_of(each); });
-  return all_libraries.at(node.here([&, name = node.text()] { return position_of("library", name, names); }));
+  return all_libraries.at(
+      node.here([&, name = node.text()] { return position_of("library", name, names); }));
+}
+
+// A family declares some checks only for some shapes and options, so several are recorded.
+std::vector<std::string_view> checks_of(const std::vector<const Symbol*>& symbols) {
+  std::vector<std::string_view> names = checks_of_every_call;
+  for (const Symbol* symbol : symbols)
+    for (const Index extra_rows : {0, 1}) {
+      CaseId id(*symbol);
+      for (std::size_t i = 0; i < symbol->axes.size(); ++i)
+        if (!symbol->axes[i]->default_value) id.set(i, i == 0 ? 2 + extra_rows : 2);
+      for (const NamedCheck& check : Case::record(id, nullptr, std::nullopt).checks)
+        if (std::ranges::count(names, check.name) == 0) names.push_back(check.name);
+    }
+  return names;
 }
 
 KnownBug read_known_bug(const JsonNode& entry, const StoredInputs& inputs) {
@@ -52,7 +67,8 @@ KnownBug read_known_bug(const JsonNode& entry, const StoredInputs& inputs) {
   if (const auto workaround = entry.find("workaround")) bug.workaround = workaround->text();
   for (const JsonNode& node : entry.items_at("pinned")) {
     const CaseId id = node.here([&, text = node.text()] { return inputs.parse_case(text); });
-    if (std::ranges::none_of(bug.triggers, [&](const Trigger& trigger) { return trigger.covers(id); }))
+    if (std::ranges::none_of(bug.triggers,
+                             [&](const Trigger& trigger) { return trigger.covers(id); }))
       node.fail("no trigger covers this case");
     bug.pinned.push_back(id);
   }
@@ -63,13 +79,17 @@ KnownBug read_known_bug(const JsonNode& entry, const StoredInputs& inputs) {
 
 Trigger::Trigger(const JsonNode& node) {
   node.allow_keys({"symbols", "when", "input", "checks", "symptom"});
+  const auto symbols = symbols_in(node.at("symbols"));
   checks_ = node.at("checks").texts();
+  for (const std::string& check : checks_)
+    node.at("checks").here([&] { position_of("check", check, checks_of(symbols)); });
   if (const auto symptom = node.find("symptom")) symptoms_ = symptom->texts();
 
-  for (const Symbol* symbol : symbols_in(node.at("symbols"))) {
+  for (const Symbol* symbol : symbols) {
     auto& arguments = arguments_[symbol];
     for (const auto& [name, values] : node.members_at("when")) {
-      const std::size_t position = values.here([&] { return position_of("axis", name, symbol->axis_names()); });
+      const std::size_t position =
+          values.here([&] { return position_of("axis", name, symbol->axis_names()); });
       arguments.emplace_back(position, ValueList(*symbol->axes[position], values, {}));
     }
   }
@@ -77,7 +97,8 @@ Trigger::Trigger(const JsonNode& node) {
     range.allow_keys({"from", "to"});
     const auto from = range.find("from");
     const auto to = range.find("to");
-    const auto property = range.here([&] { return position_of("property", name, input_properties); });
+    const auto property =
+        range.here([&] { return position_of("property", name, input_properties); });
     input_.push_back({std::string(input_properties[property]),
                       from ? from->integer() : std::numeric_limits<Index>::min(),
                       to ? to->integer() : std::numeric_limits<Index>::max()});
@@ -97,9 +118,10 @@ bool Trigger::explains(const Failure& failure) const {
     return measured != failure.input.end() && bounds.from <= measured->second &&
            measured->second <= bounds.to;
   };
-  const auto shown = [&](const std::string& symptom) { return has_name(failure.symptoms, symptom); };
-  return has_name(checks_, failure.check) &&
-         std::ranges::all_of(symptoms_, shown) &&
+  const auto shown = [&](const std::string& symptom) {
+    return has_name(failure.symptoms, symptom);
+  };
+  return has_name(checks_, failure.check) && std::ranges::all_of(symptoms_, shown) &&
          std::ranges::all_of(input_, within);
 }
 
@@ -131,8 +153,8 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
     for (const auto& file : json_files_in(folder)) {
       const JsonNode entry = JsonNode::read(file);
       entry.require_format(1);
-      entry.allow_keys({"id", "title", "library", "triggers", "affected", "seen", "absent", "pinned",
-                        "data", "reproducer", "sources", "workaround", "format"});
+      entry.allow_keys({"id", "title", "library", "triggers", "affected", "seen", "absent",
+                        "pinned", "data", "reproducer", "sources", "workaround", "format"});
       if (std::ranges::count(bugs, entry.at("id").text(), &KnownBug::id) > 0)
         entry.at("id").fail("another known bug has this id");
       if (const auto data = entry.find("data")) inputs.add(*data);

@@ -34,7 +34,8 @@ struct KnownBug {
     std::string gpu;
     bool operator==(const Sighting&) const = default;
   };
-  // From the first bad version up to the fix. Old branches are patched too, so there may be several.
+  // From the first bad version up to the fix. Old branches are patched too, so there may be
+  // several.
   struct Span {
     Version from;
     std::optional<Version> fixed;

@@ -20,12 +20,16 @@ struct Failure {
   std::string message;
 };
 
-inline const std::vector<std::string_view> input_properties{"exponent", "rank", "nullity", "extra-columns"};
+inline const std::vector<std::string_view> input_properties{"exponent", "rank", "nullity",
+                                                            "extra-columns"};
 
 // The checks of a case whose call was refused, and of one that killed its worker.
 inline constexpr std::string_view status_check = "status";
 inline constexpr std::string_view crash_check = "crash";
 inline constexpr std::string_view timeout_check = "timeout";
+inline const std::vector<std::string_view> checks_of_every_call{
+    status_check,      "guard",     "input-changed", "workspace-size",
+    "workspace-guard", crash_check, timeout_check};
 
 struct Outcome {
   enum class State {

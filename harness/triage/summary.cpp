@@ -45,8 +45,9 @@ class FindingGroups {
   void append_to(std::vector<Finding>& findings) const {
     for (const auto& [key, group] : groups_) {
       const CaseResult& smallest = group.smallest;
-      findings.push_back({smallest.family, smallest.verdict, smallest.check, smallest.bug, smallest.unconfirmed,
-                          group.symbols, group.cases, smallest.id, smallest.message});
+      findings.push_back({smallest.family, smallest.verdict, smallest.check, smallest.bug,
+                          smallest.unconfirmed, group.symbols, group.cases, smallest.id,
+                          smallest.message});
     }
   }
 
@@ -61,16 +62,18 @@ class FindingGroups {
 
 // Nothing if one of its cases took the blame, or may still do so.
 std::optional<Finding> unexplained(const Death& death, const CaseStore& store) {
-  Finding finding{.family = worker_family,
-                  .verdict = store.environment().platform().control ? Verdict::error : Verdict::crash,
-                  .check = death.check,
-                  .cases = std::ssize(death.cases),
-                  .message = death.message + "; no case that was in flight repeats it alone",
-                  .in_flight = death.cases};
+  Finding finding{
+      .family = worker_family,
+      .verdict = store.environment().platform().control ? Verdict::error : Verdict::crash,
+      .check = death.check,
+      .cases = std::ssize(death.cases),
+      .message = death.message + "; no case that was in flight repeats it alone",
+      .in_flight = death.cases};
   std::optional<CaseResult> smallest;
   for (const std::string& id : death.cases) {
     const auto result = store.result_of(id);
-    if (!result || result->check == crash_check || result->check == timeout_check) return std::nullopt;
+    if (!result || result->check == crash_check || result->check == timeout_check)
+      return std::nullopt;
     finding.symbols.insert(result->symbol);
     if (!smallest || is_smaller(*result, *smallest)) smallest = result;
   }
@@ -78,20 +81,25 @@ std::optional<Finding> unexplained(const Death& death, const CaseStore& store) {
   return finding;
 }
 
-std::string_view bug_state(const std::string& bug, const std::vector<std::string>& pinned, const CaseStore& store) {
+std::string_view bug_state(const std::string& bug, const std::vector<std::string>& pinned,
+                           const CaseStore& store) {
   if (store.bugs_seen().contains(bug)) return "present";
   const auto passed = [&](const std::string& id) {
     const auto result = store.result_of(id);
     return result && result->verdict == Verdict::pass;
   };
-  const bool looked_for = !store.environment().platform().control && std::ranges::any_of(pinned, passed);
+  const bool looked_for =
+      !store.environment().platform().control && std::ranges::any_of(pinned, passed);
   return looked_for ? "absent" : "not-run";
 }
 
 }  // namespace
 
 Summary::Summary(const CaseStore& store)
-    : settings(store.settings()), environment(store.environment()), planned(store.planned()), seconds(store.seconds()) {
+    : settings(store.settings()),
+      environment(store.environment()),
+      planned(store.planned()),
+      seconds(store.seconds()) {
   FindingGroups groups;
   store.for_each_result([&](const CaseResult& result) {
     ++counts[result.verdict];
@@ -106,7 +114,9 @@ Summary::Summary(const CaseStore& store)
 }
 
 ExitStatus Summary::exit_status() const {
-  const auto fails = [&](const Finding& finding) { return fails_the_run(finding.verdict, settings.strict); };
+  const auto fails = [&](const Finding& finding) {
+    return fails_the_run(finding.verdict, settings.strict);
+  };
   if (std::ranges::any_of(findings, fails)) return new_failure;
   const bool has_error = std::ranges::count(findings, Verdict::error, &Finding::verdict) > 0;
   return has_error || !complete() || counts.executed() == 0 ? cannot_run : nothing_new;

@@ -46,7 +46,7 @@ struct Summary {
   Counts counts;
   std::uint64_t input_hash = 0;
   std::map<std::string, SymbolSummary> symbols;
-  std::vector<Finding> findings;                      // those that fail the run come first
+  std::vector<Finding> findings;                       // those that fail the run come first
   std::map<std::string, std::string_view> known_bugs;  // "present", "absent" or "not-run"
 };
 

@@ -102,7 +102,9 @@ CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<Kno
 bool known_to_kill(const CaseId& id, const std::vector<KnownBug>& bugs, const Platform& platform) {
   return std::ranges::any_of(bugs, [&](const KnownBug& bug) {
     return std::ranges::any_of(bug.triggers,
-                               [&](const Trigger& trigger) { return trigger.covers(id) && trigger.kills_the_worker(); }) &&
+                               [&](const Trigger& trigger) {
+                                 return trigger.covers(id) && trigger.kills_the_worker();
+                               }) &&
            standing_on(bug, platform).value_or(Standing::fixed) != Standing::fixed;
   });
 }

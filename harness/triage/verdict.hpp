@@ -8,8 +8,9 @@ namespace cuconform {
 
 enum class Verdict { pass, fail, crash, timeout, known, differs, unavailable, skipped, error };
 
-inline constexpr std::array all_verdicts{Verdict::pass, Verdict::fail, Verdict::crash, Verdict::timeout,
-    Verdict::known, Verdict::differs, Verdict::unavailable, Verdict::skipped, Verdict::error};
+inline constexpr std::array all_verdicts{Verdict::pass,        Verdict::fail,    Verdict::crash,
+                                         Verdict::timeout,     Verdict::known,   Verdict::differs,
+                                         Verdict::unavailable, Verdict::skipped, Verdict::error};
 inline constexpr std::array<std::string_view, all_verdicts.size()> verdict_names{
     "pass", "fail", "crash", "timeout", "known", "differs", "unavailable", "skipped", "error"};
 

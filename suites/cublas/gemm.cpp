@@ -21,7 +21,8 @@ void gemm(Case& c) {
            p.b.ld(), p.beta, p.c, p.c.ld(), c.batch());
   else
     c.call(BLAS(gemmStridedBatched), p.transa, p.transb, p.m, p.n, p.k, p.alpha, p.a, p.a.ld(),
-           p.a.stride(), p.b, p.b.ld(), p.b.stride(), p.beta, p.c, p.c.ld(), p.c.stride(), c.batch());
+           p.a.stride(), p.b, p.b.ld(), p.b.stride(), p.beta, p.c, p.c.ld(), p.c.stride(),
+           c.batch());
 }
 
 void mixed_gemm(Case& c) {
@@ -39,13 +40,15 @@ void mixed_gemm(Case& c) {
     call(gemm_ex, compute_type_of(types));
 }
 
-const Family gemm_family{"gemm", gemm, product_axes({&axis::offset}),
+const Family gemm_family{"gemm",
+                         gemm,
+                         product_axes({&axis::offset}),
                          {{BLAS(gemm_v2), Form::single},
                           {BLAS(gemmBatched), Form::batched},
                           {BLAS(gemmStridedBatched), Form::strided}}};
 
-const Family gemm_ex_family{"gemm", mixed_gemm, product_axes({&axis::offset, &axis::types}),
-                            {{gemm_ex, Form::single}}};
+const Family gemm_ex_family{
+    "gemm", mixed_gemm, product_axes({&axis::offset, &axis::types}), {{gemm_ex, Form::single}}};
 
 }  // namespace
 }  // namespace cuconform

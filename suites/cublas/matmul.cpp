@@ -13,8 +13,9 @@ void matmul(Case& c) {
   const ProductTypes types = product_types(c);
   const Product p = declare_product(c, types);
 
-  const auto operation = c.create(FUNCTION(cublasLtMatmulDescCreate), FUNCTION(cublasLtMatmulDescDestroy),
-                                  compute_type_of(types), types.scalar);
+  const auto operation =
+      c.create(FUNCTION(cublasLtMatmulDescCreate), FUNCTION(cublasLtMatmulDescDestroy),
+               compute_type_of(types), types.scalar);
   const auto set = [&](auto attribute, auto value) {
     c.call(FUNCTION(cublasLtMatmulDescSetAttribute), operation, attribute, address_of(value),
            sizeof(std::int32_t));
@@ -37,7 +38,9 @@ void matmul(Case& c) {
          c_layout, p.c, c_layout, nullptr, work, work.size(), Stream());
 }
 
-const Family matmul_family{"matmul", matmul, product_axes({&axis::types, &workspace_mib}),
+const Family matmul_family{"matmul",
+                           matmul,
+                           product_axes({&axis::types, &workspace_mib}),
                            {{FUNCTION(cublasLtMatmul), Form::single}}};
 
 }  // namespace

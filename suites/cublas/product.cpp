@@ -14,16 +14,22 @@ Operand scalar_operand(Case& c, std::string_view name, Factor factor, Scalar gen
 }  // namespace
 
 std::vector<const Axis*> product_axes(std::initializer_list<const Axis*> more) {
-  std::vector<const Axis*> axes{&axis::m, &axis::n, &axis::k, &axis::transa, &axis::transb,
-      &axis::alpha, &axis::beta, &axis::pointers, &axis::matrix, &axis::scale, &axis::pad};
+  std::vector<const Axis*> axes{&axis::m,      &axis::n,     &axis::k,    &axis::transa,
+                                &axis::transb, &axis::alpha, &axis::beta, &axis::pointers,
+                                &axis::matrix, &axis::scale, &axis::pad};
   std::ranges::copy(more, std::back_inserter(axes));
   return axes;
 }
 
 ProductTypes product_types(const Case& c) {
   using enum Type;
-  constexpr std::array<ProductTypes, 7> combinations{{{f16, f32, f32}, {f16, f16, f32}, {f16, f16, f16},
-      {f32, f32, f32}, {f64, f64, f64}, {c32, c32, c32}, {c64, c64, c64}}};
+  constexpr std::array<ProductTypes, 7> combinations{{{f16, f32, f32},
+                                                      {f16, f16, f32},
+                                                      {f16, f16, f16},
+                                                      {f32, f32, f32},
+                                                      {f64, f64, f64},
+                                                      {c32, c32, c32},
+                                                      {c64, c64, c64}}};
   return combinations.at(c.id()[axis::types]);
 }
 
@@ -33,7 +39,8 @@ Enumerator<cublasComputeType_t> compute_type_of(ProductTypes types) {
 }
 
 Product declare_product(Case& c, ProductTypes types) {
-  const auto [m, n, k, transa, transb] = c.axes(axis::m, axis::n, axis::k, axis::transa, axis::transb);
+  const auto [m, n, k, transa, transb] =
+      c.axes(axis::m, axis::n, axis::k, axis::transa, axis::transb);
   const auto [alpha_is, beta_is] = c.axes(axis::alpha, axis::beta);
   const auto alpha = scalar_operand(c, "alpha", alpha_is, {0.7, -0.9}, types.scalar);
   const auto beta = scalar_operand(c, "beta", beta_is, {1.3, -1.1}, types.scalar);
@@ -63,7 +70,8 @@ Product declare_product(Case& c, ProductTypes types) {
   };
   c.expect("product", equals_sum_of(left, right));
   if (const Index kept = k - k % 64; kept != k && kept > 0)
-    c.symptom("drops-k-tail", {"product"}, equals_sum_of(first_columns(left, kept), first_rows(right, kept)));
+    c.symptom("drops-k-tail", {"product"},
+              equals_sum_of(first_columns(left, kept), first_rows(right, kept)));
   return {transa, transb, m, n, k, alpha, a, b, beta, result};
 }
 

@@ -5,7 +5,8 @@
 namespace cuconform {
 namespace {
 
-const auto sparsity = choice_axis<Pattern>("pattern", {"scattered", "diagonal", "tridiagonal", "arrow", "dense"});
+const auto sparsity =
+    choice_axis<Pattern>("pattern", {"scattered", "diagonal", "tridiagonal", "arrow", "dense"});
 const auto index_base = number_axis("base", 0, 0, 1);
 
 void csrqr(Case& c) {
@@ -14,20 +15,24 @@ void csrqr(Case& c) {
   const CsrPattern csr(pattern, m, n, base, Random(seed, 0, 0));
   const Index nnz = csr.entries();
   const auto values = c.in("csrVal", {nnz, 1, [=](Type type, Random& random, bool chosen) {
-    return scaled(csr.dominant_values(type, random), chosen ? scale : Scale::one, type);
-  }});
+                                        return scaled(csr.dominant_values(type, random),
+                                                      chosen ? scale : Scale::one, type);
+                                      }});
   const auto row_starts = c.in("csrRowPtr", fixed(csr.row_starts)).of_type(Type::i32).shared();
   const auto columns = c.in("csrColInd", fixed(csr.columns)).of_type(Type::i32).shared();
   const auto b = c.in("b", c.vector(m));
   const auto x = c.out("x", n);
 
-  const auto descriptor = c.create(FUNCTION(cusparseCreateMatDescr), FUNCTION(cusparseDestroyMatDescr));
+  const auto descriptor =
+      c.create(FUNCTION(cusparseCreateMatDescr), FUNCTION(cusparseDestroyMatDescr));
   c.call(FUNCTION(cusparseSetMatIndexBase), descriptor,
          base == 0 ? NAMED(CUSPARSE_INDEX_BASE_ZERO) : NAMED(CUSPARSE_INDEX_BASE_ONE));
-  const auto state = c.create(FUNCTION(cusolverSpCreateCsrqrInfo), FUNCTION(cusolverSpDestroyCsrqrInfo));
+  const auto state =
+      c.create(FUNCTION(cusolverSpCreateCsrqrInfo), FUNCTION(cusolverSpDestroyCsrqrInfo));
   const auto internal = c.workspace();
   const auto work = c.workspace();
-  c.call(FUNCTION(cusolverSpXcsrqrAnalysisBatched), m, n, nnz, descriptor, row_starts, columns, state);
+  c.call(FUNCTION(cusolverSpXcsrqrAnalysisBatched), m, n, nnz, descriptor, row_starts, columns,
+         state);
   c.call(SPARSE(csrqrBufferInfoBatched), m, n, nnz, descriptor, values, row_starts, columns,
          c.batch(), state, internal.query(), work.query());
   c.call(SPARSE(csrqrsvBatched), m, n, nnz, descriptor, values, row_starts, columns, b, x,
@@ -40,8 +45,9 @@ void csrqr(Case& c) {
   if (m == n)
     c.expect("residual", near(a * x, b.before(), limits::linear, m).relative_to({a, x}));
   else
-    c.expect("normal-equations", near(adjoint(a) * (a * x), adjoint(a) * b.before(), limits::linear, m)
-                                     .relative_to({a, b.before()}));
+    c.expect("normal-equations",
+             near(adjoint(a) * (a * x), adjoint(a) * b.before(), limits::linear, m)
+                 .relative_to({a, b.before()}));
 }
 
 const char* not_tall(const CaseId& id) {
@@ -49,8 +55,10 @@ const char* not_tall(const CaseId& id) {
   return id[axis::m] > 4096 ? "sparse cases are checked as dense ones, up to m = 4096" : nullptr;
 }
 
-const Family csrqr_family{"csrqr", csrqr, {&axis::m, &axis::n, &sparsity, &index_base, &axis::scale},
-    {{SPARSE(csrqrsvBatched), Form::batched, {}, not_tall}}};
+const Family csrqr_family{"csrqr",
+                          csrqr,
+                          {&axis::m, &axis::n, &sparsity, &index_base, &axis::scale},
+                          {{SPARSE(csrqrsvBatched), Form::batched, {}, not_tall}}};
 
 }  // namespace
 }  // namespace cuconform

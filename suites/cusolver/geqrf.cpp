@@ -25,7 +25,9 @@ void geqrf(Case& c) {
   c.expect("orthogonality", orthogonal(q, limits::linear));
 }
 
-const Family geqrf_family{"geqrf", geqrf,
+const Family geqrf_family{
+    "geqrf",
+    geqrf,
     {&axis::m, &axis::n, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
     {{SOLVER(geqrf), Form::single}, {BLAS(geqrfBatched), Form::batched}}};
 

@@ -32,7 +32,9 @@ void getrf(Case& c) {
   c.expect("multipliers", at_most(unit_lower_factor(a, stop), limits::multiplier(c.type())));
 }
 
-const Family getrf_family{"getrf", getrf,
+const Family getrf_family{
+    "getrf",
+    getrf,
     {&axis::n, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
     {{SOLVER(getrf), Form::single, {&axis::m}}, {BLAS(getrfBatched), Form::batched}}};
 

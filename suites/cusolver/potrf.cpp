@@ -29,7 +29,9 @@ void potrf(Case& c) {
   c.symptom("int-max", {"info"}, equal(info, std::numeric_limits<int>::max()));
 }
 
-const Family potrf_family{"potrf", potrf,
+const Family potrf_family{
+    "potrf",
+    potrf,
     {&axis::n, &axis::uplo, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
     {{SOLVER(potrf), Form::single}, {SOLVER(potrfBatched), Form::batched}}};
 

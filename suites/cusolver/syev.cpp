@@ -15,7 +15,7 @@ struct Eigenproblem {
 
 Eigenproblem declare_eigenproblem(Case& c) {
   const auto [n, jobz, uplo] = c.axes(axis::n, axis::jobz, axis::uplo);
-  const auto a = c.in_out("A", c.hermitian(n)).reads(uplo);
+  const auto a = c.in_out("A", c.hermitian(n)).reads(uplo).scratch(jobz == Job::values);
   const auto w = c.out("W", n).real();
   const auto info = c.info();
   c.control([=](const Member& i) {
@@ -44,24 +44,29 @@ void syevd(Case& c) {
 
 void syevj(Case& c) {
   const auto [jobz, uplo, n, a, w, info] = declare_eigenproblem(c);
-  const auto params = c.create(FUNCTION(cusolverDnCreateSyevjInfo), FUNCTION(cusolverDnDestroySyevjInfo));
+  const auto params =
+      c.create(FUNCTION(cusolverDnCreateSyevjInfo), FUNCTION(cusolverDnDestroySyevjInfo));
   const auto work = c.workspace();
   if (c.batched()) {
-    c.call(HERMITIAN(evjBatched_bufferSize), jobz, uplo, n, a, a.ld(), w, work.query(), params, c.batch());
-    c.call(HERMITIAN(evjBatched), jobz, uplo, n, a, a.ld(), w, work, work.size(), info, params, c.batch());
+    c.call(HERMITIAN(evjBatched_bufferSize), jobz, uplo, n, a, a.ld(), w, work.query(), params,
+           c.batch());
+    c.call(HERMITIAN(evjBatched), jobz, uplo, n, a, a.ld(), w, work, work.size(), info, params,
+           c.batch());
   } else {
     c.call(HERMITIAN(evj_bufferSize), jobz, uplo, n, a, a.ld(), w, work.query(), params);
     c.call(HERMITIAN(evj), jobz, uplo, n, a, a.ld(), w, work, work.size(), info, params);
   }
 }
 
-const std::vector<const Axis*> eigen_axes{&axis::n, &axis::jobz, &axis::uplo, &axis::matrix,
-                                          &axis::scale, &axis::pad, &axis::offset};
+const std::vector<const Axis*> eigen_axes{&axis::n,     &axis::jobz, &axis::uplo,  &axis::matrix,
+                                          &axis::scale, &axis::pad,  &axis::offset};
 
 const Family syevd_family{"syevd", syevd, eigen_axes, {{HERMITIAN(evd), Form::single}}};
 
-const Family syevj_family{"syevj", syevj, eigen_axes,
-    {{HERMITIAN(evj), Form::single}, {HERMITIAN(evjBatched), Form::batched}}};
+const Family syevj_family{"syevj",
+                          syevj,
+                          eigen_axes,
+                          {{HERMITIAN(evj), Form::single}, {HERMITIAN(evjBatched), Form::batched}}};
 
 }  // namespace
 }  // namespace cuconform

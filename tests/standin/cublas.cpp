@@ -58,7 +58,8 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
   static int context = 0;
   standin::take_time("STANDIN_HANDLE_MS");
   *handle = reinterpret_cast<cublasHandle_t>(&context);
-  return standin::variable("STANDIN_FAULT") == "no-handle" ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_SUCCESS;
+  return standin::variable("STANDIN_FAULT") == "no-handle" ? CUBLAS_STATUS_NOT_INITIALIZED
+                                                           : CUBLAS_STATUS_SUCCESS;
 }
 
 cublasStatus_t cublasSetStream_v2(cublasHandle_t /*handle*/, cudaStream_t /*stream*/) {
@@ -69,26 +70,36 @@ cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t /*handle*/, cublasPointerM
   return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t /*handle*/, cublasOperation_t transa, cublasOperation_t transb,
-    int m, int n, int k, const double* alpha, const double* a, int lda, long long stride_a, const double* b, int ldb,
-    long long stride_b, const double* beta, double* c, int ldc, long long stride_c, int batch) {
+cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t /*handle*/, cublasOperation_t transa,
+                                         cublasOperation_t transb, int m, int n, int k,
+                                         const double* alpha, const double* a, int lda,
+                                         long long stride_a, const double* b, int ldb,
+                                         long long stride_b, const double* beta, double* c, int ldc,
+                                         long long stride_c, int batch) {
   const Gemm gemm{transa, transb, m, n, k, *alpha, *beta, lda, ldb, ldc};
   if (gemm.fault == "ignore-stride") stride_c = gemm.ldc * n;
-  for (int i = 0; i < batch; ++i) gemm.multiply(a + i * stride_a, b + i * stride_b, c + i * stride_c);
+  for (int i = 0; i < batch; ++i)
+    gemm.multiply(a + i * stride_a, b + i * stride_b, c + i * stride_c);
   return gemm.status();
 }
 
-cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,
-    int k, const double* alpha, const double* a, int lda, const double* b, int ldb, const double* beta, double* c, int ldc) {
-  return cublasDgemmStridedBatched(handle, transa, transb, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
+cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa,
+                              cublasOperation_t transb, int m, int n, int k, const double* alpha,
+                              const double* a, int lda, const double* b, int ldb,
+                              const double* beta, double* c, int ldc) {
+  return cublasDgemmStridedBatched(handle, transa, transb, m, n, k, alpha, a, lda, 0, b, ldb, 0,
+                                   beta, c, ldc, 0, 1);
 }
 
-cublasStatus_t cublasDgemmBatched(cublasHandle_t /*handle*/, cublasOperation_t transa, cublasOperation_t transb, int m,
-    int n, int k, const double* alpha, const double* const* a, int lda, const double* const* b, int ldb,
-    const double* beta, double* const* c, int ldc, int batch) {
+cublasStatus_t cublasDgemmBatched(cublasHandle_t /*handle*/, cublasOperation_t transa,
+                                  cublasOperation_t transb, int m, int n, int k,
+                                  const double* alpha, const double* const* a, int lda,
+                                  const double* const* b, int ldb, const double* beta,
+                                  double* const* c, int ldc, int batch) {
   const Gemm gemm{transa, transb, m, n, k, *alpha, *beta, lda, ldb, ldc};
   if (gemm.fault == "skip-last") --batch;
-  for (int i = 0; i < batch; ++i) gemm.multiply(a[i], b[i], c[gemm.fault == "swap-members" ? batch - 1 - i : i]);
+  for (int i = 0; i < batch; ++i)
+    gemm.multiply(a[i], b[i], c[gemm.fault == "swap-members" ? batch - 1 - i : i]);
   return gemm.status();
 }
 

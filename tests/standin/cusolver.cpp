@@ -26,12 +26,14 @@ void return_diagonal(long n, double* a, long lda, double* w) {
   LAPACKE_dsyev(LAPACK_COL_MAJOR, 'V', 'L', static_cast<int>(n), a, static_cast<int>(lda), w);
 }
 
-int decompose(const std::string& fault, cusolverEigMode_t jobz, cublasFillMode_t uplo, int n, double* a, int lda, double* w) {
+int decompose(const std::string& fault, cusolverEigMode_t jobz, cublasFillMode_t uplo, int n,
+              double* a, int lda, double* w) {
   if (fault == "returns-diagonal" && a[0] < -1) {
     return_diagonal(n, a, lda, w);
     return 0;
   }
-  const int info = LAPACKE_dsyev(LAPACK_COL_MAJOR, jobz == CUSOLVER_EIG_MODE_VECTOR ? 'V' : 'N', triangle_letter(uplo), n, a, lda, w);
+  const int info = LAPACKE_dsyev(LAPACK_COL_MAJOR, jobz == CUSOLVER_EIG_MODE_VECTOR ? 'V' : 'N',
+                                 triangle_letter(uplo), n, a, lda, w);
   if (fault == "wrong") w[n - 1] += 1;
   if (fault == "repeat-vector") std::copy_n(a, n, a + lda);
   if (fault == "unsorted") {
@@ -73,13 +75,14 @@ cusolverStatus_t cusolverDnDestroySyevjInfo(syevjInfo_t /*info*/) {
   return CUSOLVER_STATUS_SUCCESS;
 }
 
-cusolverStatus_t cusolverDnDpotrf_bufferSize(cusolverDnHandle_t /*handle*/, cublasFillMode_t /*uplo*/, int n,
-                                             double* /*a*/, int /*lda*/, int* lwork) {
+cusolverStatus_t cusolverDnDpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
+                                             cublasFillMode_t /*uplo*/, int n, double* /*a*/,
+                                             int /*lda*/, int* lwork) {
   return report_workspace(n, lwork);
 }
 
-cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t /*handle*/, cublasFillMode_t uplo, int n, double* a, int lda,
-                                  double* work, int lwork, int* info) {
+cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t /*handle*/, cublasFillMode_t uplo, int n,
+                                  double* a, int lda, double* work, int lwork, int* info) {
   const std::string fault = standin::enter_call(n);
   if (fault == "read-other-triangle") a[0] += 0 * a[lda];
   const int result = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, triangle_letter(uplo), n, a, lda);
@@ -90,27 +93,36 @@ cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t /*handle*/, cublasFillMode_
   return CUSOLVER_STATUS_SUCCESS;
 }
 
-cusolverStatus_t cusolverDnDsyevd_bufferSize(cusolverDnHandle_t /*handle*/, cusolverEigMode_t /*jobz*/,
-    cublasFillMode_t /*uplo*/, int n, const double* /*a*/, int /*lda*/, const double* /*w*/, int* lwork) {
+cusolverStatus_t cusolverDnDsyevd_bufferSize(cusolverDnHandle_t /*handle*/,
+                                             cusolverEigMode_t /*jobz*/, cublasFillMode_t /*uplo*/,
+                                             int n, const double* /*a*/, int /*lda*/,
+                                             const double* /*w*/, int* lwork) {
   return report_workspace(n, lwork);
 }
 
-cusolverStatus_t cusolverDnDsyevd(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz, cublasFillMode_t uplo, int n,
-    double* a, int lda, double* w, double* /*work*/, int /*lwork*/, int* info) {
+cusolverStatus_t cusolverDnDsyevd(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz,
+                                  cublasFillMode_t uplo, int n, double* a, int lda, double* w,
+                                  double* /*work*/, int /*lwork*/, int* info) {
   *info = decompose(standin::enter_call(n), jobz, uplo, n, a, lda, w);
   return CUSOLVER_STATUS_SUCCESS;
 }
 
-cusolverStatus_t cusolverDnDsyevjBatched_bufferSize(cusolverDnHandle_t /*handle*/, cusolverEigMode_t /*jobz*/,
-    cublasFillMode_t /*uplo*/, int n, const double* /*a*/, int /*lda*/, const double* /*w*/, int* lwork,
-    syevjInfo_t /*params*/, int /*batch*/) {
+cusolverStatus_t cusolverDnDsyevjBatched_bufferSize(cusolverDnHandle_t /*handle*/,
+                                                    cusolverEigMode_t /*jobz*/,
+                                                    cublasFillMode_t /*uplo*/, int n,
+                                                    const double* /*a*/, int /*lda*/,
+                                                    const double* /*w*/, int* lwork,
+                                                    syevjInfo_t /*params*/, int /*batch*/) {
   return report_workspace(n, lwork);
 }
 
-cusolverStatus_t cusolverDnDsyevjBatched(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz, cublasFillMode_t uplo,
-    int n, double* a, int lda, double* w, double* /*work*/, int /*lwork*/, int* info, syevjInfo_t /*params*/, int batch) {
+cusolverStatus_t cusolverDnDsyevjBatched(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz,
+                                         cublasFillMode_t uplo, int n, double* a, int lda,
+                                         double* w, double* /*work*/, int /*lwork*/, int* info,
+                                         syevjInfo_t /*params*/, int batch) {
   const std::string fault = standin::enter_call(n);
-  for (long i = 0; i < batch; ++i) info[i] = decompose(fault, jobz, uplo, n, a + i * lda * n, lda, w + i * n);
+  for (long i = 0; i < batch; ++i)
+    info[i] = decompose(fault, jobz, uplo, n, a + i * lda * n, lda, w + i * n);
   return CUSOLVER_STATUS_SUCCESS;
 }
 

@@ -3,7 +3,8 @@
 
 // Each reflector must be unitary, and R must keep the length of each column of A.
 template <class T>
-bool is_no_qr(const std::vector<T>& input, const std::vector<T>& packed, const std::vector<T>& tau, long n) {
+bool is_no_qr(const std::vector<T>& input, const std::vector<T>& packed, const std::vector<T>& tau,
+              long n) {
   using Wide = std::complex<long double>;
   const long double tolerance = 30 * static_cast<double>(n) * ulp<T>;
   long double largest = 0;
@@ -21,7 +22,8 @@ bool is_no_qr(const std::vector<T>& input, const std::vector<T>& packed, const s
     }
     const Wide t(tau[j]);
     const bool unitary = std::abs(std::norm(t) * reflector - 2 * t.real()) < tolerance;
-    if (largest > 0 && !(unitary && std::abs(std::sqrt(before) - std::sqrt(after)) < tolerance * n)) return true;
+    if (largest > 0 && !(unitary && std::abs(std::sqrt(before) - std::sqrt(after)) < tolerance * n))
+      return true;
   }
   return false;
 }
@@ -49,13 +51,19 @@ int main() {
     const int range = std::numeric_limits<Real<T>>::max_exponent - 12;
     int faults = 0;
     for (const int n : {1, 2, 17})
-      faults += sweep(letter<T>, "n=" + std::to_string(n) + ", normal entries times 2 to the", -range, range, [=](int exponent) {
-        return only_the_batched_form_is_wrong(matrix<T>(n, n, [=](long, long) { return normal_entry<T>(exponent); }), n);
-      });
-    faults += sweep(letter<T>, "all ones, n", 2, 130, [](int n) { return only_the_batched_form_is_wrong(std::vector<T>(long{n} * n, 1), n); });
+      faults +=
+          sweep(letter<T>, "n=" + std::to_string(n) + ", normal entries times 2 to the", -range,
+                range, [=](int exponent) {
+                  return only_the_batched_form_is_wrong(
+                      matrix<T>(n, n, [=](long, long) { return normal_entry<T>(exponent); }), n);
+                });
+    faults += sweep(letter<T>, "all ones, n", 2, 130, [](int n) {
+      return only_the_batched_form_is_wrong(std::vector<T>(long{n} * n, 1), n);
+    });
     for (const int rank : {1, 2, 3})
-      faults += sweep(letter<T>, "integers of rank " + std::to_string(rank) + ", n", 2, 130,
-                      [=](int n) { return only_the_batched_form_is_wrong(of_rank<T>(rank, n, n), n); });
+      faults +=
+          sweep(letter<T>, "integers of rank " + std::to_string(rank) + ", n", 2, 130,
+                [=](int n) { return only_the_batched_form_is_wrong(of_rank<T>(rank, n, n), n); });
     return faults;
   });
 }

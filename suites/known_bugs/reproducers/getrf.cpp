@@ -8,7 +8,8 @@ bool is_no_lu(const std::vector<T>& packed, int info, long rows, long cols) {
   const long factored = info > 0 ? info - 1 : cols;
   for (long j = 0; j < factored; ++j)
     for (long i = j + 1; i < rows; ++i)
-      if (const double size = std::abs(packed[i + j * rows]); std::isnan(size) || size > 1.415) return true;
+      if (const double size = std::abs(packed[i + j * rows]); std::isnan(size) || size > 1.415)
+        return true;
   return false;
 }
 
@@ -45,13 +46,19 @@ int main() {
     const int range = std::numeric_limits<Real<T>>::max_exponent - 12;
     int faults = 0;
     for (const int n : {2, 17, 65})
-      faults += sweep(letter<T>, "getrfBatched, n=" + std::to_string(n) + ", normal entries times 2 to the", -range, range, [=](int exponent) {
-        for (int attempt = 0; attempt < (n == 2 ? 20 : 1); ++attempt)
-          if (batched_is_wrong(matrix<T>(n, n, [=](long, long) { return normal_entry<T>(exponent); }), n)) return true;
-        return false;
-      });
-    faults += sweep(letter<T>, "getrfBatched, rank 3, n", 4, 130, [](int n) { return on_some_matrix_of_rank_3<T>(n, batched_is_wrong<T>); });
-    faults += sweep(letter<T>, "getrf, rank 3, n", 4, 130, [](int n) { return on_some_matrix_of_rank_3<T>(n, single_is_wrong<T>); });
+      faults += sweep(
+          letter<T>, "getrfBatched, n=" + std::to_string(n) + ", normal entries times 2 to the",
+          -range, range, [=](int exponent) {
+            for (int attempt = 0; attempt < (n == 2 ? 20 : 1); ++attempt)
+              if (batched_is_wrong(
+                      matrix<T>(n, n, [=](long, long) { return normal_entry<T>(exponent); }), n))
+                return true;
+            return false;
+          });
+    faults += sweep(letter<T>, "getrfBatched, rank 3, n", 4, 130,
+                    [](int n) { return on_some_matrix_of_rank_3<T>(n, batched_is_wrong<T>); });
+    faults += sweep(letter<T>, "getrf, rank 3, n", 4, 130,
+                    [](int n) { return on_some_matrix_of_rank_3<T>(n, single_is_wrong<T>); });
     return faults;
   });
 }

@@ -20,9 +20,12 @@ int main() {
     int faults = 0;
     for (const auto uplo : {CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER}) {
       const std::string triangle = uplo == CUBLAS_FILL_MODE_LOWER ? "lower" : "upper";
-      faults += sweep(letter<T>, triangle + ", n=513, one too high at minor", 1, 513, [=](int bad) { return info_of<T>(513, bad, uplo) == bad + 1; });
+      faults += sweep(letter<T>, triangle + ", n=513, one too high at minor", 1, 513,
+                      [=](int bad) { return info_of<T>(513, bad, uplo) == bad + 1; });
       for (const int bad : {32, 64})
-        faults += sweep(letter<T>, triangle + ", minor " + std::to_string(bad) + ", one too high at n", bad, 130, [=](int n) { return info_of<T>(n, bad, uplo) == bad + 1; });
+        faults +=
+            sweep(letter<T>, triangle + ", minor " + std::to_string(bad) + ", one too high at n",
+                  bad, 130, [=](int n) { return info_of<T>(n, bad, uplo) == bad + 1; });
     }
     return faults;
   });

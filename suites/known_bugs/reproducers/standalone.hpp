@@ -1,7 +1,8 @@
 // The little that the reproducers share. They use nothing of the harness, print what they see,
 // and exit 1 if the fault shows:
 //
-//   g++ -std=c++20 -O2 NAME.cpp -I$CUDA_HOME/include -L$CUDA_HOME/lib64 -lcusolver -lcublas -lcublasLt -lcudart
+//   g++ -std=c++20 -O2 NAME.cpp -I$CUDA_HOME/include -L$CUDA_HOME/lib64 -lcusolver -lcublas
+//   -lcublasLt -lcudart
 #pragma once
 
 #include <cublas_v2.h>
@@ -37,7 +38,8 @@ template <class T>
 constexpr char letter = "SDCZ"[type_index<T>];
 
 #define PICK(T, prefix, real, complex) \
-  std::get<type_index<T>>(std::make_tuple(prefix##S##real, prefix##D##real, prefix##C##complex, prefix##Z##complex))
+  std::get<type_index<T>>(             \
+      std::make_tuple(prefix##S##real, prefix##D##real, prefix##C##complex, prefix##Z##complex))
 #define BLAS(T, name) PICK(T, cublas, name, name)
 #define SOLVER(T, name) PICK(T, cusolverDn, name, name)
 #define HERMITIAN(T, name) PICK(T, cusolverDn, sy##name, he##name)
@@ -141,7 +143,8 @@ double departure_from_orthogonal(const std::vector<T>& q, long rows, long cols) 
     for (long i = 0; i <= j; ++i) {
       std::complex<double> sum = i == j ? -1 : 0;
       for (long r = 0; r < rows; ++r)
-        sum += std::conj(std::complex<double>(q[r + i * rows])) * std::complex<double>(q[r + j * rows]);
+        sum += std::conj(std::complex<double>(q[r + i * rows])) *
+               std::complex<double>(q[r + j * rows]);
       if (std::isnan(std::abs(sum)) || std::abs(sum) > worst) worst = std::abs(sum);
     }
   return worst;
@@ -177,8 +180,10 @@ Eigenpairs<T> syevd(const std::vector<T>& values, int n) {
   const Device<Real<T>> w(n);
   const Device<int> info(1);
   int lwork = 0;
-  require(HERMITIAN(T, evd_bufferSize)(solver(), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, a, n, w, &lwork));
+  require(HERMITIAN(T, evd_bufferSize)(solver(), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER,
+                                       n, a, n, w, &lwork));
   const Device<T> work(lwork);
-  require(HERMITIAN(T, evd)(solver(), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, a, n, w, work, lwork, info));
+  require(HERMITIAN(T, evd)(solver(), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, a, n, w,
+                            work, lwork, info));
   return {w.get(), a.get(), info.get()[0]};
 }

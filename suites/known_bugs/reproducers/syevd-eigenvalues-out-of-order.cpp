@@ -4,7 +4,9 @@
 // diag(±1, ±0.5), turned by random plane rotations.
 template <class T>
 std::vector<T> with_repeated_eigenvalues(long n) {
-  auto a = matrix<double>(n, n, [&](long i, long j) { return i == j ? std::copysign(2 * i < n ? 1 : 0.5, standard_normal()) : 0; });
+  auto a = matrix<double>(n, n, [&](long i, long j) {
+    return i == j ? std::copysign(2 * i < n ? 1 : 0.5, standard_normal()) : 0;
+  });
   for (long distance = 1; distance < n; distance *= 2)
     for (long p = 0; p < n; ++p) {
       const long q = (p + distance) % n;

@@ -8,7 +8,8 @@
 #include "standalone.hpp"
 
 template <class T>
-void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<int>& calls, std::atomic<int>& refused) {
+void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<int>& calls,
+                      std::atomic<int>& refused) {
   cusolverDnHandle_t handle = nullptr;
   cudaStream_t stream = nullptr;
   syevjInfo_t params = nullptr;
@@ -28,11 +29,15 @@ void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<in
     const int n = 33 + static_cast<int>(random() % 98);
     const auto jobz = random() % 2 == 0 ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
     const auto uplo = random() % 2 == 0 ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
-    require(cudaMemcpyAsync(a, original, input.size() * sizeof(T), cudaMemcpyDeviceToDevice, stream));
+    require(
+        cudaMemcpyAsync(a, original, input.size() * sizeof(T), cudaMemcpyDeviceToDevice, stream));
     int lwork = 0;
-    require(HERMITIAN(T, evjBatched_bufferSize)(handle, jobz, uplo, n, a, 130, w, &lwork, params, 1));
+    require(
+        HERMITIAN(T, evjBatched_bufferSize)(handle, jobz, uplo, n, a, 130, w, &lwork, params, 1));
     require(lwork > 1 << 20 ? 1 : 0);
-    if (HERMITIAN(T, evjBatched)(handle, jobz, uplo, n, a, 130, w, work, lwork, info, params, 1) == CUSOLVER_STATUS_INTERNAL_ERROR) ++refused;
+    if (HERMITIAN(T, evjBatched)(handle, jobz, uplo, n, a, 130, w, work, lwork, info, params, 1) ==
+        CUSOLVER_STATUS_INTERNAL_ERROR)
+      ++refused;
     require(cudaStreamSynchronize(stream));
   }
 }
@@ -44,9 +49,11 @@ int main() {
     for (const unsigned threads : {1, 16}) {
       std::atomic<int> calls = 0;
       std::vector<std::jthread> callers(threads);
-      for (unsigned i = 0; i < threads; ++i) callers[i] = std::jthread([&, i] { call_for_a_while(input, i, calls, refused); });
+      for (unsigned i = 0; i < threads; ++i)
+        callers[i] = std::jthread([&, i] { call_for_a_while(input, i, calls, refused); });
       callers.clear();
-      std::printf("%c %u threads: %d of %d calls refused\n", letter<T>, threads, refused.load(), calls.load());
+      std::printf("%c %u threads: %d of %d calls refused\n", letter<T>, threads, refused.load(),
+                  calls.load());
     }
     return refused.load();
   });

@@ -1,0 +1,97 @@
+// What a run does when the machine, the job or the toolkit has less than the selection wants.
+#include "harness/run/resources.hpp"
+#include "tests/run/program.hpp"
+
+namespace cuconform::test {
+namespace {
+
+using Machine = ProgramTest;
+
+TEST_F(Machine, WithoutAGpuThereIsNoFallbackToTheHost) {
+  const Finished result = run(gemm_up_to(2), {{"CUDA_VISIBLE_DEVICES", ""}});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("CUDA_VISIBLE_DEVICES"));
+  EXPECT_TRUE(folder().empty());
+}
+
+TEST_F(Machine, ALibraryThatGivesNoHandleStopsTheRun) {
+  const Finished result = run(gemm_up_to(2), fault("no-handle"));
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("cublasCreate_v2 returned CUBLAS_STATUS_NOT_INITIALIZED"));
+}
+
+TEST_F(Machine, AToolkitThatCannotRunDoesNotStopTheNext) {
+  const Finished result = run(
+      gemm_up_to(2) + Words{"--toolkit", "host", "--junit", scratch / "j.xml"}, fault("no-handle"));
+  EXPECT_EQ(result.status, 3);
+  EXPECT_EQ(summary()["environment"]["toolkit"], "host");
+  EXPECT_THAT(read_file(scratch / "j.xml"), HasSubstr("cublasCreate_v2"));
+}
+
+TEST_F(Machine, OnlyTheLibrariesThatTheSelectionNeedsAreLoaded) {
+  std::filesystem::copy(
+      STANDIN_TOOLKIT, scratch / "toolkit",
+      std::filesystem::copy_options::copy_symlinks | std::filesystem::copy_options::recursive);
+  std::filesystem::resize_file(scratch / "toolkit/libcusolver.so.12", 100);
+  const Words on_it{"run", "--toolkit", scratch / "toolkit", "--out", scratch / "out"};
+  EXPECT_EQ(program(on_it + gemm_up_to(2)).status, 0);
+  EXPECT_EQ(summary()["environment"]["libraries"].size(), 1);
+  EXPECT_EQ(program(on_it + Words{"--case", "cusolverDnDpotrf/n=2"}).status, 3);
+}
+
+TEST_F(Machine, AMissingSymbolOrLibraryIsUnavailableAndNothingMore) {
+  const Words missing{"--case", "cublasSgemm_v2/m=1,n=1,k=1", "--case",
+                      "cublasLtMatmul/m=1,n=1,k=1"};
+  EXPECT_EQ(run(missing + gemm_up_to(2)).status, 0);
+  EXPECT_EQ(summary()["counts"]["unavailable"], 2);
+  EXPECT_EQ(run(missing).status, 3);
+}
+
+TEST_F(Machine, AMissingKernelIsUnavailable) {
+  EXPECT_EQ(run(gemm_up_to(2), fault("no-kernel", 2)).status, 0);
+  EXPECT_EQ(cases().at(1)["verdict"], "unavailable");
+}
+
+TEST_F(Machine, ACaseTooBigForItsLaneRunsAloneAndOneTooBigForAllIsSkipped) {
+  const Words sizes = table(
+      R"({"symbols": "cublasDgemm_v2", "quick": [{"m": [1, 2, 500000, 5000000, 1000000000], "n,k": 1}]})");
+  EXPECT_EQ(run(sizes + Words{"--jobs", "4"}, {{"STANDIN_GPU_MEMORY", "20000000"}}).status, 0);
+  const auto rows = cases();
+  EXPECT_EQ(rows.at(2)["verdict"], "pass");
+  EXPECT_THAT(rows.at(3)["message"], HasSubstr("MiB of GPU memory"));
+  EXPECT_EQ(summary()["counts"]["skipped"], 2);
+}
+
+TEST_F(Machine, AHugeWorkspaceIsNotAllocated) {
+  run({"--case", "cusolverDnDpotrf/n=3"}, fault("huge-lwork"));
+  EXPECT_EQ(cases().at(0)["verdict"], "skipped");
+  EXPECT_THAT(cases().at(0)["message"], HasSubstr("workspace of 8192 MiB"));
+}
+
+TEST_F(Machine, LanesFollowTheAffinity) {
+  const Finished result = run_process(
+      Words{"/usr/bin/taskset", "-c", std::to_string(sched_getcpu()), CUCONFORM_PROGRAM} +
+          run_command(gemm_up_to(9)),
+      with_standin({}));
+  EXPECT_THAT(result.err, HasSubstr("; 1 lane\n"));
+}
+
+TEST_F(Machine, TheTightestEnclosingCgroupCounts) {
+  write_file(scratch / "proc/meminfo", "MemTotal: 9000000 kB\nMemAvailable: 8000000 kB\n");
+  EXPECT_EQ(Resources::of_this_process(scratch.path()).memory, 8192e6);
+
+  write_file(scratch / "proc/self/cgroup", "0::/slurm/job/step\n");
+  write_file(scratch / "sys/fs/cgroup/slurm/job/memory.max", "1073741824\n");
+  write_file(scratch / "sys/fs/cgroup/slurm/job/step/memory.max", "max\n");
+  write_file(scratch / "sys/fs/cgroup/slurm/job/cpu.max", "50000 100000\n");
+  EXPECT_EQ(Resources::of_this_process(scratch.path()).memory, 1 << 30);
+  EXPECT_EQ(Resources::of_this_process(scratch.path()).processors, 1);
+
+  write_file(scratch / "proc/self/cgroup", "4:memory:/job\n");
+  write_file(scratch / "sys/fs/cgroup/memory/job/memory.limit_in_bytes", "536870912\n");
+  EXPECT_EQ(Resources::of_this_process(scratch.path()).memory, 1 << 29);
+  EXPECT_EQ((Resources{64, 1 << 30}.default_lanes()), 2);
+}
+
+}  // namespace
+}  // namespace cuconform::test

@@ -1,0 +1,80 @@
+// Runs the real program as a user would, with the stand-in driver and toolkit.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "tests/support/process.hpp"
+
+namespace cuconform::test {
+
+using Words = std::vector<std::string>;
+using testing::HasSubstr;
+
+inline Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+inline Words lines_of(const std::string& text) {
+  Words lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+inline Environment with_standin(Environment environment) {
+  environment.emplace("LD_LIBRARY_PATH", STANDIN_DRIVER_FOLDER);
+  environment.emplace("CUDA_VISIBLE_DEVICES", std::nullopt);
+  return environment;
+}
+
+inline Finished program(const Words& arguments, const Environment& environment = {}) {
+  return run_process(Words{CUCONFORM_PROGRAM} + arguments, with_standin(environment));
+}
+
+inline Environment fault(const std::string& name, std::optional<int> only_at_n = std::nullopt) {
+  Environment environment{{"STANDIN_FAULT", name}};
+  if (only_at_n) environment["STANDIN_FAULT_N"] = std::to_string(*only_at_n);
+  return environment;
+}
+
+class ProgramTest : public testing::Test {
+ protected:
+  Words run_command(const Words& options) const {
+    return Words{"run", "--toolkit", STANDIN_TOOLKIT, "--out", scratch / "out"} + options;
+  }
+  Finished run(const Words& options, const Environment& environment = {}) const {
+    return program(run_command(options), environment);
+  }
+  Words table(const std::string& text) const {
+    write_file(scratch / "table.json", text);
+    return {"--table", scratch / "table.json"};
+  }
+  // Square dgemm at every n from 1.
+  Words gemm_up_to(int n) const {
+    return table(R"({"symbols": "cublasDgemm_v2", "quick": [{"m,n,k": {"from": 1, "to": )" +
+                 std::to_string(n) + "}}]}");
+  }
+
+  // Of the only run so far; empty until it has its run.json.
+  std::filesystem::path folder() const {
+    if (exists(scratch / "out"))
+      for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch / "out"))
+        if (entry.path().filename() == "run.json") return entry.path().parent_path();
+    return {};
+  }
+  nlohmann::json summary() const { return nlohmann::json::parse(read_file(folder() / "run.json")); }
+  std::vector<nlohmann::json> cases() const {
+    std::vector<nlohmann::json> rows;
+    for (const std::string& line : lines_of(program({"export", folder(), "--format", "jsonl"}).out))
+      rows.push_back(nlohmann::json::parse(line));
+    return rows;
+  }
+
+  TempFolder scratch;
+};
+
+}  // namespace cuconform::test
