@@ -14,7 +14,7 @@ namespace {
 using Values = Expression::Values;
 
 Matrix corner(const Matrix& a, Index rows, Index cols) {
-  return Matrix::of(rows, cols, a.complex(), std::cref(a));
+  return Matrix::of(rows, cols, a.complex(), a);
 }
 
 Index diagonal_length(const Matrix& a) { return std::min(a.rows(), a.cols()); }

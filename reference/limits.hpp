@@ -2,6 +2,8 @@
 // File names are those of LAPACK's TESTING folder.
 #pragma once
 
+#include <numbers>
+
 #include "reference/type.hpp"
 
 namespace cuconform {
@@ -40,7 +42,7 @@ inline constexpr Limit definiteness{4, 0.5};
 // Partial pivoting keeps multipliers within 1, or √2 where it compares |re| + |im| as LAPACK does;
 // a division by way of the reciprocal adds a few roundings.
 inline double multiplier(Type type) {
-  return (is_complex(type) ? std::sqrt(2.0) : 1) * (1 + 4 * ulp_of(type));
+  return (is_complex(type) ? std::numbers::sqrt2 : 1) * (1 + 4 * ulp_of(type));
 }
 
 }  // namespace limits

@@ -16,7 +16,7 @@ class Matrix {
 
   // A real matrix keeps only the real part of what `entry(i, j)` gives.
   template <class Entry>
-  static Matrix of(Index rows, Index cols, bool complex, Entry entry) {
+  static Matrix of(Index rows, Index cols, bool complex, const Entry& entry) {
     Matrix result(rows, cols, complex);
     for (Index j = 0; j < cols; ++j)
       for (Index i = 0; i < rows; ++i) result.set(i, j, entry(i, j));

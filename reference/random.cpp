@@ -8,7 +8,7 @@ namespace cuconform {
 
 void Random::refill() {
   const auto block = r123::Philox4x64()({{blocks_++, member_, 0, 0}}, {{seed_, stream_}});
-  std::copy(block.begin(), block.end(), block_.begin());
+  std::ranges::copy(block, block_.begin());
   used_ = 0;
 }
 

@@ -32,7 +32,7 @@ class JsonNode {
   [[noreturn]] void fail(const std::string& message) const;
   // Gives this place to a UsageError from `read`.
   template <class Read>
-  auto here(Read read) const {
+  auto here(const Read& read) const {
     try {
       return read();
     } catch (const UsageError& error) {

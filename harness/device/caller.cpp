@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <ranges>
 
 #include "harness/device/handles.hpp"
 
@@ -43,8 +44,8 @@ class Caller::Sequence {
   }
 
   void clean_up() {
-    for (auto entry = record_.cleanups.rbegin(); entry != record_.cleanups.rend(); ++entry)
-      if (entry->first < steps_done_) invoke(entry->second);
+    for (const auto& [undone, step] : record_.cleanups | std::views::reverse)
+      if (undone < steps_done_) invoke(step);
   }
 
   void download_workspace_guards() {
@@ -210,8 +211,7 @@ void Caller::require_functions(const Record& record) {
     throw Unavailable(fmt::format("the toolkit has no {}", function.name));
   };
   // From the end, so that the reason names the routine and not its workspace query.
-  for (auto step = record.steps.rbegin(); step != record.steps.rend(); ++step)
-    require(step->function);
+  for (const Step& step : record.steps | std::views::reverse) require(step.function);
   for (const auto& [undone, step] : record.cleanups) require(step.function);
 }
 

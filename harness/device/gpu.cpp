@@ -17,6 +17,7 @@ CUdeviceptr device_address(const std::byte* pointer) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define DRIVER_FUNCTION(name) decltype(&::name) name = find<decltype(&::name)>(#name)
 
 struct GpuContext::Api {

@@ -67,7 +67,7 @@ Resources Resources::of_this_process(const std::filesystem::path& root) {
 
 int Resources::default_lanes() const {
   const double affordable = std::max(memory / 2 / memory_a_lane, 1.0);
-  return static_cast<int>(std::min<double>(std::min(processors, most_default_lanes), affordable));
+  return static_cast<int>(std::min({1.0 * processors, 1.0 * most_default_lanes, affordable}));
 }
 
 }  // namespace cuconform

@@ -22,6 +22,7 @@ void catch_signals() {
     sigaction(number, &action, nullptr);
   }
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
 }
 
 void stop_if_asked() {

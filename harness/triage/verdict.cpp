@@ -20,7 +20,7 @@ struct Explanation {
   const KnownBug* bug = nullptr;
   Standing standing = Standing::fixed;
 
-  bool excused() const { return bug && standing != Standing::fixed; }
+  bool excused() const { return bug != nullptr && standing != Standing::fixed; }
 };
 
 Explanation explain(const CaseId& id, const Failure& failure, const std::vector<KnownBug>& bugs,

@@ -1,6 +1,8 @@
 // For an empty matrix these return success, and so info must be 0, as LAPACK's is.
 #include "standalone.hpp"
 
+namespace {
+
 // `call(any device memory, info)` for a batch of two.
 template <class T, class Call>
 int info_is_wrong(const char* routine, int members, Call call) {
@@ -12,6 +14,8 @@ int info_is_wrong(const char* routine, int members, Call call) {
               got.back());
   return got.front() != 0 || got.back() != 0 ? 1 : 0;
 }
+
+}  // namespace
 
 int main() {
   syevjInfo_t eigen = nullptr;

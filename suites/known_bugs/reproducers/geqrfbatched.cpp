@@ -1,6 +1,8 @@
 // geqrfBatched on scaled matrices, and on matrices of low rank; geqrf is right on both.
 #include "standalone.hpp"
 
+namespace {
+
 // Each reflector must be unitary, and R must keep the length of each column of A.
 template <class T>
 bool is_no_qr(const std::vector<T>& input, const std::vector<T>& packed, const std::vector<T>& tau,
@@ -22,8 +24,8 @@ bool is_no_qr(const std::vector<T>& input, const std::vector<T>& packed, const s
     }
     const Wide t(tau[j]);
     const bool unitary = std::abs(std::norm(t) * reflector - 2 * t.real()) < tolerance;
-    if (largest > 0 && !(unitary && std::abs(std::sqrt(before) - std::sqrt(after)) < tolerance * n))
-      return true;
+    const bool same_length = std::abs(std::sqrt(before) - std::sqrt(after)) < tolerance * n;
+    if (largest > 0 && (!unitary || !same_length)) return true;
   }
   return false;
 }
@@ -45,6 +47,8 @@ bool only_the_batched_form_is_wrong(const std::vector<T>& input, int n) {
   require(SOLVER(T, geqrf)(solver(), n, n, again, n, tau, work, lwork, info));
   return !is_no_qr(input, again.get(), tau.get(), n);
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

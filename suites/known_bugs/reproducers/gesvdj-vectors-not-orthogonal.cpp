@@ -1,6 +1,8 @@
 // The left singular vectors of a tall matrix of low rank are not orthogonal.
 #include "standalone.hpp"
 
+namespace {
+
 template <class T>
 bool u_is_not_orthogonal(const std::vector<T>& input, int m, int n) {
   const Device<T> a(input);
@@ -19,6 +21,8 @@ bool u_is_not_orthogonal(const std::vector<T>& input, int m, int n) {
   require(info.get()[0]);
   return departure_from_orthogonal(u.get(), m, m) > 50 * m * ulp<T>;
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

@@ -1,6 +1,8 @@
 // For a wide matrix inside a taller array, the rows below the matrix are overwritten.
 #include "standalone.hpp"
 
+namespace {
+
 template <class T>
 bool writes_padding(int m, int n) {
   const int lda = m + 1;
@@ -24,6 +26,8 @@ bool writes_padding(int m, int n) {
     if (after[m + j * lda] != bystander) return true;
   return false;
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

@@ -1,6 +1,10 @@
 // LU near the ends of the range: on scaled matrices, and on those of low rank, whose trailing
 // block shrinks with every step. LAPACK's factors are finite and its multipliers at most √2.
+#include <numbers>
+
 #include "standalone.hpp"
+
+namespace {
 
 template <class T>
 bool is_no_lu(const std::vector<T>& packed, int info, long rows, long cols) {
@@ -8,7 +12,8 @@ bool is_no_lu(const std::vector<T>& packed, int info, long rows, long cols) {
   const long factored = info > 0 ? info - 1 : cols;
   for (long j = 0; j < factored; ++j)
     for (long i = j + 1; i < rows; ++i)
-      if (const double size = std::abs(packed[i + j * rows]); std::isnan(size) || size > 1.415)
+      if (const double size = std::abs(packed[i + j * rows]);
+          std::isnan(size) || size > 1.001 * std::numbers::sqrt2)
         return true;
   return false;
 }
@@ -40,6 +45,8 @@ bool on_some_matrix_of_rank_3(int n, Test is_wrong) {
     if (is_wrong(of_rank<T>(3, n, n), n)) return true;
   return false;
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

@@ -1,6 +1,8 @@
 // With a single negative entry on the diagonal, info must be that entry's position.
 #include "standalone.hpp"
 
+namespace {
+
 template <class T>
 int info_of(int n, int bad, cublasFillMode_t uplo) {
   const Device<T> a(matrix<T>(n, n, [&](long i, long j) {
@@ -14,6 +16,8 @@ int info_of(int n, int bad, cublasFillMode_t uplo) {
   require(SOLVER(T, potrf)(solver(), uplo, n, a, n, work, lwork, info));
   return info.get()[0];
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

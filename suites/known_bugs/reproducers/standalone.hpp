@@ -37,9 +37,11 @@ constexpr int type_index = (is_real<T> ? 0 : 2) + (sizeof(Real<T>) == sizeof(dou
 template <class T>
 constexpr char letter = "SDCZ"[type_index<T>];
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define PICK(T, prefix, real, complex) \
   std::get<type_index<T>>(             \
       std::make_tuple(prefix##S##real, prefix##D##real, prefix##C##complex, prefix##Z##complex))
+// NOLINTEND(bugprone-macro-parentheses)
 #define BLAS(T, name) PICK(T, cublas, name, name)
 #define SOLVER(T, name) PICK(T, cusolverDn, name, name)
 #define HERMITIAN(T, name) PICK(T, cusolverDn, sy##name, he##name)
@@ -61,7 +63,8 @@ class Device {
   explicit Device(std::size_t count) : Device(std::vector<T>(count)) {}
   explicit Device(const std::vector<T>& values) : count_(values.size()) {
     require(cudaMalloc(&memory_, (count_ + 1) * sizeof(T)));
-    require(cudaMemcpy(memory_, values.data(), count_ * sizeof(T), cudaMemcpyHostToDevice));
+    require(cudaMemcpy(memory_, static_cast<const void*>(values.data()), count_ * sizeof(T),
+                       cudaMemcpyHostToDevice));
   }
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
@@ -124,13 +127,13 @@ std::vector<T> matrix(long rows, long cols, Entry entry) {
 
 // X Yᵀ, or X Xᵀ, of small integers.
 template <class T>
-std::vector<T> of_rank(long rank, long rows, long cols, bool symmetric = false) {
+std::vector<T> of_rank(long rank, long m, long n, bool symmetric = false) {
   const auto small = [](long, long) { return std::round(standard_normal()); };
-  const auto x = matrix<float>(rows, rank, small);
-  const auto y = symmetric ? x : matrix<float>(cols, rank, small);
-  return matrix<T>(rows, cols, [&](long i, long j) {
+  const auto x = matrix<float>(m, rank, small);
+  const auto y = symmetric ? x : matrix<float>(n, rank, small);
+  return matrix<T>(m, n, [&](long i, long j) {
     float sum = 0;
-    for (long r = 0; r < rank; ++r) sum += x[i + r * rows] * y[j + r * cols];
+    for (long r = 0; r < rank; ++r) sum += x[i + r * m] * y[j + r * n];
     return sum;
   });
 }

@@ -1,6 +1,8 @@
 // Eigenvalues that are equal but for rounding do not come in ascending order.
 #include "standalone.hpp"
 
+namespace {
+
 // diag(±1, ±0.5), turned by random plane rotations.
 template <class T>
 std::vector<T> with_repeated_eigenvalues(long n) {
@@ -21,6 +23,8 @@ std::vector<T> with_repeated_eigenvalues(long n) {
     }
   return matrix<T>(n, n, [&](long i, long j) { return static_cast<Real<T>>(a[i + j * n]); });
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

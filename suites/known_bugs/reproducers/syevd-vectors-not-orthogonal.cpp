@@ -1,12 +1,16 @@
 // The eigenvectors of a matrix of low rank are not orthogonal.
 #include "standalone.hpp"
 
+namespace {
+
 template <class T>
 bool not_orthogonal(const std::vector<T>& a, int n) {
   const auto result = syevd(a, n);
   if (result.info != 0) std::printf(" (info %d at %d)", result.info, n);
   return result.info == 0 && departure_from_orthogonal(result.vectors, n, n) > 60 * n * ulp<T>;
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

@@ -1,6 +1,8 @@
 // Members with an off-diagonal part come back with their diagonal as eigenvalues.
 #include "standalone.hpp"
 
+namespace {
+
 // Only the leading `filled` rows and columns are not zero.
 template <class T>
 bool some_member_is_undecomposed(int n, long filled) {
@@ -34,6 +36,8 @@ bool some_member_is_undecomposed(int n, long filled) {
   }
   return false;
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {

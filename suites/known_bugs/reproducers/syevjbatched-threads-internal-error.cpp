@@ -7,6 +7,8 @@
 
 #include "standalone.hpp"
 
+namespace {
+
 template <class T>
 void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<int>& calls,
                       std::atomic<int>& refused) {
@@ -41,6 +43,8 @@ void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<in
     require(cudaStreamSynchronize(stream));
   }
 }
+
+}  // namespace
 
 int main() {
   return in_all_types([]<class T>(T) {
