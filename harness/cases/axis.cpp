@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "harness/cases/names.hpp"
 #include "harness/errors.hpp"
 
@@ -12,12 +10,11 @@ namespace cuconform {
 Index Axis::parse(std::string_view text) const {
   if (!choices.empty())
     return static_cast<Index>(position_of(fmt::format("{} value", name), text, choices));
-  Index value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || value < lowest || value > highest)
+  const auto value = whole_number(text);
+  if (!value || *value < lowest || *value > highest)
     throw UsageError(fmt::format("{} takes a whole number from {} to {}, not '{}'", name, lowest,
                                  highest, text.substr(0, 100)));
-  return value;
+  return *value;
 }
 
 std::string Axis::text(Index value) const {

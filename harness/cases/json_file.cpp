@@ -6,7 +6,6 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "harness/cases/axis.hpp"
 #include "harness/cases/names.hpp"
 
 namespace cuconform {
@@ -98,8 +97,10 @@ std::string JsonNode::text() const {
 }
 
 Index JsonNode::integer() const {
-  const Index bound = Index{1} << 62;
-  return here([&, typed = text()] { return Axis{"this", 0, -bound, bound}.parse(typed); });
+  const std::string typed = text();
+  const auto value = whole_number(typed);
+  if (!value) fail(fmt::format("expected a whole number, found '{}'", typed));
+  return *value;
 }
 
 double JsonNode::number() const {

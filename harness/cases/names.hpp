@@ -1,6 +1,8 @@
-// Names as users type them: in any letter case, and sometimes wrongly.
+// Names and numbers as users type them: in any letter case, and sometimes wrongly.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +12,7 @@ namespace cuconform {
 
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+std::optional<std::int64_t> whole_number(std::string_view text);
 bool same_name(std::string_view a, std::string_view b);
 bool has_name(const std::vector<std::string>& names, std::string_view name);
 bool glob_matches(const std::string& glob, const std::string& text);
