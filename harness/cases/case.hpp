@@ -69,6 +69,12 @@ class Case {
   void call(const Routine<Prototypes...>& routine, const Given&... given) {
     record_.steps.push_back(step(routine, given...));
   }
+  // A call that is sound by itself. It fails if the routine left an error behind in the library's
+  // own CUDA runtime, where nothing else can see or clear it.
+  template <class... Prototypes, class... Given>
+  void expect_next_call(const Routine<Prototypes...>& routine, const Given&... given) {
+    record_.next_call = step(routine, given...);
+  }
   // Undoes the call before it, once all calls are over.
   template <class... Prototypes, class... Given>
   void finally(const Routine<Prototypes...>& routine, const Given&... given) {

@@ -80,6 +80,8 @@ struct Record {
   std::size_t objects = 0;
   std::vector<std::optional<Index>> sizes;  // empty until a call reports it
   std::vector<Step> steps;
+  // An unrelated call that must succeed afterwards.
+  std::optional<Step> next_call;
   // Each undoes the step with that index, and runs only if that one succeeded.
   std::vector<std::pair<std::size_t, Step>> cleanups;
   std::function<void(const Member&)> control;

@@ -43,6 +43,12 @@ class Caller::Sequence {
     return std::nullopt;
   }
 
+  std::optional<Failure> run_next_call() {
+    auto failure = record_.next_call ? invoke(*record_.next_call) : std::nullopt;
+    if (failure) failure->check = "next-call";
+    return failure;
+  }
+
   void clean_up() {
     for (const auto& [undone, step] : record_.cleanups | std::views::reverse)
       if (undone < steps_done_) invoke(step);
@@ -212,6 +218,7 @@ void Caller::require_functions(const Record& record) {
   };
   // From the end, so that the reason names the routine and not its workspace query.
   for (const Step& step : record.steps | std::views::reverse) require(step.function);
+  if (record.next_call) require(record.next_call->function);
   for (const auto& [undone, step] : record.cleanups) require(step.function);
 }
 
@@ -232,6 +239,7 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
   Result result;
   try {
     if (auto failure = sequence.run_steps()) result = {false, {*std::move(failure)}};
+    if (auto failure = sequence.run_next_call()) result.failures.push_back(*std::move(failure));
     gpu_.download(after, device, on_device, stream_);
     sequence.download_workspace_guards();
   } catch (...) {

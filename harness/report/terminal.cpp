@@ -77,6 +77,19 @@ std::string unavailable_text(const Summary& summary) {
                      fmt::join(shown, "\n  "));
 }
 
+std::string known_bugs_text(const Summary& summary) {
+  if (summary.environment.platform().control) return "";
+  std::string text = "\nKnown bugs\n";
+  int not_run = 0;
+  for (const auto& [bug, state] : summary.known_bugs) {
+    if (state == "not-run")
+      ++not_run;
+    else
+      text += fmt::format("  {:<9}{}\n", state, bug);
+  }
+  return not_run == 0 ? text : text + fmt::format("  not-run  {}, named in run.json\n", not_run);
+}
+
 std::string conclusion(const Summary& summary) {
   const std::string extent =
       summary.complete()
@@ -120,11 +133,7 @@ std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bu
   std::string text = '\n' + family_table(summary);
   for (const Finding& finding : summary.findings) text += finding_text(finding, summary, bugs);
   text += unavailable_text(summary);
-  if (!summary.environment.platform().control) {
-    text += "\nKnown bugs\n";
-    for (const auto& [bug, state] : summary.known_bugs)
-      text += fmt::format("  {:<9}{}\n", state, bug);
-  }
+  text += known_bugs_text(summary);
   if (summary.environment.predates_gpu())
     text +=
         "\nNVIDIA does not support this toolkit on this GPU. Failures may come from that pairing "

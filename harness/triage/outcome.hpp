@@ -28,8 +28,8 @@ inline constexpr std::string_view status_check = "status";
 inline constexpr std::string_view crash_check = "crash";
 inline constexpr std::string_view timeout_check = "timeout";
 inline const std::vector<std::string_view> checks_of_every_call{
-    status_check,      "guard",     "input-changed", "workspace-size",
-    "workspace-guard", crash_check, timeout_check};
+    status_check,     "next-call",       "guard",     "input-changed",
+    "workspace-size", "workspace-guard", crash_check, timeout_check};
 
 struct Outcome {
   enum class State {

@@ -17,6 +17,9 @@ void getrf(Case& c) {
     const auto work = c.workspace();
     c.call(SOLVER(getrf_bufferSize), m, n, a, a.ld(), work.query());
     c.call(SOLVER(getrf), m, n, a, a.ld(), work, pivots, info);
+    if (m == 0 || n == 0)
+      c.expect_next_call(SOLVER(potrf), Part::upper, 0, a, a.ld(), work, work.size(),
+                         c.out("next_info", 1).of_type(Type::i32).scratch());
   }
   c.control([=](const Member& i) { info[i].store(lapack::getrf(a[i], pivots[i])); });
 

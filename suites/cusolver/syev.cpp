@@ -18,9 +18,9 @@ Eigenproblem declare_eigenproblem(Case& c) {
   const auto a = c.in_out("A", c.hermitian(n)).reads(uplo).scratch(jobz == Job::values);
   const auto w = c.out("W", n).real();
   const auto info = c.info();
-  c.control([=](const Member& i) {
-    info[i].store(lapack::heevd(jobz == Job::vectors, uplo, a[i], w[i]));
-  });
+  // Always with vectors: without them LAPACK takes ssterf, which loses three digits on the star
+  // graph of order 130.
+  c.control([=](const Member& i) { info[i].store(lapack::heevd(true, uplo, a[i], w[i])); });
 
   const auto input = hermitian_from(a.before(), uplo);
   c.expect("info", equal(info, 0));

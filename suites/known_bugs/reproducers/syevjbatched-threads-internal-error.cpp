@@ -10,8 +10,8 @@
 namespace {
 
 template <class T>
-void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<int>& calls,
-                      std::atomic<int>& refused) {
+void call_for_a_while(const std::vector<T>& input, unsigned seed, int seconds,
+                      std::atomic<int>& calls, std::atomic<int>& refused) {
   cusolverDnHandle_t handle = nullptr;
   cudaStream_t stream = nullptr;
   syevjInfo_t params = nullptr;
@@ -26,8 +26,8 @@ void call_for_a_while(const std::vector<T>& input, unsigned seed, std::atomic<in
   const Device<int> info(1);
 
   std::mt19937 random(seed);
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(seed == 0 ? 2 : 6);
-  for (; std::chrono::steady_clock::now() < end; ++calls) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
+  for (; std::chrono::steady_clock::now() < end && refused < 3; ++calls) {
     const int n = 33 + static_cast<int>(random() % 98);
     const auto jobz = random() % 2 == 0 ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
     const auto uplo = random() % 2 == 0 ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
@@ -54,7 +54,8 @@ int main() {
       std::atomic<int> calls = 0;
       std::vector<std::jthread> callers(threads);
       for (unsigned i = 0; i < threads; ++i)
-        callers[i] = std::jthread([&, i] { call_for_a_while(input, i, calls, refused); });
+        callers[i] = std::jthread(
+            [&, i] { call_for_a_while(input, i, threads == 1 ? 1 : 40, calls, refused); });
       callers.clear();
       std::printf("%c %u threads: %d of %d calls refused\n", letter<T>, threads, refused.load(),
                   calls.load());
