@@ -73,7 +73,7 @@ Environment::Environment(std::string json) : json_(std::move(json)) {
   toolkit_ = fields.at("toolkit");
   predates_gpu_ = fields.at("predates_gpu");
   for (const Library library : all_libraries)
-    if (const auto entry = fields.at("libraries").find(name_of(library));
+    if (const auto entry = fields.at("libraries").find(std::string(name_of(library)));
         entry != fields.at("libraries").end())
       platform_.versions[library] =
           Version::parse(entry->at("version").get<std::string>()).value_or(Version());

@@ -49,6 +49,10 @@ void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progres
     stop_if_asked();
     if (!take_messages(store)) recover(store, std::nullopt);
     if (Clock::now() < next_look) continue;
+    // A job that was suspended must not find its cases overdue when it goes on.
+    if (const auto stopped = Clock::now() - next_look; stopped > 1s)
+      for (auto& [position, task] : assigned_)
+        if (task.started) *task.started += stopped;
     if (std::ranges::any_of(assigned_, overdue)) recover(store, timeout_seconds);
     store.commit();
     progress.show(store.counts());

@@ -100,6 +100,22 @@ TEST_F(Resume, AfterAFullDisk) {
   expect_resume_to_finish(3000);
 }
 
+TEST_F(Resume, TimeSpentSuspendedIsNoTimeout) {
+  Process process(Words{CUCONFORM_PROGRAM} +
+                      run_command(gemm_up_to(4) + Words{"--jobs", "1", "--timeout", "3"}),
+                  with_standin({{"STANDIN_CALL_MS", "600"}}));
+  ASSERT_TRUE(eventually([&] { return !folder().empty() && !cases().empty(); }));
+  const pid_t worker = child_of(process.pid());
+  ASSERT_NE(worker, 0);
+  process.signal(SIGSTOP);
+  kill(worker, SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::seconds(4));
+  process.signal(SIGCONT);
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  kill(worker, SIGCONT);
+  EXPECT_EQ(process.wait().status, 0);
+}
+
 TEST_F(Resume, IsRefusedWhileTheRunGoesOn) {
   const auto process = start_a_run();
   const Finished second = program({"run", "--resume", folder()});
