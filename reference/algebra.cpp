@@ -121,8 +121,7 @@ Expression real_part(const Expression& a) {
 Expression sorted(const Expression& values) {
   return {"sorted", {real_part(values)}, [](Values v) {
             Matrix x = v[0];
-            std::ranges::sort(
-                x.parts(), [](double p, double q) { return std::is_lt(std::strong_order(p, q)); });
+            if (!std::isnan(largest_modulus(x))) std::ranges::sort(x.parts());
             return x;
           }};
 }
