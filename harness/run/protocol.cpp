@@ -16,8 +16,8 @@ namespace message {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, environment)
-static void to_json(nlohmann::json& /*json*/, const Ready& /*message*/) {}
-static void from_json(const nlohmann::json& /*json*/, Ready& /*message*/) {}
+inline void to_json(nlohmann::json& /*json*/, const Ready& /*message*/) {}
+inline void from_json(const nlohmann::json& /*json*/, Ready& /*message*/) {}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refused, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Started, position)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, position, outcome)
