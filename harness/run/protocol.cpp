@@ -16,8 +16,10 @@ namespace message {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, environment)
+// NOLINTBEGIN(misc-use-internal-linkage): nlohmann finds them only in the type's own namespace
 inline void to_json(nlohmann::json& /*json*/, const Ready& /*message*/) {}
 inline void from_json(const nlohmann::json& /*json*/, Ready& /*message*/) {}
+// NOLINTEND(misc-use-internal-linkage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refused, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Started, position)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, position, outcome)
