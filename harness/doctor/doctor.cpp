@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cases/json_file.hpp"
 #include "harness/doctor/examination.hpp"
 #include "harness/toolkit/compatibility.hpp"
 #include "harness/toolkit/mixing.hpp"
@@ -142,7 +143,7 @@ int doctor(const std::vector<std::filesystem::path>& toolkits, bool as_json) {
   if (!named && search.toolkits.empty()) add_problem(report["problems"], no_installed_toolkit());
 
   if (as_json)
-    fmt::print("{}\n", report.dump(2, ' ', false, Examination::error_handler_t::replace));
+    fmt::print("{}\n", json_text(report, 2));
   else
     print_doctor_report(report);
   return usable == 0 || (named && usable < toolkits.size()) ? cannot_run : nothing_new;

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <functional>
 
+#include "harness/cases/json_file.hpp"
 #include "harness/toolkit/driver.hpp"
 #include "harness/toolkit/loaded_toolkit.hpp"
 #include "harness/toolkit/mixing.hpp"
@@ -31,8 +32,7 @@ using DoctorProbe = std::function<void(Examination&, const AnnounceStep&)>;
   dup2(STDERR_FILENO, STDOUT_FILENO);
   const AnnounceStep announce = [&](const std::string& step) {
     const Examination message{{"step", step}, {"found", found}};
-    dprintf(pipe, "%s\n",
-            message.dump(-1, ' ', false, Examination::error_handler_t::replace).c_str());
+    dprintf(pipe, "%s\n", json_text(message).c_str());
     alarm(seconds_for_one_step);
   };
   probe(found, announce);
