@@ -38,7 +38,7 @@ add_part(harness STATIC)
 target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json
                       PkgConfig::xxhash PkgConfig::sqlite PkgConfig::pugixml Threads::Threads
-                      ${CMAKE_DL_LIBS})
+                      xtensor_and_libcsv ${CMAKE_DL_LIBS})
 
 # Objects, because nothing refers to a family: a static library's would be dropped.
 add_part(suites OBJECT)

@@ -15,7 +15,8 @@ install(FILES README.md LICENSE DESTINATION share/doc/cuconform)
 install(DIRECTORY docs DESTINATION share/doc/cuconform)
 
 foreach(package libopenblas-dev liblapacke-dev libgfortran5 libsqlite3-dev libxxhash-dev libfmt-dev
-        libpugixml-dev libcli11-dev nlohmann-json3-dev librandom123-dev libgtest-dev)
+        libpugixml-dev libcli11-dev nlohmann-json3-dev librandom123-dev libgtest-dev libxtensor-dev
+        xtl-dev libcsv-dev)
   install(FILES /usr/share/doc/${package}/copyright RENAME ${package}
           DESTINATION share/doc/cuconform/third-party OPTIONAL)
 endforeach()
