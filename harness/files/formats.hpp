@@ -1,0 +1,18 @@
+// The reader of each format. They throw a UsageError with the cause, to which the caller adds the
+// file's name.
+#pragma once
+
+#include <string_view>
+
+#include "harness/files/matrix_file.hpp"
+
+namespace cuconform {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+bool has_matrix_market_banner(std::string_view text);
+
+MatrixFile read_npy(std::string_view bytes);
+MatrixFile read_matrix_market(std::string_view text);
+MatrixFile read_text_columns(std::string_view text);
+
+}  // namespace cuconform
