@@ -35,6 +35,8 @@ target_link_libraries(reference PUBLIC fmt::fmt PRIVATE lapacke_and_openblas)
 target_include_directories(reference SYSTEM PRIVATE ${CUCONFORM_RANDOM123_INCLUDE})
 
 add_part(harness STATIC)
+include(cmake/embedded.cmake)
+target_include_directories(harness SYSTEM PRIVATE ${embedded})
 target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json
                       PkgConfig::xxhash PkgConfig::sqlite PkgConfig::pugixml Threads::Threads

@@ -17,6 +17,10 @@ Matrix corner(const Matrix& a, Index rows, Index cols) {
   return Matrix::of(rows, cols, a.complex(), a);
 }
 
+Expression triangle_option(Part uplo) {
+  return Expression(Matrix::scalar(static_cast<int>(uplo)), name_of(uplo));
+}
+
 Index diagonal_length(const Matrix& a) { return std::min(a.rows(), a.cols()); }
 
 Index columns_eliminated(const Matrix& packed, const Matrix& stop) {
@@ -92,6 +96,10 @@ Expression scale_columns(const Expression& a, const Expression& d) {
           }};
 }
 
+Expression identity(Index n) {
+  return {"identity", {n}, [](Values v) { return Matrix::identity(v[0].get().integer()); }};
+}
+
 Expression first_columns(const Expression& a, Index count) {
   return {"first_columns", {a, count}, [](Values v) {
             return corner(v[0], v[0].get().rows(), v[1].get().integer());
@@ -127,14 +135,14 @@ Expression sorted(const Expression& values) {
 }
 
 Expression triangle(const Expression& a, Part uplo) {
-  return {"triangle", {a, static_cast<int>(uplo)}, [](Values v) {
+  return {"triangle", {a, triangle_option(uplo)}, [](Values v) {
             Matrix x = v[0];
             return view_of(x).load(static_cast<Part>(v[1].get().integer()));
           }};
 }
 
 Expression hermitian_from(const Expression& a, Part uplo) {
-  return {"hermitian_from", {a, static_cast<int>(uplo)}, [](Values v) {
+  return {"hermitian_from", {a, triangle_option(uplo)}, [](Values v) {
             return mirrored(v[0], static_cast<Part>(v[1].get().integer()));
           }};
 }

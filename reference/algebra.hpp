@@ -14,6 +14,7 @@ Expression op(Op operation, const Expression& a);
 // A diag(d), from as many columns of A as d has entries.
 Expression scale_columns(const Expression& a, const Expression& d);
 
+Expression identity(Index n);
 Expression first_columns(const Expression& a, Index count);
 Expression first_rows(const Expression& a, Index count);
 Expression diagonal_of(const Expression& a);

@@ -29,8 +29,8 @@ Index first_bad_minor(Matrix a, double stretch) {
   return info == 0 ? a.rows() + 1 : info;
 }
 
-Matrix allowed_cholesky_infos(const Matrix& a, Type type) {
-  const double margin = limits::definiteness.tolerance(type) * static_cast<double>(a.rows());
+Matrix allowed_cholesky_infos(const Matrix& a, double tolerance) {
+  const double margin = tolerance * static_cast<double>(a.rows());
   const Index first = first_bad_minor(a, 1 - margin);
   const Index last = first > a.rows() ? first : first_bad_minor(a, 1 + margin);
   return Matrix::of(last - first + 1, 1, false, [&](Index i, Index) {
@@ -63,8 +63,9 @@ Expression singular_values(const Expression& a) {
 }
 
 Expression cholesky_infos(const Expression& hermitian, Type type) {
-  return {"cholesky_infos", {hermitian, static_cast<int>(type)}, [](Expression::Values v) {
-            return allowed_cholesky_infos(v[0], static_cast<Type>(v[1].get().integer()));
+  const Expression tolerance(Matrix::scalar(limits::definiteness.tolerance(type)));
+  return {"cholesky_infos", {hermitian, tolerance}, [](Expression::Values v) {
+            return allowed_cholesky_infos(v[0], v[1](0).real());
           }};
 }
 
@@ -78,6 +79,13 @@ Index nullity(const Matrix& a, Type type) {
   const double noise =
       largest_modulus(values) * ulp_of(type) * static_cast<double>(std::max(a.rows(), a.cols()));
   return std::ranges::count_if(values.parts(), [&](double value) { return value <= noise; });
+}
+
+Expression nullity(const Expression& a, Type type) {
+  return {"nullity", {a, static_cast<int>(type)}, [](Expression::Values v) {
+            return Matrix::scalar(
+                static_cast<double>(nullity(v[0].get(), static_cast<Type>(v[1].get().integer()))));
+          }};
 }
 
 }  // namespace cuconform

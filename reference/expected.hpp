@@ -17,5 +17,6 @@ Expression lu_info(const Expression& a, const Expression& packed);
 
 // How many singular values are lost in the rounding of this type.
 Index nullity(const Matrix& a, Type type);
+Expression nullity(const Expression& a, Type type);
 
 }  // namespace cuconform

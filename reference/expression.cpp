@@ -8,8 +8,8 @@ Expression::Expression(std::string_view name, std::vector<Expression> arguments,
 Expression::Expression(OperandState leaf)
     : node_(std::make_shared<Node>(Node{.name = "operand", .leaf = leaf})) {}
 
-Expression::Expression(Matrix constant)
-    : node_(std::make_shared<Node>(Node{.name = "constant", .constant = std::move(constant)})) {}
+Expression::Expression(Matrix constant, std::string_view name)
+    : node_(std::make_shared<Node>(Node{.name = name, .constant = std::move(constant)})) {}
 
 const Matrix& Evaluator::operator()(const Expression& expression) {
   const Expression::Node& node = expression.node();

@@ -27,7 +27,8 @@ class Expression {
   explicit Expression(OperandState leaf);
   template <std::integral Integer>
   Expression(Integer constant) : Expression(Matrix::scalar(static_cast<double>(constant))) {}
-  explicit Expression(Matrix constant);
+  // An option is a constant with a name, which a reproducer shows in place of the number.
+  explicit Expression(Matrix constant, std::string_view name = "");
 
   const Node& node() const { return *node_; }
 

@@ -82,6 +82,11 @@ int getrf(const View& a, const View& pivots) {
                  Data(pivots));
 }
 
+int getrs(Op op, const View& lu, const View& pivots, const View& b) {
+  return by_type(lu.type, LAPACKE_ALL(getrs), "NTC"[static_cast<int>(op)], as_int(lu.rows),
+                 as_int(b.cols), Data(lu), as_int(lu.ld), Data(pivots), Data(b), as_int(b.ld));
+}
+
 int potrf(Part uplo, const View& a) {
   return by_type(a.type, LAPACKE_ALL(potrf), letter_of(uplo), as_int(a.rows), Data(a),
                  as_int(a.ld));

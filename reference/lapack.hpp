@@ -14,6 +14,7 @@ std::string description();
 
 void gemm(Op op_a, Op op_b, Scalar alpha, const View& a, const View& b, Scalar beta, const View& c);
 int getrf(const View& a, const View& pivots);
+int getrs(Op op, const View& lu, const View& pivots, const View& b);
 int potrf(Part uplo, const View& a);
 int geqrf(const View& a, const View& tau);
 int orgqr(const View& q, const View& tau);

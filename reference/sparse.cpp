@@ -1,5 +1,7 @@
 #include "reference/sparse.hpp"
 
+#include <algorithm>
+
 namespace cuconform {
 namespace {
 
@@ -21,12 +23,22 @@ void for_each_csr_entry(const Matrix& row_starts, const Matrix& columns, Visit v
 
 }  // namespace
 
-CsrPattern::CsrPattern(Pattern pattern, Index rows, Index cols, Index base, Random random) {
+CsrPattern::CsrPattern(Pattern pattern, Index rows, Index cols, Index base, Random random)
+    : CsrPattern(rows, cols, base,
+                 [&](Index i, Index j) { return holds_entry(pattern, i, j, random); }) {}
+
+CsrPattern::CsrPattern(std::span<const Matrix> dense, Index base)
+    : CsrPattern(dense[0].rows(), dense[0].cols(), base, [&](Index i, Index j) {
+        return std::ranges::any_of(dense, [&](const Matrix& a) { return a(i, j) != 0.0; });
+      }) {}
+
+CsrPattern::CsrPattern(Index rows, Index cols, Index base,
+                       const std::function<bool(Index, Index)>& holds) {
   std::vector<double> starts{static_cast<double>(base)};
   std::vector<double> indices;
   for (Index i = 0; i < rows; ++i) {
     for (Index j = 0; j < cols; ++j)
-      if (holds_entry(pattern, i, j, random)) indices.push_back(static_cast<double>(j + base));
+      if (holds(i, j)) indices.push_back(static_cast<double>(j + base));
     starts.push_back(static_cast<double>(std::ssize(indices) + base));
   }
   row_starts = Matrix::column(starts);
@@ -40,6 +52,13 @@ Matrix CsrPattern::dominant_values(Type type, Random& random) const {
   for_each_csr_entry(row_starts, columns, [&](Index at, Index i, Index j) {
     if (i == j) values.set(at, 0, values(at) + dominance);
   });
+  return values;
+}
+
+Matrix CsrPattern::values_of(const Matrix& dense) const {
+  Matrix values(entries(), 1, dense.complex());
+  for_each_csr_entry(row_starts, columns,
+                     [&](Index at, Index i, Index j) { values.set(at, 0, dense(i, j)); });
   return values;
 }
 

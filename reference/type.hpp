@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <string_view>
 
 namespace cuconform {
 
@@ -34,12 +35,22 @@ constexpr Index size_of(Type type) { return format_of(type).bytes; }
 constexpr Type real_of(Type type) { return format_of(type).real; }
 constexpr bool is_complex(Type type) { return real_of(type) != type; }
 
+// As NumPy calls it.
+constexpr std::string_view name_of(Type type) {
+  return std::array{"float16", "float32", "float64", "complex64", "complex128", "int32"}.at(
+      static_cast<std::size_t>(type));
+}
+
 // The spacing of numbers at 1, which LAPACK calls Precision.
 inline double ulp_of(Type type) { return std::ldexp(1.0, 1 - format_of(type).digits); }
 inline double smallest_normal(Type type) { return std::ldexp(1.0, format_of(type).min_exponent); }
 
 // Which entries of a matrix; a triangle includes the diagonal.
 enum class Part { lower, upper, all, none };
+constexpr std::string_view name_of(Part part) {
+  return std::array{"lower", "upper", "all", "none"}.at(static_cast<std::size_t>(part));
+}
+
 enum class Op { none, transpose, adjoint };
 
 }  // namespace cuconform

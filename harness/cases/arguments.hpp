@@ -34,6 +34,9 @@ class Operand : public Expression {
   Operand of_type(Type type) const { return data().type = type, *this; }
   Operand real() const { return of_type(real_of(data().type)); }
   Operand on_host(bool host = true) const { return data().on_host = host, *this; }
+  Operand with_values(std::function<Matrix(Type, Index member)> values) const {
+    return data().values = std::move(values), *this;
+  }
   // One copy for the whole batch.
   Operand shared() const { return data().members = 1, *this; }
 

@@ -16,21 +16,13 @@ std::uint64_t stream_of(std::string_view operand) {
   return stream;
 }
 
-void require_fits(const std::vector<Matrix>& stored, const OperandRecord& operand,
-                  Index members_needed) {
-  const Matrix& first = stored.front();
-  if (first.rows() != operand.rows || first.cols() != operand.cols ||
-      std::ssize(stored) < members_needed)
-    throw UsageError(fmt::format("the stored {} is {} of {}x{}, and the case needs {} of {}x{}",
-                                 operand.name, stored.size(), first.rows(), first.cols(),
-                                 members_needed, operand.rows, operand.cols));
-}
-
 }  // namespace
 
 Values fixed(Matrix values) {
-  return {values.rows(), values.cols(),
-          [values = std::move(values)](Type, Random&, bool) { return values; }};
+  return {.rows = values.rows(),
+          .cols = values.cols(),
+          .make = [values = std::move(values)](Type, Random&, bool) { return values; },
+          .replaceable = false};
 }
 
 Case::Case(const CaseId& id, const StoredInput* stored, std::optional<Version> version)
@@ -59,6 +51,18 @@ Values Case::drawn(Index rows, Index cols, Structure structure, bool scale) cons
   return {rows, cols, make, true, structure != Structure::general};
 }
 
+std::span<const Matrix> Case::stored(std::string_view name, Index rows, Index cols) {
+  record_.inputs.push_back({name, rows, cols});
+  if (!stored_ || !stored_->contains(name)) return {};
+  const std::span<const Matrix> members = stored_->find(name)->second;
+  const Index needed = id_[axis::member] + batch();
+  if (members[0].rows() != rows || members[0].cols() != cols || std::ssize(members) < needed)
+    throw UsageError(fmt::format("the stored {} is {} of {}x{}, and the case needs {} of {}x{}",
+                                 name, members.size(), members[0].rows(), members[0].cols(), needed,
+                                 rows, cols));
+  return members.subspan(id_[axis::member], batch());
+}
+
 Operand Case::add(std::string_view name, Values values) {
   const Index ld =
       values.is_matrix ? std::max<Index>(values.rows + id_[axis::pad], 1) : values.rows;
@@ -75,14 +79,14 @@ Operand Case::add(std::string_view name, Values values) {
                               .hermitian = values.hermitian});
   OperandRecord& operand = record_.operands.back();
 
-  const Index first = id_[axis::member];
-  if (values.make && stored_ && stored_->contains(name)) {
-    const std::vector<Matrix>& members = stored_->find(name)->second;
-    require_fits(members, operand, first + batch());
-    operand.values = [&members, first](Type, Index member) { return members[first + member]; };
+  std::span<const Matrix> members;
+  if (values.make && values.replaceable) members = stored(name, values.rows, values.cols);
+  if (!members.empty()) {
+    operand.values = [members](Type, Index member) { return members[member]; };
   } else if (values.make) {
-    operand.values = [make = std::move(values.make), first, seed = id_[axis::seed],
-                      bad = id_[axis::bad], stream = stream_of(name)](Type type, Index member) {
+    operand.values = [make = std::move(values.make), first = id_[axis::member],
+                      seed = id_[axis::seed], bad = id_[axis::bad],
+                      stream = stream_of(name)](Type type, Index member) {
       Random random(seed, stream, first + member);
       return make(type, random, bad < 0 || bad == first + member);
     };

@@ -19,12 +19,15 @@ struct Values {
   std::function<Matrix(Type, Random&, bool chosen)> make;
   bool is_matrix = false;  // it has a leading dimension, and takes `pad`, `offset` and `gap`
   bool hermitian = false;
+  bool replaceable = true;  // by stored values
 };
 
 Values fixed(Matrix values);
 
 // The members of each operand, by its name.
 using StoredInput = std::map<std::string, std::vector<Matrix>, std::less<>>;
+// By the name that `data=` gives.
+using NamedInputs = std::map<std::string, StoredInput>;
 
 class Case {
  public:
@@ -53,6 +56,9 @@ class Case {
   }
 
   Values vector(Index length) const { return {length, 1, unscaled(length, 1).make}; }
+
+  // The batch's members of an input that the family converts itself; empty unless it is stored.
+  std::span<const Matrix> stored(std::string_view name, Index rows, Index cols);
 
   // Operands have the symbol's type, lie on the device, and exist once for each member.
   Operand in(std::string_view name, Values values);
@@ -97,6 +103,14 @@ class Case {
   }
   void symptom(std::string_view name, std::vector<std::string_view> of_checks, Check shows) {
     record_.symptoms.push_back({name, std::move(of_checks), std::move(shows)});
+  }
+  // Without this the routine promises nothing.
+  void assumes(Check holds, std::string_view breach) {
+    record_.preconditions.push_back({breach, std::move(holds), false});
+  }
+  // Without this the routine gives no result, and says so.
+  void reports_unless(Check holds, std::string_view breach) {
+    record_.preconditions.push_back({breach, std::move(holds), true});
   }
 
  private:

@@ -17,29 +17,42 @@ CaseId::CaseId(const Symbol& symbol) : symbol_(&symbol) {
 CaseId CaseId::parse(std::string_view text) {
   const std::size_t slash = std::min(text.find('/'), text.size());
   CaseId id(symbol_named(trimmed(text.substr(0, slash))));
-  const auto& axes = id.symbol().axes;
-  auto names = id.symbol().axis_names();
+  const auto given = id.set_axes(text.substr(std::min(slash + 1, text.size())));
+  for (const Axis* axis : id.symbol().axes)
+    if (!axis->default_value && std::ranges::count(given, axis) == 0)
+      throw UsageError(fmt::format("{} needs a value for {}", id.symbol().name(), axis->name));
+  if (const char* objection = id.objection()) throw UsageError(objection);
+  return id;
+}
+
+std::vector<const Axis*> CaseId::set_axes(std::string_view list) {
+  const auto& axes = symbol_->axes;
+  auto names = symbol_->axis_names();
   names.emplace_back("data");
 
-  std::vector<bool> given(names.size());
-  for (const std::string_view pair : split(text.substr(std::min(slash + 1, text.size())), ',')) {
+  std::vector<bool> seen(names.size());
+  std::vector<const Axis*> given;
+  for (const std::string_view pair : split(list, ',')) {
     const std::size_t equals = pair.find('=');
     if (equals == std::string_view::npos)
       throw UsageError(fmt::format("'{}' is not of the form axis=value", pair));
     const std::size_t position = position_of("axis", trimmed(pair.substr(0, equals)), names);
-    if (given[position]) throw UsageError(fmt::format("{} is given twice", names[position]));
-    given[position] = true;
+    if (seen[position]) throw UsageError(fmt::format("{} is given twice", names[position]));
+    seen[position] = true;
     const std::string_view value = trimmed(pair.substr(equals + 1));
     if (position == axes.size())
-      id.data_ = value;
+      data_ = value;
     else
-      id.set(position, axes[position]->parse(value));
+      set(position, given.emplace_back(axes[position])->parse(value));
   }
-  for (std::size_t i = 0; i < axes.size(); ++i)
-    if (!given[i] && !axes[i]->default_value)
-      throw UsageError(fmt::format("{} needs a value for {}", id.symbol().name(), names[i]));
-  if (const char* objection = id.objection()) throw UsageError(objection);
-  return id;
+  return given;
+}
+
+CaseId CaseId::with(const Axis& axis, Index value) const {
+  CaseId changed = *this;
+  for (std::size_t i = 0; i < values_.size(); ++i)
+    if (symbol_->axes[i] == &axis) changed.set(i, value);
+  return changed;
 }
 
 bool CaseId::has(const Axis& axis) const {

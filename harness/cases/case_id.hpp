@@ -15,9 +15,14 @@ class CaseId {
   const Symbol& symbol() const { return *symbol_; }
   // The name of stored input that replaces the generated one, or empty.
   const std::string& data() const { return data_; }
+  void set_data(std::string name) { data_ = std::move(name); }
   Index at(std::size_t position) const { return values_[position]; }
   void set(std::size_t position, Index value) { values_[position] = value; }
   bool has(const Axis& axis) const;
+  // The same case but for this axis, which the symbol need not have.
+  CaseId with(const Axis& axis, Index value) const;
+  // Sets the axes of a list such as "n=17,uplo=U", and says which those were. Throws UsageError.
+  std::vector<const Axis*> set_axes(std::string_view list);
 
   // An axis that the symbol lacks reads as its default.
   Index value(const Axis& axis) const;

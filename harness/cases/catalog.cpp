@@ -1,6 +1,7 @@
 #include "harness/cases/catalog.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "harness/cases/names.hpp"
 #include "harness/errors.hpp"
@@ -38,8 +39,15 @@ std::vector<std::string_view> Symbol::axis_names() const {
   return names;
 }
 
+std::vector<const Axis*> Symbol::sizes() const {
+  std::vector<const Axis*> found = axes;
+  std::erase_if(found, [](const Axis* axis) { return axis->default_value.has_value(); });
+  return found;
+}
+
 Family::Family(std::string_view name, void (*body)(Case&), const std::vector<const Axis*>& axes,
-               const std::vector<Symbols>& symbols) {
+               const std::vector<Symbols>& symbols,
+               const std::vector<std::string_view>& operations) {
   for (const Symbols& group : symbols) {
     std::vector<const Axis*> all = group.axes;
     all.insert(all.end(), axes.begin(), axes.end());
@@ -48,11 +56,19 @@ Family::Family(std::string_view name, void (*body)(Case&), const std::vector<con
     if (group.form != Form::single) all.insert(all.end(), {&axis::batch, &axis::bad});
     all.insert(all.end(), {&axis::member, &axis::seed});
     for (const Function& function : group.functions)
-      registered_symbols().push_back({name, function, group.form, all, body, group.objection});
+      registered_symbols().push_back(
+          {name, function, group.form, all, body, group.objection, operations});
   }
 }
 
 const std::deque<Symbol>& catalog() { return registered_symbols(); }
+
+std::vector<std::string_view> operation_names() {
+  std::set<std::string_view> names;
+  for (const Symbol& symbol : catalog())
+    names.insert(symbol.operations.begin(), symbol.operations.end());
+  return {names.begin(), names.end()};
+}
 
 const Symbol& symbol_named(std::string_view name) {
   return catalog()[position_of("symbol", name, symbol_names())];

@@ -25,11 +25,14 @@ struct Symbol {
   std::vector<const Axis*> axes;  // in the order of the case id
   void (*body)(Case&);
   Objection objection;
+  std::vector<std::string_view> operations;  // NumPy's names for what it serves: "eigh"
 
   std::string name() const { return function.name; }
   Type type() const { return function.type.value_or(Type::f32); }
   std::optional<std::size_t> find_axis(std::string_view name) const;
   std::vector<std::string_view> axis_names() const;
+  // The axes without a default.
+  std::vector<const Axis*> sizes() const;
 };
 
 struct Symbols {
@@ -51,10 +54,11 @@ struct Symbols {
 // their own axes, the family's, those of the form, and the seed.
 struct Family {
   Family(std::string_view name, void (*body)(Case&), const std::vector<const Axis*>& axes,
-         const std::vector<Symbols>& symbols);
+         const std::vector<Symbols>& symbols, const std::vector<std::string_view>& operations = {});
 };
 
 const std::deque<Symbol>& catalog();
+std::vector<std::string_view> operation_names();
 // Both throw a UsageError that names the nearest symbol if there is none.
 const Symbol& symbol_named(std::string_view name);
 std::vector<const Symbol*> symbols_matching(const std::string& glob);

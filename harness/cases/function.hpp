@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include "harness/toolkit/library.hpp"
@@ -42,6 +43,7 @@ struct Parameter {
   // Of what it points to, through both levels; 0 for void and for opaque types.
   Index element_bytes;
   bool integer_element;
+  const std::type_info* type;
 };
 
 struct Signature {
@@ -68,9 +70,9 @@ constexpr Parameter describe_parameter() {
   using Pointee = std::remove_pointer_t<P>;
   using Element = std::remove_pointer_t<Pointee>;
   if constexpr (std::is_pointer_v<P> && requires { sizeof(Element); })
-    return {std::is_pointer_v<Pointee>, sizeof(Element), std::is_integral_v<Element>};
+    return {std::is_pointer_v<Pointee>, sizeof(Element), std::is_integral_v<Element>, &typeid(P)};
   else
-    return {std::is_pointer_v<Pointee>, 0, false};
+    return {std::is_pointer_v<Pointee>, 0, false, &typeid(P)};
 }
 
 template <class P>

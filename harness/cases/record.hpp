@@ -70,6 +70,20 @@ struct Symptom {
   Check shows;
 };
 
+// An input that stored values may stand in for.
+struct InputShape {
+  std::string_view name;
+  Index rows;
+  Index cols;
+};
+
+// What the routine's contract asks of a user's input. It is judged on the host control's result.
+struct Precondition {
+  std::string_view breach;  // "A is not positive definite"
+  Check holds;
+  bool reported;  // the routine must notice a breach, so the case can still be judged
+};
+
 // The operands of one member of the batch, in host memory.
 using Member = std::function<View(std::size_t operand)>;
 
@@ -77,6 +91,7 @@ struct Record {
   Type type;
   Index members;
   std::vector<OperandRecord> operands;
+  std::vector<InputShape> inputs;
   std::size_t objects = 0;
   std::vector<std::optional<Index>> sizes;  // empty until a call reports it
   std::vector<Step> steps;
@@ -87,6 +102,18 @@ struct Record {
   std::function<void(const Member&)> control;
   std::vector<NamedCheck> checks;
   std::vector<Symptom> symptoms;
+  std::vector<Precondition> preconditions;
+
+  // Gives this part to the operands that are unread by convention. False if there are none.
+  bool read_conventionally_unread(Part read) {
+    bool any = false;
+    for (OperandRecord& operand : operands)
+      if (operand.unread_by_convention) {
+        operand.read = read;
+        any = true;
+      }
+    return any;
+  }
 };
 
 // This toolkit cannot run the case at all.

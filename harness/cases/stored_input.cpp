@@ -1,6 +1,7 @@
 #include "harness/cases/stored_input.hpp"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 
@@ -8,6 +9,8 @@
 
 namespace cuconform {
 namespace {
+
+constexpr std::string_view content_prefix = "input-";
 
 Matrix read_stored_matrix(const JsonNode& node) {
   const auto rows = node.items();
@@ -38,6 +41,22 @@ std::vector<Matrix> read_stored_members(const JsonNode& node) {
 
 }  // namespace
 
+std::string content_name(const StoredInput& input) {
+  std::uint64_t hash = 0;
+  for (const auto& [operand, members] : input)
+    for (const Matrix& member : members) {
+      const std::string head = fmt::format("{} {} {}", operand, member.rows(), member.cols());
+      hash = XXH3_64bits_withSeed(head.data(), head.size(), hash);
+      Matrix values = Matrix::of(member.rows(), member.cols(), true, member);
+      hash = XXH3_64bits_withSeed(values.parts().data(), values.parts().size_bytes(), hash);
+    }
+  return fmt::format("{}{:012x}", content_prefix, hash >> 16);
+}
+
+bool is_content_name(std::string_view name) {
+  return name.starts_with(content_prefix) && is_plain_name(name);
+}
+
 void StoredInputs::add(const JsonNode& data) {
   for (const auto& [name, operands] : data.members()) {
     if (!is_plain_name(name)) operands.fail(plain_name_rule);
@@ -64,8 +83,8 @@ CaseId StoredInputs::parse_case(std::string_view text) const {
   if (const StoredInput* input = find(id)) {
     const Record record = Case::record(id, input, std::nullopt);
     std::vector<std::string_view> names;
-    for (const OperandRecord& operand : record.operands)
-      if (operand.values) names.push_back(operand.name);
+    names.reserve(record.inputs.size());
+    for (const InputShape& shape : record.inputs) names.push_back(shape.name);
     for (const auto& [name, members] : *input)
       if (std::ranges::find(names, name) == names.end())
         throw UsageError(unknown_name("operand", name, names));

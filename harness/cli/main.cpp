@@ -1,11 +1,24 @@
+#include <fmt/format.h>
+
 #include <unordered_set>
 
+#include "harness/cases/names.hpp"
+#include "harness/check/check_input.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/doctor/doctor.hpp"
+#include "harness/report/bug_list.hpp"
 #include "harness/report/export.hpp"
+#include "harness/repro/repro.hpp"
+#include "harness/run/protocol.hpp"
+#include "harness/store/input_folder.hpp"
 
 namespace cuconform {
 namespace {
+
+void add_input_folders(CLI::App& command, RunOptions& options) {
+  add_repeated(command, "--inputs", options.input_folders, "RUN",
+               "The `check` run that has a case's data, or its root; results by default");
+}
 
 void add_selection(CLI::App& command, RunOptions& options) {
   SelectionOptions& selection = options.selection;
@@ -14,6 +27,7 @@ void add_selection(CLI::App& command, RunOptions& options) {
                "Only cases whose symbol or whole id matches");
   add_repeated(command, "--case", selection.cases, "ID",
                "This case, whether or not a table holds it");
+  add_input_folders(command, options);
   command.add_option("--table", selection.table, "Your own table in place of the built-in ones")
       ->type_name("FILE");
   command.add_option("--shard", selection.shard, "Part I of N, counting from 1")->type_name("I/N");
@@ -24,12 +38,51 @@ void add_resume(CLI::App& run, std::string& run_folder) {
       run.add_option("--resume", run_folder, "Finish an incomplete run as it was started")
           ->type_name("RUN");
   for (const char* stored : {"--tier", "--seed", "--known-bugs", "--filter", "--case", "--table",
-                             "--shard", "--toolkit", "--out", "--strict"})
+                             "--inputs", "--shard", "--toolkit", "--out", "--strict"})
     resume->excludes(stored);
 }
 
+CLI::App* add_check(CLI::App& app, CheckOptions& check, RunOptions& options) {
+  auto* command =
+      app.add_subcommand("check", "Try your own matrices, and say whether the library is wrong");
+  command
+      ->add_option("ROUTINE", check.target,
+                   fmt::format("A symbol, or one of {}", fmt::join(operation_names(), ", ")))
+      ->required();
+  command->add_option("AXIS=VALUE", check.axes, "Options as in a case id, such as uplo=U");
+  add_repeated(*command, "--input", check.inputs, "[NAME=]FILE",
+               "A matrix or a stack: .npy, Matrix Market or text")
+      ->required();
+  add_known_bugs(*command, options);
+  add_run_options(*command, options);
+  return command;
+}
+
+CLI::App* add_repro(CLI::App& app, ReproOptions& repro, RunOptions& options) {
+  auto* command =
+      app.add_subcommand("repro", "Shrink a failure, and write a reproducer and a bug report");
+  command->add_option("CASE", repro.target, "A case id, a known bug's id, or a run's folder")
+      ->required();
+  command->add_option("--out", repro.out, "A new or empty folder")->type_name("DIR")->required();
+  command->add_option("--toolkit", repro.toolkit, "By default the first found")->type_name("PATH");
+  command->add_flag("--no-shrink", repro.no_shrink, "Write the case as it is; needs no GPU");
+  command->add_option("--budget", repro.budget, "Seconds for shrinking; 60 by default")
+      ->check(CLI::Range(0.01, 1e7));
+  add_timeout(*command, options);
+  add_known_bugs(*command, options);
+  add_input_folders(*command, options);
+  return command;
+}
+
+std::optional<Toolkit> toolkit_for_bugs(const std::string& path) {
+  if (same_name(path, host_control))
+    throw UsageError("known bugs are NVIDIA's; the host control has none");
+  return path.empty() ? std::nullopt : std::optional(find_toolkit(path));
+}
+
 void list_cases(const RunOptions& options) {
-  const KnownBugs known(bug_folders(options.known_bugs));
+  KnownBugs known(bug_folders(options.known_bugs));
+  look_up_inputs(options.selection.cases, options.input_folders, known.inputs);
   std::unordered_set<std::string> listed;
   Selection(options.selection, known).for_each_id([&](const std::string& id) {
     if (listed.insert(id).second) std::cout << id << '\n';
@@ -69,13 +122,31 @@ int dispatch(int argc, char** argv) {
       *exporting, "--format", {"jsonl", "csv", "junit"},
       [&](std::size_t chosen) { format = static_cast<ExportFormat>(chosen); }, "jsonl by default");
 
+  CheckOptions check_options;
+  const auto* checking = add_check(app, check_options, options);
+  ReproOptions repro_options;
+  const auto* reproducing = add_repro(app, repro_options, options);
+
+  std::string toolkit;
+  auto* bugs = app.add_subcommand(
+      "bugs", "List the known bugs, and which a toolkit should have; needs no GPU");
+  bugs->add_option("--toolkit", toolkit, "Hold them against its versions")->type_name("PATH");
+  bugs->add_flag("--json", as_json, "Print JSON");
+  add_known_bugs(*bugs, options);
+
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
+  if (checking->parsed()) return check_input(check_options, options);
   if (examine->parsed()) return doctor({options.toolkits.begin(), options.toolkits.end()}, as_json);
   if (run->parsed())
     return (run->count("--resume") > 0 ? resume_run(run_folder, options) : run_selection(options))
         .exit_status();
   if (list->parsed())
     list_cases(options);
+  else if (reproducing->parsed())
+    repro(repro_options, options);
+  else if (bugs->parsed())
+    list_bugs(KnownBugs(bug_folders(options.known_bugs)), toolkit_for_bugs(toolkit), as_json,
+              std::cout);
   else if (exporting->parsed())
     export_run(run_folder, format, std::cout);
   else

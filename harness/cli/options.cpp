@@ -23,6 +23,16 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name,
       ->type_name(fmt::format("{}", fmt::join(names, "|")));
 }
 
+void add_known_bugs(CLI::App& command, RunOptions& options) {
+  add_repeated(command, "--known-bugs", options.known_bugs, "DIR",
+               "More known bugs, one JSON file each");
+}
+
+void add_timeout(CLI::App& command, RunOptions& options) {
+  command.add_option("--timeout", options.timeout, "Seconds that one case may take")
+      ->check(CLI::Range(0.01, 1e7));
+}
+
 void add_tier_and_seed(CLI::App& command, RunOptions& options) {
   SelectionOptions& selection = options.selection;
   add_choice(
@@ -33,8 +43,7 @@ void add_tier_and_seed(CLI::App& command, RunOptions& options) {
   const auto parse_seed = [&](const std::string& text) { selection.seed = axis::seed.parse(text); };
   command.add_option_function<std::string>("--seed", parse_seed, "Added to the seed of every row")
       ->type_name("N");
-  add_repeated(command, "--known-bugs", options.known_bugs, "DIR",
-               "More known bugs, one JSON file each");
+  add_known_bugs(command, options);
 }
 
 void add_run_options(CLI::App& command, RunOptions& options) {
@@ -45,8 +54,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_flag("--strict", options.strict, "Known bugs and differences fail the run too");
   command.add_option("--jobs", options.jobs, "Lanes; by default one a processor, up to 16")
       ->check(CLI::Range(1, most_lanes));
-  command.add_option("--timeout", options.timeout, "Seconds that one case may take")
-      ->check(CLI::Range(0.01, 1e7));
+  add_timeout(command, options);
 }
 
 std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {

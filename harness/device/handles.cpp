@@ -12,43 +12,35 @@
 namespace cuconform {
 namespace {
 
-template <class Prototype, class... Arguments>
-void set_up(LoadedToolkit& toolkit, const char* name, Arguments... arguments) {
-  const Library library = Function{name}.library();
-  auto* function = reinterpret_cast<Prototype*>(toolkit.symbol(library, name));
-  if (!function) throw CannotRun(fmt::format("lib{} lacks {}", name_of(library), name));
-  if (const int status = function(arguments...))
+void set_up(LoadedToolkit& toolkit, const Function& function, std::array<Word, 2> arguments) {
+  const Library library = function.library();
+  void* address = toolkit.symbol(library, function.name);
+  if (!address) throw CannotRun(fmt::format("lib{} lacks {}", name_of(library), function.name));
+  if (const int status = function.signature->invoke(address, arguments.data()))
     throw CannotRun(
         fmt::format("{} returned {}. The GPU may be out of memory, or not one that this "
                     "toolkit supports; `cuconform doctor` may say more.",
-                    name, status_name(library, status)));
+                    function.name, status_name(library, status)));
 }
 
 }  // namespace
 
-#define SET_UP(name, ...) set_up<decltype(name)>(toolkit, #name, __VA_ARGS__)
+#define FUNCTION_NAMED(name) routine<decltype(name)>(#name).variants[0]
+
+HandleFunctions functions_of(Handle kind) {
+  if (kind == Handle::cublas)
+    return {FUNCTION_NAMED(cublasCreate_v2), FUNCTION_NAMED(cublasSetStream_v2)};
+  if (kind == Handle::cublas_lt) return {FUNCTION_NAMED(cublasLtCreate)};
+  if (kind == Handle::solver_dense)
+    return {FUNCTION_NAMED(cusolverDnCreate), FUNCTION_NAMED(cusolverDnSetStream)};
+  return {FUNCTION_NAMED(cusolverSpCreate), FUNCTION_NAMED(cusolverSpSetStream)};
+}
 
 void* create_handle(Handle kind, LoadedToolkit& toolkit, CUstream_st* stream) {
-  if (kind == Handle::cublas) {
-    cublasHandle_t handle = nullptr;
-    SET_UP(cublasCreate_v2, &handle);
-    SET_UP(cublasSetStream_v2, handle, stream);
-    return handle;
-  }
-  if (kind == Handle::cublas_lt) {
-    cublasLtHandle_t handle = nullptr;
-    SET_UP(cublasLtCreate, &handle);
-    return handle;
-  }
-  if (kind == Handle::solver_dense) {
-    cusolverDnHandle_t handle = nullptr;
-    SET_UP(cusolverDnCreate, &handle);
-    SET_UP(cusolverDnSetStream, handle, stream);
-    return handle;
-  }
-  cusolverSpHandle_t handle = nullptr;
-  SET_UP(cusolverSpCreate, &handle);
-  SET_UP(cusolverSpSetStream, handle, stream);
+  const auto [create, set_stream] = functions_of(kind);
+  void* handle = nullptr;
+  set_up(toolkit, create, {Word{.pointer = static_cast<void*>(&handle)}});
+  if (set_stream) set_up(toolkit, *set_stream, {Word{.pointer = handle}, Word{.pointer = stream}});
   return handle;
 }
 

@@ -9,6 +9,12 @@ struct CUstream_st;
 
 namespace cuconform {
 
+struct HandleFunctions {
+  Function create;
+  std::optional<Function> set_stream;
+};
+HandleFunctions functions_of(Handle kind);
+
 // A handle that works on this stream. It lives as long as the process. Throws CannotRun.
 void* create_handle(Handle kind, LoadedToolkit& toolkit, CUstream_st* stream);
 

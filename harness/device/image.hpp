@@ -27,6 +27,10 @@ class Image {
   View view(std::byte* block, std::size_t operand, Index member) const;
   // Of what a call is given: the first member, or the array of pointers.
   Index argument_offset(std::size_t operand, bool pointer_array) const;
+  // In elements.
+  Index member_stride(std::size_t operand) const {
+    return placements_[operand].stride / size_of(record_.operands[operand].type);
+  }
   std::string hash_inputs(std::byte* block) const;
 
   bool is_untouched(const std::byte* before, const std::byte* after, std::size_t operand,

@@ -143,4 +143,15 @@ Examination examine_toolkit(const Toolkit& toolkit) {
   return probe_in_child(blank, std::bind_front(probe_toolkit, toolkit));
 }
 
+std::map<Library, Version> library_versions(const Examination& toolkit) {
+  std::map<Library, Version> versions;
+  const Examination& libraries = toolkit.at("libraries");
+  for (const Library library : all_libraries)
+    if (const auto entry = libraries.find(std::string(name_of(library)));
+        entry != libraries.end() && !entry->at("version").is_null())
+      versions[library] =
+          Version::parse(entry->at("version").get<std::string>()).value_or(Version());
+  return versions;
+}
+
 }  // namespace cuconform

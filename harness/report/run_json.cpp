@@ -21,6 +21,16 @@ Json counts_json(const Counts& counts, bool with_zeros) {
   return json;
 }
 
+Json repeats_json(const Repeats& repeats) {
+  const auto tally = [](Tally each) {
+    return Json{{"failed", each.failed}, {"tries", each.tries}};
+  };
+  return {{"kind", repeats.kind()},
+          {"alone", tally(repeats.alone)},
+          {"fresh_process", tally(repeats.fresh)},
+          {"beside_other_lanes", tally(repeats.beside_others)}};
+}
+
 Json finding_json(const Finding& finding) {
   Json json{{"family", finding.family},
             {"symbols", finding.symbols},
@@ -30,7 +40,10 @@ Json finding_json(const Finding& finding) {
             {"unconfirmed", finding.unconfirmed},
             {"cases", finding.cases},
             {"example", text_or_null(finding.example)},
-            {"message", finding.message}};
+            {"message", finding.message},
+            {"shared", finding.shared.conditions},
+            {"passing_alike", finding.shared.passing_alike},
+            {"repeats", finding.repeats ? repeats_json(*finding.repeats) : Json()}};
   if (!finding.in_flight.empty()) json["in_flight"] = finding.in_flight;
   return json;
 }

@@ -37,6 +37,16 @@ std::string family_table(const Summary& summary) {
   return table + row("all", summary.counts);
 }
 
+// With the options that give a case the meaning that it had in this run.
+std::string command_like(const RunSettings& settings, std::string_view name) {
+  std::string command =
+      fmt::format("{} {} --toolkit {}", program_name(), name, shell_word(settings.toolkit));
+  for (const std::string& folder : settings.site_bug_folders)
+    command += " --known-bugs " + shell_word(folder);
+  if (!settings.inputs_folder.empty()) command += " --inputs " + shell_word(settings.inputs_folder);
+  return command;
+}
+
 std::string finding_text(const Finding& finding, const Summary& summary,
                          const std::vector<KnownBug>& bugs) {
   std::string text = fmt::format(
@@ -44,7 +54,7 @@ std::string finding_text(const Finding& finding, const Summary& summary,
       finding.unconfirmed ? " (unconfirmed on this version and GPU)" : "", finding.family,
       finding.check.empty() ? "" : " ", finding.check, cases_text(finding.cases));
   const auto field = [&](std::string_view name, const std::string& value) {
-    if (!value.empty()) text += fmt::format("  {:<12}{}\n", name, value);
+    text += field_line(name, value);
   };
   field("symbols", fmt::format("{}", fmt::join(finding.symbols, " ")));
   if (const auto bug = std::ranges::find(bugs, finding.bug, &KnownBug::id); bug != bugs.end()) {
@@ -52,10 +62,17 @@ std::string finding_text(const Finding& finding, const Summary& summary,
     field("workaround", bug->workaround);
   }
   field("seen", finding.message);
+  if (finding.cases > 1 && finding.in_flight.empty()) field("shared", finding.shared.text());
+  if (finding.repeats) field("repeats", finding.repeats->text());
   if (!finding.example.empty())
     field("replay",
           replay_command(summary.settings, finding.in_flight.empty() ? std::vector{finding.example}
                                                                      : finding.in_flight));
+  // A known bug needs no second report, unless the input is the user's own.
+  if (finding.in_flight.empty() && !summary.environment.platform().control &&
+      (fails_the_run(finding.verdict, false) || !summary.settings.inputs_folder.empty()) &&
+      was_executed(finding.verdict))
+    field("report", command_like(summary.settings, "repro") + " --out repro " + finding.example);
   return text;
 }
 
@@ -106,6 +123,10 @@ std::string conclusion(const Summary& summary) {
 
 }  // namespace
 
+std::string field_line(std::string_view name, const std::string& value) {
+  return value.empty() ? "" : fmt::format("  {:<12}{}\n", name, value);
+}
+
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 ||
@@ -122,11 +143,7 @@ std::string program_name() {
 }
 
 std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids) {
-  std::string command =
-      fmt::format("{} run --toolkit {}", program_name(), shell_word(settings.toolkit));
-  for (const std::string& folder : settings.site_bug_folders)
-    command += " --known-bugs " + shell_word(folder);
-  return fmt::format("{} --case {}", command, fmt::join(ids, " --case "));
+  return fmt::format("{} --case {}", command_like(settings, "run"), fmt::join(ids, " --case "));
 }
 
 std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bugs) {

@@ -7,6 +7,9 @@ namespace cuconform {
 // A table by family, the findings, the known bugs, and what the exit status means.
 std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bugs);
 
+// An indented name and value; nothing for an empty value.
+std::string field_line(std::string_view name, const std::string& value);
+
 // The command that runs these cases again as this run did.
 std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids);
 

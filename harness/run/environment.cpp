@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/cases/names.hpp"
+#include "harness/doctor/examination.hpp"
 #include "harness/run/protocol.hpp"
 #include "harness/toolkit/compatibility.hpp"
 #include "reference/lapack.hpp"
@@ -72,11 +73,7 @@ Environment::Environment(std::string json) : json_(std::move(json)) {
   driver_ = fields.at("driver");
   toolkit_ = fields.at("toolkit");
   predates_gpu_ = fields.at("predates_gpu");
-  for (const Library library : all_libraries)
-    if (const auto entry = fields.at("libraries").find(std::string(name_of(library)));
-        entry != fields.at("libraries").end())
-      platform_.versions[library] =
-          Version::parse(entry->at("version").get<std::string>()).value_or(Version());
+  platform_.versions = library_versions(fields);
 }
 
 std::string Environment::label() const {

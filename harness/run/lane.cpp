@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <cstring>
 
 #include "harness/triage/checking.hpp"
+#include "harness/triage/control_run.hpp"
 
 namespace cuconform {
 namespace {
@@ -28,32 +28,21 @@ void require_budget(const Record& record, Budget budget) {
   require("GPU", image, budget.device);
 }
 
-// True if the record has such an operand.
-bool set_conventionally_unread(Record& record, Part read) {
-  bool any = false;
-  for (OperandRecord& operand : record.operands)
-    if (operand.unread_by_convention) {
-      operand.read = read;
-      any = true;
-    }
-  return any;
-}
-
 }  // namespace
 
-Lane::Lane(const StoredInputs& inputs, const GpuContext& gpu, LoadedToolkit& toolkit,
-           std::map<Library, Version> versions, const std::vector<const Symbol*>& symbols)
-    : Lane(inputs, &gpu) {
+Lane::Lane(const GpuContext& gpu, LoadedToolkit& toolkit, std::map<Library, Version> versions,
+           const std::vector<const Symbol*>& symbols)
+    : Lane(&gpu) {
   versions_ = std::move(versions);
   Caller& caller = caller_.emplace(gpu, toolkit);
   for (const Symbol* symbol : symbols) caller.prepare(symbol->function);
 }
 
-Outcome Lane::run(const CaseId& id, Budget budget) {
+Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget) {
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
   try {
-    outcome = record_and_run(id, budget);
+    outcome = record_and_run(id, stored, budget);
   } catch (const ContextLost&) {
     throw;
   } catch (const Unavailable& reason) {
@@ -72,21 +61,21 @@ Outcome Lane::run(const CaseId& id, Budget budget) {
   return outcome;
 }
 
-Outcome Lane::record_and_run(const CaseId& id, Budget budget) {
+Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget budget) {
   const auto version = versions_.find(id.symbol().function.library());
-  Record record =
-      Case::record(id, inputs_.find(id),
-                   version == versions_.end() ? std::nullopt : std::optional(version->second));
+  Record record = Case::record(
+      id, stored, version == versions_.end() ? std::nullopt : std::optional(version->second));
   if (caller_) caller_->require_functions(record);
   require_budget(record, budget);
 
-  const bool poisoned = set_conventionally_unread(record, Part::none);
+  const bool poisoned = record.read_conventionally_unread(Part::none);
   Outcome outcome = execute(record, id, budget);
   if (!poisoned || outcome.failures.empty()) return outcome;
 
   // Poison must not hide an error: the case only differs if it passes with finite values there.
-  set_conventionally_unread(record, Part::all);
+  record.read_conventionally_unread(Part::all);
   Outcome finite = execute(record, id, budget);
+  if (finite.state == Outcome::State::beyond_lapack) return finite;
   if (finite.failures.empty())
     outcome.state = Outcome::State::differs;
   else
@@ -100,14 +89,10 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
   std::byte* after = after_.reserve(image.bytes());
 
   Caller::Result called;
-  if (caller_) {
+  if (caller_)
     called = caller_->call(record, image, before, after, budget.device);
-  } else {
-    image.fill(before, after);
-    std::memcpy(after, before, image.bytes());
-    for (Index member = 0; member < record.members; ++member)
-      record.control([&](std::size_t operand) { return image.view(after, operand, member); });
-  }
+  else
+    run_control(record, image, before, after);
 
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
   if (const auto trespass = image.find_trespass(before, after))
@@ -116,7 +101,21 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
                                 .message = trespass->message});
   // A fault of the call as a whole is put down to its first member.
   for (Failure& failure : outcome.failures) failure.input = measure_input(record, image, before, 0);
-  if (called.completed) check_members(record, image, before, after, id[axis::member], outcome);
+  if (!called.completed) return outcome;
+
+  // The tests show that LAPACK passes the generated inputs. Of a user's, nobody knows.
+  std::optional<ControlRun> control;
+  const auto beyond_lapack = [&](Index member) {
+    if (id.data().empty()) return false;
+    if (!control) control.emplace(record);
+    const std::string_view check = control->failed_check(member);
+    if (!check.empty() && outcome.reason.empty())
+      outcome.reason = fmt::format("LAPACK fails the {} check on matrix {}, so it cannot be judged",
+                                   check, id[axis::member] + member);
+    return !check.empty();
+  };
+  check_members(record, image, before, after, id[axis::member], outcome, beyond_lapack);
+  if (control && outcome.failures.empty()) outcome.state = Outcome::State::beyond_lapack;
   return outcome;
 }
 

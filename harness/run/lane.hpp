@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cases/stored_input.hpp"
+#include "harness/cases/case.hpp"
 #include "harness/device/caller.hpp"
 
 namespace cuconform {
@@ -15,20 +15,19 @@ struct Budget {
 class Lane {
  public:
   // The host control.
-  explicit Lane(const StoredInputs& inputs) : Lane(inputs, nullptr) {}
-  Lane(const StoredInputs& inputs, const GpuContext& gpu, LoadedToolkit& toolkit,
-       std::map<Library, Version> versions, const std::vector<const Symbol*>& symbols);
+  Lane() : Lane(nullptr) {}
+  Lane(const GpuContext& gpu, LoadedToolkit& toolkit, std::map<Library, Version> versions,
+       const std::vector<const Symbol*>& symbols);
 
   // Throws only ContextLost.
-  Outcome run(const CaseId& id, Budget budget);
+  Outcome run(const CaseId& id, const StoredInput* stored, Budget budget);
 
  private:
-  Lane(const StoredInputs& inputs, const GpuContext* gpu)
-      : inputs_(inputs), before_(gpu, Memory::pinned), after_(gpu, Memory::pinned) {}
-  Outcome record_and_run(const CaseId& id, Budget budget);
+  explicit Lane(const GpuContext* gpu)
+      : before_(gpu, Memory::pinned), after_(gpu, Memory::pinned) {}
+  Outcome record_and_run(const CaseId& id, const StoredInput* stored, Budget budget);
   Outcome execute(const Record& record, const CaseId& id, Budget budget);
 
-  const StoredInputs& inputs_;
   std::optional<Caller> caller_;
   std::map<Library, Version> versions_;
   Buffer before_;

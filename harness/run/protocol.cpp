@@ -6,15 +6,28 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+template <>
+struct nlohmann::adl_serializer<cuconform::Matrix> {
+  static void to_json(json& to, const cuconform::Matrix& a) {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(a.parts().data());
+    to = {a.rows(), a.cols(), a.complex(), json::binary({bytes, bytes + a.parts().size_bytes()})};
+  }
+  static void from_json(const json& from, cuconform::Matrix& a) {
+    a = {from[0], from[1], from[2]};
+    std::ranges::copy(from[3].get_binary(), reinterpret_cast<std::uint8_t*>(a.parts().data()));
+  }
+};
+
 namespace cuconform {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, check, symptoms, input, members, ratio, limit, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, check, symptoms, input, members, first_member, ratio,
+                                   limit, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, state, reason, failures, closest_check, ratio, limit,
                                    seconds, input_hash)
 
 namespace message {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes, inputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone, input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, environment)
 // NOLINTBEGIN(misc-use-internal-linkage): nlohmann finds them only in the type's own namespace
 inline void to_json(nlohmann::json& /*json*/, const Ready& /*message*/) {}

@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "harness/cases/case.hpp"
 #include "harness/triage/outcome.hpp"
 
 namespace cuconform {
@@ -20,11 +21,13 @@ struct Setup {
   std::vector<std::string> symbols;
   std::vector<std::string> bug_folders;
   int lanes = 1;
+  NamedInputs inputs;  // the user's; those of known bugs are in their folders
 };
 struct Assignment {
   Index position = 0;
   std::string id;
   bool alone = false;  // nothing else runs, so all the memory is its own
+  StoredInput input;   // for this one case, if the worker does not have it
 };
 
 // From the worker.

@@ -10,35 +10,16 @@
 #include "harness/report/run_json.hpp"
 #include "harness/report/terminal.hpp"
 #include "harness/run/resources.hpp"
+#include "harness/run/retrial.hpp"
 #include "harness/run/signals.hpp"
 #include "harness/run/supervisor.hpp"
+#include "harness/store/input_folder.hpp"
 #include "harness/store/run_folder.hpp"
 
 namespace cuconform {
 namespace {
 
 namespace fs = std::filesystem;
-
-double default_timeout(Tier tier, const Environment& environment) {
-  constexpr std::array<double, 3> by_tier{120, 600, 1800};
-  // Such a toolkit may compile a kernel only when a case first needs it.
-  return by_tier.at(static_cast<std::size_t>(tier)) * (environment.predates_gpu() ? 5 : 1);
-}
-
-std::vector<std::string> resolve_toolkits(const std::vector<std::string>& given) {
-  std::vector<std::string> toolkits;
-  toolkits.reserve(given.size());
-  for (const std::string& path : given)
-    toolkits.push_back(same_name(path, host_control) ? host_control
-                                                     : find_toolkit(path).root.string());
-  if (!toolkits.empty()) return toolkits;
-  const auto installed = installed_toolkits();
-  if (installed.empty())
-    throw CannotRun(
-        "no CUDA toolkit was found. Name one with --toolkit PATH, get one with "
-        "scripts/fetch-toolkit, or run the host control with --toolkit host.");
-  return {installed.front().root};
-}
 
 // Checked before the run, so that a typing mistake does not cost a night.
 std::string writable_junit_path(const std::string& file) {
@@ -52,9 +33,9 @@ std::string writable_junit_path(const std::string& file) {
   return path;
 }
 
-message::Setup worker_setup(const RunSettings& settings, int jobs) {
+message::Setup worker_setup(const RunSettings& settings, int jobs, NamedInputs inputs) {
   return {settings.toolkit, settings.symbols, bug_folders(settings.site_bug_folders),
-          jobs > 0 ? jobs : Resources::of_this_process().default_lanes()};
+          jobs > 0 ? jobs : Resources::of_this_process().default_lanes(), std::move(inputs)};
 }
 
 // Says why, and carries on, if `write` cannot.
@@ -81,7 +62,10 @@ void work_off(const fs::path& folder, Supervisor* supervisor, double timeout,
       // Marked incomplete from the start, since kill -9 and a full disk allow no last word.
       write_summary(Summary(store));
       Progress progress(store.planned(), store.counts().total(), store.settings().strict);
-      supervisor->run(store, timeout > 0 ? timeout : store.settings().timeout_seconds, progress);
+      if (timeout == 0) timeout = store.settings().timeout_seconds;
+      supervisor->run(store, timeout, progress);
+      store.commit();
+      retry_findings(store, supervisor->setup(), supervisor->release_worker(), timeout);
     });
     try_to([&] { store.commit(); });
   }
@@ -95,9 +79,9 @@ void work_off(const fs::path& folder, Supervisor* supervisor, double timeout,
 }
 
 void run_toolkit(RunSettings settings, const Selection& selection, const RunOptions& options,
-                 const KnownBugs& known, RunResults& results) {
+                 const KnownBugs& known, const NamedInputs& inputs, RunResults& results) {
   // No more lanes than cases, so that one --case starts quickly.
-  message::Setup setup = worker_setup(settings, options.jobs);
+  message::Setup setup = worker_setup(settings, options.jobs, inputs);
   setup.lanes = static_cast<int>(std::min<Index>(setup.lanes, selection.size_at_most()));
   Supervisor supervisor(setup, known);
   const Environment& environment = supervisor.environment();
@@ -109,6 +93,7 @@ void run_toolkit(RunSettings settings, const Selection& selection, const RunOpti
   const fs::path folder = create_run_folder(options.out, environment, settings.started);
   const RunLock lock(folder);
   try {
+    save_inputs(folder, inputs);
     CaseStore::create(folder, settings, environment, [&](const auto& add) {
       selection.for_each_id([&](const std::string& id) {
         stop_if_asked();
@@ -130,6 +115,27 @@ void write_junit(const std::string& file, RunResults& results) {
 
 }  // namespace
 
+double default_timeout(Tier tier, const Environment& environment) {
+  constexpr std::array<double, 3> by_tier{120, 600, 1800};
+  // Such a toolkit may compile a kernel only when a case first needs it.
+  return by_tier.at(static_cast<std::size_t>(tier)) * (environment.predates_gpu() ? 5 : 1);
+}
+
+std::vector<std::string> resolve_toolkits(const std::vector<std::string>& given) {
+  std::vector<std::string> toolkits;
+  toolkits.reserve(given.size());
+  for (const std::string& path : given)
+    toolkits.push_back(same_name(path, host_control) ? host_control
+                                                     : find_toolkit(path).root.string());
+  if (!toolkits.empty()) return toolkits;
+  const auto installed = installed_toolkits();
+  if (installed.empty())
+    throw CannotRun(
+        "no CUDA toolkit was found. Name one with --toolkit PATH, get one with "
+        "scripts/fetch-toolkit, or run the host control with --toolkit host.");
+  return {installed.front().root};
+}
+
 ExitStatus RunResults::exit_status() const {
   if (std::ranges::count(runs, new_failure, &Summary::exit_status) > 0) return new_failure;
   const bool all_ran =
@@ -139,18 +145,24 @@ ExitStatus RunResults::exit_status() const {
 
 RunResults run_selection(const RunOptions& options) {
   const auto folders = bug_folders(options.known_bugs);
-  const KnownBugs known(folders);
+  KnownBugs known(folders);
+  NamedInputs inputs = options.inputs;
+  known.inputs.add(inputs);
+  inputs.merge(look_up_inputs(options.selection.cases, options.input_folders, known.inputs));
   const Selection selection(options.selection, known);
   const auto toolkits = resolve_toolkits(options.toolkits);
+  // A check may have a case for each of a million matrices, which run.json must not list.
+  const bool is_check = !options.inputs.empty();
   RunSettings settings{
       .symbols = selection.symbols(),
       .site_bug_folders = {folders.begin() + 1, folders.end()},
       .junit = writable_junit_path(options.junit),
       .strict = options.strict,
       .harness = CUCONFORM_VERSION,
-      .tier = std::string(tier_names[static_cast<std::size_t>(options.selection.tier)]),
+      .tier = std::string(is_check ? "check"
+                                   : tier_names[static_cast<std::size_t>(options.selection.tier)]),
       .seed = options.selection.seed,
-      .selection = selection.arguments(),
+      .selection = is_check ? std::vector<std::string>() : selection.arguments(),
       .tables_hash = selection.tables_hash()};
   for (const KnownBug& bug : known.bugs)
     std::ranges::transform(bug.pinned, std::back_inserter(settings.pinned[bug.id]), &CaseId::text);
@@ -161,7 +173,7 @@ RunResults run_selection(const RunOptions& options) {
     settings.toolkit = toolkit;
     try {
       stop_if_asked();
-      run_toolkit(settings, selection, options, known, results);
+      run_toolkit(settings, selection, options, known, inputs, results);
     } catch (const CannotRun& error) {
       say(fmt::format("cuconform: cannot run {}: {}", toolkit, error.what()));
       results.not_started.emplace_back(toolkit, error.what());
@@ -182,7 +194,9 @@ RunResults resume_run(const fs::path& run_folder, const RunOptions& options) {
   std::optional<Supervisor> supervisor;
   if (!before.complete()) {
     const Environment& now =
-        supervisor.emplace(worker_setup(before.settings, options.jobs), known).environment();
+        supervisor
+            .emplace(worker_setup(before.settings, options.jobs, load_inputs(run_folder)), known)
+            .environment();
     if (const std::string change = now.difference_from(before.environment); !change.empty())
       throw CannotRun(fmt::format("{} cannot be resumed here: {}", run_folder.string(), change));
     say(fmt::format("{}; {} of {} cases are left", now.label(),

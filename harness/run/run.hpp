@@ -10,6 +10,8 @@ struct RunOptions {
   std::vector<std::string> toolkits;  // none: the first that is installed
   std::string out = "results";
   std::vector<std::string> known_bugs;
+  std::vector<std::string> input_folders;
+  NamedInputs inputs;  // those of `check`, which are in no folder yet
   std::string junit;
   bool strict = false;
   int jobs = 0;        // 0: as the job's resources allow
@@ -23,6 +25,13 @@ struct RunResults {
 
   ExitStatus exit_status() const;
 };
+
+// The toolkits' roots, or `host`; for none, the first that is installed. Throws UsageError and
+// CannotRun.
+std::vector<std::string> resolve_toolkits(const std::vector<std::string>& given);
+
+// In seconds.
+double default_timeout(Tier tier, const Environment& environment);
 
 // One run for each toolkit. Tells the user as it goes, and prints each run's folder.
 RunResults run_selection(const RunOptions& options);

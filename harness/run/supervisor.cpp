@@ -18,21 +18,6 @@ constexpr int kills_before_running_alone = 3;
 constexpr int kills_before_giving_up = 10;
 constexpr int most_idle_deaths = 10;
 
-Failure death_failure(const WorkerProcess::Death& death, const std::string& context_error,
-                      std::optional<double> timeout_seconds) {
-  Failure failure{std::string(crash_check), {death.cause}};
-  failure.message = "the worker died";
-  if (timeout_seconds)
-    failure = {.check = std::string(timeout_check),
-               .message = fmt::format("no answer in {:g} s", *timeout_seconds)};
-  else if (!context_error.empty())
-    failure = {.check = failure.check,
-               .symptoms = {context_error},
-               .message = "the GPU context was ruined"};
-  if (!death.last_words.empty()) failure.message += "; it last printed: " + death.last_words;
-  return failure;
-}
-
 }  // namespace
 
 Supervisor::Supervisor(message::Setup setup, const KnownBugs& known)
@@ -58,7 +43,6 @@ void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progres
     progress.show(store.counts());
     next_look = Clock::now() + 200ms;
   }
-  worker_.reset();
 }
 
 void Supervisor::hand_out(CaseStore& store) {
@@ -136,7 +120,7 @@ void Supervisor::finish(CaseStore& store, Index position, Outcome outcome) {
 void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds) {
   const WorkerProcess::Death death = worker_->end();
   worker_.reset();
-  const Failure failure = death_failure(death, context_error_, timeout_seconds);
+  const Failure failure = death.failure(context_error_, timeout_seconds);
   const bool from_outside = death.from_outside && !timeout_seconds && context_error_.empty();
   context_error_.clear();
 

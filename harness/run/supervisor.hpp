@@ -18,6 +18,9 @@ class Supervisor {
   const Environment& environment() const { return environment_; }
   // Until no case is pending. Throws CannotRun, with every verdict so far in the store.
   void run(CaseStore& store, double timeout_seconds, Progress& progress);
+  const message::Setup& setup() const { return setup_; }
+  // The worker that ran the last cases, with all that they left in it; null if it died.
+  std::unique_ptr<WorkerProcess> release_worker() { return std::move(worker_); }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -24,11 +24,12 @@ constexpr double usable_device_memory = 0.8;
 
 class Worker {
  public:
-  Worker(Channel& channel, const message::Setup& setup)
+  Worker(Channel& channel, message::Setup setup)
       : channel_(channel),
         known_(setup.bug_folders),
         lanes_(setup.lanes),
         lanes_ready_(setup.lanes) {
+    known_.inputs.add(std::move(setup.inputs));
     for (const std::string& name : setup.symbols) symbols_.push_back(&symbol_named(name));
     const Environment environment =
         setup.toolkit == host_control ? Environment::of_host_control() : open(setup.toolkit);
@@ -94,15 +95,16 @@ class Worker {
   }
 
   void run_lane() {
-    Lane lane =
-        gpu_ ? Lane(known_.inputs, *gpu_, *toolkit_, versions_, symbols_) : Lane(known_.inputs);
+    Lane lane = gpu_ ? Lane(*gpu_, *toolkit_, versions_, symbols_) : Lane();
     lanes_ready_.count_down();
     while (true) {
       const message::Assignment assignment = next_assignment();
       const double share = assignment.alone ? 1 : 1.0 / lanes_;
       channel_.send({message::Started{assignment.position}});
-      Outcome outcome = lane.run(CaseId::parse(assignment.id),
-                                 {whole_budget_.host * share, whole_budget_.device * share});
+      const CaseId id = CaseId::parse(assignment.id);
+      Outcome outcome =
+          lane.run(id, assignment.input.empty() ? known_.inputs.find(id) : &assignment.input,
+                   {whole_budget_.host * share, whole_budget_.device * share});
       channel_.send({message::Finished{assignment.position, std::move(outcome)}});
     }
   }
@@ -129,9 +131,9 @@ void serve_as_worker() {
   Channel channel(worker_socket);
   std::optional<Worker> worker;  // outlives an exception, as its lanes do
   Worker::or_leave(channel, [&] {
-    while (const auto messages = channel.receive())
+    while (auto messages = channel.receive())
       if (!messages->empty())
-        worker.emplace(channel, std::get<message::Setup>(messages->front())).serve();
+        worker.emplace(channel, std::get<message::Setup>(std::move(messages->front()))).serve();
   });
 }
 

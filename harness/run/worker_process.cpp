@@ -89,6 +89,21 @@ std::optional<std::vector<Message>> WorkerProcess::receive(std::chrono::millisec
   return channel_.receive();
 }
 
+Failure WorkerProcess::Death::failure(const std::string& context_error,
+                                      std::optional<double> timeout_seconds) const {
+  Failure failure{std::string(crash_check), {cause}};
+  failure.message = "the worker died";
+  if (timeout_seconds)
+    failure = {.check = std::string(timeout_check),
+               .message = fmt::format("no answer in {:g} s", *timeout_seconds)};
+  else if (!context_error.empty())
+    failure = {.check = failure.check,
+               .symptoms = {context_error},
+               .message = "the GPU context was ruined"};
+  if (!last_words.empty()) failure.message += "; it last printed: " + last_words;
+  return failure;
+}
+
 WorkerProcess::Death WorkerProcess::end() {
   // A process that is already dying keeps its own status.
   kill(pid_, SIGKILL);

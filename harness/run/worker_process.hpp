@@ -24,6 +24,9 @@ class WorkerProcess {
     std::string cause;  // "SIGSEGV", "exit-status-1"
     bool from_outside;  // by a signal that no fault raises
     std::string last_words;
+
+    // As a case's failure. Both arguments are empty if the worker simply died.
+    Failure failure(const std::string& context_error, std::optional<double> timeout_seconds) const;
   };
   // Kills it if it still runs.
   Death end();

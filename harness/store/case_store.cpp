@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "harness/cases/names.hpp"
+#include "harness/store/input_folder.hpp"
 
 namespace cuconform {
 
@@ -27,6 +28,9 @@ constexpr auto store_schema = R"(
                         ratio REAL, ratio_limit REAL, seconds REAL, input_hash TEXT, bug TEXT,
                         unconfirmed INTEGER, message TEXT, size REAL);
   CREATE TABLE deaths (check_name TEXT, message TEXT, cases TEXT);
+  CREATE TABLE repeats (example TEXT PRIMARY KEY, alone_failed INTEGER, alone_tries INTEGER,
+                        fresh_failed INTEGER, fresh_tries INTEGER, beside_failed INTEGER,
+                        beside_tries INTEGER);
   CREATE TABLE bugs_seen (bug TEXT PRIMARY KEY);
   CREATE VIEW cases AS SELECT * FROM plan JOIN results USING (position);
 )";
@@ -100,6 +104,7 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
 
 CaseStore::CaseStore(const std::filesystem::path& run_folder) try
     : CaseStore(open_store(run_folder)) {
+  if (holds_inputs(run_folder)) settings_.inputs_folder = run_folder;
 } catch (const std::exception& error) {
   throw UsageError(
       fmt::format("{} is not a run that can be read: {}", run_folder.string(), error.what()));
@@ -162,6 +167,15 @@ void CaseStore::add(const Death& death) {
       .next();
 }
 
+void CaseStore::add(const std::string& example, const Repeats& repeats) {
+  begin();
+  const auto& [alone, fresh, beside] = repeats;
+  database_.prepare("INSERT OR REPLACE INTO repeats VALUES (?, ?, ?, ?, ?, ?, ?)")
+      .with(example, alone.failed, alone.tries, fresh.failed, fresh.tries, beside.failed,
+            beside.tries)
+      .next();
+}
+
 void CaseStore::commit() {
   if (!database_.in_transaction()) return;
   const auto now = std::chrono::steady_clock::now();
@@ -201,6 +215,15 @@ std::vector<Death> CaseStore::deaths() const {
     deaths.push_back({row.text(0), row.text(1), {ids.begin(), ids.end()}});
   }
   return deaths;
+}
+
+std::optional<Repeats> CaseStore::repeats_of(const std::string& example) const {
+  Statement row = database_.prepare("SELECT * FROM repeats WHERE example = ?");
+  if (!row.with(example).next()) return std::nullopt;
+  const auto tally = [&](int column) {
+    return Tally{row.integer(column), row.integer(column + 1)};
+  };
+  return Repeats{tally(1), tally(3), tally(5)};
 }
 
 std::set<std::string> CaseStore::bugs_seen() const {

@@ -6,6 +6,7 @@
 
 #include "harness/run/environment.hpp"
 #include "harness/store/database.hpp"
+#include "harness/triage/repeats.hpp"
 
 namespace cuconform {
 
@@ -25,6 +26,8 @@ struct RunSettings {
   std::vector<std::string> selection;
   std::string tables_hash;
   std::map<std::string, std::vector<std::string>> pinned;  // by bug
+  // Not stored, since a run may be moved: its own folder, if that holds inputs of the user's.
+  std::string inputs_folder;
 };
 
 // A worker died with these cases in flight.
@@ -65,6 +68,8 @@ class CaseStore {
   std::vector<std::pair<Index, std::string>> next_pending(std::size_t most);
   void add(Index position, const CaseResult& result);
   void add(const Death& death);
+  // Of the finding that has this case as its example.
+  void add(const std::string& example, const Repeats& repeats);
   // Makes what was added durable, with the time spent since the store was opened.
   void commit();
 
@@ -72,6 +77,7 @@ class CaseStore {
   void for_each_result(const std::function<void(const CaseResult&)>& visit) const;
   std::optional<CaseResult> result_of(const std::string& id) const;
   std::vector<Death> deaths() const;
+  std::optional<Repeats> repeats_of(const std::string& example) const;
   std::set<std::string> bugs_seen() const;
 
  private:

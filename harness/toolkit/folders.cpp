@@ -30,8 +30,8 @@ std::vector<std::filesystem::path> matching(const std::filesystem::path& folder,
   return paths;
 }
 
-std::vector<std::filesystem::path> loader_path() {
-  const char* value = std::getenv("LD_LIBRARY_PATH");
+std::vector<std::filesystem::path> folders_in_variable(const char* name) {
+  const char* value = std::getenv(name);
   std::istringstream list(value ? value : "");
   std::vector<std::filesystem::path> folders;
   for (std::string folder; std::getline(list, folder, ':');)

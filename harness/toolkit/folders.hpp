@@ -12,7 +12,10 @@ namespace cuconform {
 std::vector<std::filesystem::path> matching(const std::filesystem::path& folder,
                                             std::initializer_list<std::string_view> patterns);
 
-// The folders of LD_LIBRARY_PATH.
-std::vector<std::filesystem::path> loader_path();
+// The folders of a variable such as PATH.
+std::vector<std::filesystem::path> folders_in_variable(const char* name);
+inline std::vector<std::filesystem::path> loader_path() {
+  return folders_in_variable("LD_LIBRARY_PATH");
+}
 
 }  // namespace cuconform

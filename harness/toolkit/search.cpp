@@ -36,6 +36,18 @@ std::vector<std::filesystem::path> usual_toolkit_places() {
   return places;
 }
 
+std::vector<std::filesystem::path> python_prefixes() {
+  for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    if (const auto active = path_in_variable(name); !active.empty()) return {active};
+  for (const auto& folder : folders_in_variable("PATH")) {
+    if (matching(folder, {"python3"}).empty()) continue;
+    if (!matching(folder / "..", {"pyvenv.cfg", "conda-meta"}).empty()) return {folder / ".."};
+    // Outside an environment, pip installs for the user or, on Debian, under /usr/local.
+    return {path_in_variable("HOME") / ".local", folder / "../local", folder / ".."};
+  }
+  return {};
+}
+
 // True also of a part of a known toolkit, such as one of its folders on LD_LIBRARY_PATH.
 bool is_already_listed(const std::vector<Toolkit>& known, const Toolkit& toolkit) {
   return std::ranges::any_of(known, [&](const Toolkit& other) {
@@ -60,6 +72,15 @@ ToolkitSearch search_for_toolkits() {
 }
 
 std::vector<Toolkit> installed_toolkits() { return search_for_toolkits().toolkits; }
+
+std::optional<Toolkit> python_toolkit() {
+  // Wheels first: PyTorch loads them in preference to a conda package beside them.
+  for (const auto& prefix : python_prefixes())
+    for (const char* layout : {"wheels", "conda"})
+      for (const Toolkit& toolkit : toolkits_at(prefix))
+        if (toolkit.layout == layout) return toolkit;
+  return std::nullopt;
+}
 
 Problem no_installed_toolkit() {
   return {"no-toolkit", "No CUDA toolkit is in the usual places.",

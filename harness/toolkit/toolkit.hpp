@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ std::vector<Toolkit> toolkits_at(const std::filesystem::path& path);
 
 // The toolkits in the usual places, the best default first.
 std::vector<Toolkit> installed_toolkits();
+
+// The one that PyTorch or CuPy would load in the active Python environment, or else in that of
+// the python3 on PATH.
+std::optional<Toolkit> python_toolkit();
 
 // The same search, with the reason for each place that had to be passed over.
 struct ToolkitSearch {

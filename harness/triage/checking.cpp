@@ -65,13 +65,19 @@ std::map<std::string, Index> measure_input(const Record& record, const Image& im
           {"extra-columns", a.cols() - a.rows()}};
 }
 
+Evaluator evaluator_of(const Record& record, const Image& image, std::byte* before,
+                       std::byte* after, Index member) {
+  return Evaluator([&record, &image, before, after, member](OperandState state) {
+    if (!state.before_the_call) return image.view(after, state.operand, member).load();
+    return image.view(before, state.operand, member).load(record.operands[state.operand].read);
+  });
+}
+
 void check_members(const Record& record, const Image& image, std::byte* before, std::byte* after,
-                   Index first_member, Outcome& outcome) {
+                   Index first_member, Outcome& outcome,
+                   const std::function<bool(Index member)>& excused) {
   for (Index member = 0; member < record.members; ++member) {
-    Evaluator evaluate([&](OperandState state) {
-      if (!state.before_the_call) return image.view(after, state.operand, member).load();
-      return image.view(before, state.operand, member).load(record.operands[state.operand].read);
-    });
+    Evaluator evaluate = evaluator_of(record, image, before, after, member);
     std::map<std::string, Index> input;  // measured at the first failure
     for (const auto& [name, check] : record.checks) {
       const Score result = score(check, record.type, evaluate);
@@ -79,10 +85,12 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
         note_pass(name, result, outcome);
         continue;
       }
+      if (excused && excused(member)) break;
       if (input.empty()) input = measure_input(record, image, before, member);
       Failure failure{.check = std::string(name),
                       .symptoms = recognise_symptoms(name, record, evaluate),
                       .input = input,
+                      .first_member = first_member + member,
                       .ratio = result.ratio,
                       .limit = result.limit,
                       .message = failure_message(result, record, first_member + member)};

@@ -18,18 +18,24 @@ Version read_version(const JsonNode& node) {
   return *version;
 }
 
+std::string text_at(const JsonNode& node, std::string_view key) {
+  const auto value = node.find(key);
+  return value ? value->text() : "";
+}
+
 std::vector<KnownBug::Sighting> read_sightings(const JsonNode& entry, std::string_view key) {
   std::vector<KnownBug::Sighting> sightings;
   for (const JsonNode& node : entry.items_at(key)) {
     node.allow_keys({"version", "gpu", "cuda"});
-    sightings.push_back({read_version(node.at("version")), node.at("gpu").text()});
+    sightings.push_back(
+        {read_version(node.at("version")), node.at("gpu").text(), text_at(node, "cuda")});
   }
   return sightings;
 }
 
 KnownBug::Span read_span(const JsonNode& node) {
   node.allow_keys({"from", "fixed", "cuda"});
-  KnownBug::Span span;
+  KnownBug::Span span{.cuda = text_at(node, "cuda")};
   if (const auto from = node.find("from")) span.from = read_version(*from);
   if (const auto fixed = node.find("fixed")) span.fixed = read_version(*fixed);
   if (span.fixed && *span.fixed <= span.from) node.fail("the fix must come after 'from'");
@@ -57,14 +63,18 @@ std::vector<std::string_view> checks_of(const std::vector<const Symbol*>& symbol
   return names;
 }
 
-KnownBug read_known_bug(const JsonNode& entry, const StoredInputs& inputs) {
+KnownBug read_known_bug(const JsonNode& entry, const std::filesystem::path& folder,
+                        const StoredInputs& inputs) {
   KnownBug bug{entry.at("id").text(), entry.at("title").text(), read_library(entry.at("library"))};
   if (!is_plain_name(bug.id)) entry.at("id").fail(plain_name_rule);
   for (const JsonNode& node : entry.at("triggers").items()) bug.triggers.emplace_back(node);
   for (const JsonNode& node : entry.items_at("affected")) bug.affected.push_back(read_span(node));
   bug.seen = read_sightings(entry, "seen");
   bug.absent = read_sightings(entry, "absent");
-  if (const auto workaround = entry.find("workaround")) bug.workaround = workaround->text();
+  bug.workaround = text_at(entry, "workaround");
+  for (const JsonNode& node : entry.items_at("sources")) bug.sources.push_back(node.text());
+  if (const auto reproducer = entry.find("reproducer"))
+    bug.reproducer = folder / reproducer->text();
   for (const JsonNode& node : entry.items_at("pinned")) {
     const CaseId id = node.here([&, text = node.text()] { return inputs.parse_case(text); });
     if (std::ranges::none_of(bug.triggers,
@@ -129,6 +139,12 @@ bool Trigger::kills_the_worker() const {
   return has_name(checks_, crash_check) || has_name(checks_, timeout_check);
 }
 
+std::set<std::string> Trigger::symbols() const {
+  std::set<std::string> names;
+  for (const auto& [symbol, arguments] : arguments_) names.insert(symbol->name());
+  return names;
+}
+
 KnownBug::Standing KnownBug::standing(const Sighting& here) const {
   if (std::ranges::count(seen, here) > 0) return Standing::confirmed;
   if (std::ranges::count(absent, here) > 0) return Standing::fixed;
@@ -140,6 +156,23 @@ KnownBug::Standing KnownBug::standing(const Sighting& here) const {
       return Standing::unconfirmed;
   }
   return past_a_fix ? Standing::fixed : Standing::unconfirmed;
+}
+
+KnownBug::Expectation KnownBug::expectation(Version version) const {
+  if (std::ranges::count(seen, version, &Sighting::version) > 0) return Expectation::expected;
+  if (std::ranges::count(absent, version, &Sighting::version) > 0) return Expectation::not_expected;
+  if (affected.empty()) return Expectation::possible;
+  const auto holds_it = [&](const Span& span) {
+    return version >= span.from && (!span.fixed || version < *span.fixed);
+  };
+  return std::ranges::any_of(affected, holds_it) ? Expectation::expected
+                                                 : Expectation::not_expected;
+}
+
+std::set<std::string> KnownBug::symbols() const {
+  std::set<std::string> names;
+  for (const Trigger& trigger : triggers) names.merge(trigger.symbols());
+  return names;
 }
 
 bool KnownBug::matches(const CaseId& case_id, const Failure& failure) const {
@@ -155,11 +188,15 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
       entry.require_format(1);
       entry.allow_keys({"id", "title", "library", "triggers", "affected", "seen", "absent",
                         "pinned", "data", "reproducer", "sources", "workaround", "format"});
-      if (std::ranges::count(bugs, entry.at("id").text(), &KnownBug::id) > 0)
-        entry.at("id").fail("another known bug has this id");
+      if (find(entry.at("id").text())) entry.at("id").fail("another known bug has this id");
       if (const auto data = entry.find("data")) inputs.add(*data);
-      bugs.push_back(read_known_bug(entry, inputs));
+      bugs.push_back(read_known_bug(entry, folder, inputs));
     }
+}
+
+const KnownBug* KnownBugs::find(std::string_view id) const {
+  const auto found = std::ranges::find(bugs, id, &KnownBug::id);
+  return found == bugs.end() ? nullptr : &*found;
 }
 
 }  // namespace cuconform

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "harness/cases/stored_input.hpp"
 #include "harness/cases/table.hpp"
 #include "harness/triage/outcome.hpp"
@@ -14,6 +16,7 @@ class Trigger {
   bool covers(const CaseId& id) const;
   bool explains(const Failure& failure) const;
   bool kills_the_worker() const;
+  std::set<std::string> symbols() const;
 
  private:
   struct Bounds {
@@ -32,15 +35,21 @@ struct KnownBug {
   struct Sighting {
     Version version;
     std::string gpu;
-    bool operator==(const Sighting&) const = default;
+    std::string cuda;  // the release, as a note
+
+    bool operator==(const Sighting& other) const {
+      return version == other.version && gpu == other.gpu;
+    }
   };
   // From the first bad version up to the fix. Old branches are patched too, so there may be
   // several.
   struct Span {
     Version from;
     std::optional<Version> fixed;
+    std::string cuda;
   };
   enum class Standing { confirmed, unconfirmed, fixed };
+  enum class Expectation { expected, possible, not_expected };
 
   std::string id;
   std::string title;
@@ -51,14 +60,22 @@ struct KnownBug {
   std::vector<Sighting> absent;
   std::vector<CaseId> pinned;
   std::string workaround;
+  std::vector<std::string> sources;
+  std::string reproducer;  // its path
 
   Standing standing(const Sighting& here) const;
+  // From the version alone, whatever the GPU.
+  Expectation expectation(Version version) const;
+  std::set<std::string> symbols() const;
   bool matches(const CaseId& case_id, const Failure& failure) const;
 };
 
 struct KnownBugs {
   // Every *.json of these folders. Throws UsageError.
   explicit KnownBugs(const std::vector<std::string>& folders);
+
+  // Null if there is none.
+  const KnownBug* find(std::string_view id) const;
 
   std::vector<KnownBug> bugs;
   StoredInputs inputs;

@@ -15,6 +15,7 @@ struct Failure {
   std::vector<std::string> symptoms;
   std::map<std::string, Index> input;  // measured properties of the first matrix operand
   Index members = 1;
+  Index first_member = -1;  // as the case id counts; -1 for a fault of the whole call
   double ratio = 1;
   double limit = 1;
   std::string message;
@@ -31,12 +32,16 @@ inline const std::vector<std::string_view> checks_of_every_call{
     status_check,     "next-call",       "guard",     "input-changed",
     "workspace-size", "workspace-guard", crash_check, timeout_check};
 
+// What a case is skipped over if the host control fails on its input too.
+inline constexpr std::string_view beyond_lapack_check = "control";
+
 struct Outcome {
   enum class State {
     executed,
     differs,  // it failed only over poison that the manual does not promise to leave unread
     unavailable,
     too_large,
+    beyond_lapack,  // a stored input on which the host control fails as well
     error,
   };
   State state = State::executed;

@@ -38,26 +38,51 @@ class FindingGroups {
     // A known bug is one finding, whichever of its checks failed first.
     const std::string check = result.verdict == Verdict::known ? "" : result.check;
     Group& group = groups_[{result.verdict, result.family, result.bug, check}];
-    if (group.cases++ == 0 || is_smaller(result, group.smallest)) group.smallest = result;
+    group.cases.push_back(CaseId::parse(result.id));
     group.symbols.insert(result.symbol);
+    symbols_.insert(result.symbol);
+    auto& smallest = group.smallest;
+    smallest.insert(std::ranges::upper_bound(smallest, result, is_smaller), result);
+    if (smallest.size() > smallest_kept) smallest.pop_back();
   }
 
-  void append_to(std::vector<Finding>& findings) const {
+  void append_to(std::vector<Finding>& findings, const CaseStore& store) const {
+    if (groups_.empty()) return;
+    std::map<std::string, std::vector<CaseId>> passes;
+    store.for_each_result([&](const CaseResult& result) {
+      if (result.verdict == Verdict::pass && symbols_.contains(result.symbol))
+        passes[result.symbol].push_back(CaseId::parse(result.id));
+    });
     for (const auto& [key, group] : groups_) {
-      const CaseResult& smallest = group.smallest;
-      findings.push_back({smallest.family, smallest.verdict, smallest.check, smallest.bug,
-                          smallest.unconfirmed, group.symbols, group.cases, smallest.id,
-                          smallest.message});
+      std::vector<const CaseId*> passing;
+      for (const std::string& symbol : group.symbols)
+        for (const CaseId& id : passes[symbol]) passing.push_back(&id);
+      const CaseResult& example = group.smallest.front();
+      findings.push_back({example.family,
+                          example.verdict,
+                          example.check,
+                          example.bug,
+                          example.unconfirmed,
+                          group.symbols,
+                          std::ssize(group.cases),
+                          example.id,
+                          example.message,
+                          {},
+                          shared_traits(group.cases, passing),
+                          store.repeats_of(example.id),
+                          group.smallest});
     }
   }
 
  private:
+  static constexpr std::size_t smallest_kept = 5;
   struct Group {
-    Index cases = 0;
+    std::vector<CaseId> cases;
     std::set<std::string> symbols;
-    CaseResult smallest;
+    std::vector<CaseResult> smallest;
   };
   std::map<std::tuple<Verdict, std::string, std::string, std::string>, Group> groups_;
+  std::set<std::string> symbols_;
 };
 
 // Nothing if one of its cases took the blame, or may still do so.
@@ -68,7 +93,8 @@ std::optional<Finding> unexplained(const Death& death, const CaseStore& store) {
       .check = death.check,
       .cases = std::ssize(death.cases),
       .message = death.message + "; no case that was in flight repeats it alone",
-      .in_flight = death.cases};
+      .in_flight = death.cases,
+      .repeats = Repeats{.alone = {0, std::ssize(death.cases)}}};
   std::optional<CaseResult> smallest;
   for (const std::string& id : death.cases) {
     const auto result = store.result_of(id);
@@ -109,7 +135,7 @@ Summary::Summary(const CaseStore& store)
   for (const auto& [name, symbol] : symbols) input_hash += symbol.input_hash;
   for (const Death& death : store.deaths())
     if (auto finding = unexplained(death, store)) findings.push_back(*std::move(finding));
-  groups.append_to(findings);
+  groups.append_to(findings, store);
   for (const auto& [bug, pinned] : settings.pinned) known_bugs[bug] = bug_state(bug, pinned, store);
 }
 

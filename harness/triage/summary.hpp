@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/store/case_store.hpp"
+#include "harness/triage/shared_traits.hpp"
 
 namespace cuconform {
 
@@ -18,6 +19,9 @@ struct Finding {
   std::string message;
   // Of a death that none of them repeats alone.
   std::vector<std::string> in_flight;
+  SharedTraits shared;
+  std::optional<Repeats> repeats;    // if it was tried again
+  std::vector<CaseResult> smallest;  // a few, to try again
 };
 
 // The family of such a finding.

@@ -90,12 +90,14 @@ CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<Kno
                     .size = id.size()};
   if (outcome.state == Outcome::State::unavailable)
     result.verdict = Verdict::unavailable;
-  else if (outcome.state == Outcome::State::too_large)
+  else if (outcome.state == Outcome::State::too_large ||
+           outcome.state == Outcome::State::beyond_lapack)
     result.verdict = Verdict::skipped;
   else if (outcome.state == Outcome::State::error)
     result.verdict = Verdict::error;
   else if (!outcome.failures.empty())
     judge_failures(result, id, outcome, bugs, platform);
+  if (outcome.state == Outcome::State::beyond_lapack) result.check = beyond_lapack_check;
   return result;
 }
 

@@ -12,12 +12,17 @@ const auto index_base = number_axis("base", 0, 0, 1);
 void csrqr(Case& c) {
   const auto [m, n, pattern, base, scale, seed] =
       c.axes(axis::m, axis::n, sparsity, index_base, axis::scale, axis::seed);
-  const CsrPattern csr(pattern, m, n, base, Random(seed, 0, 0));
+  const auto dense = c.stored("A", m, n);
+  const auto csr =
+      dense.empty() ? CsrPattern(pattern, m, n, base, Random(seed, 0, 0)) : CsrPattern(dense, base);
   const Index nnz = csr.entries();
-  const auto values = c.in("csrVal", {nnz, 1, [=](Type type, Random& random, bool chosen) {
-                                        return scaled(csr.dominant_values(type, random),
-                                                      chosen ? scale : Scale::one, type);
-                                      }});
+  const auto dominant = [=](Type type, Random& random, bool chosen) {
+    return scaled(csr.dominant_values(type, random), chosen ? scale : Scale::one, type);
+  };
+  const auto values =
+      c.in("csrVal", {.rows = nnz, .cols = 1, .make = dominant, .replaceable = false});
+  if (!dense.empty())
+    values.with_values([=](Type, Index member) { return csr.values_of(dense[member]); });
   const auto row_starts = c.in("csrRowPtr", fixed(csr.row_starts)).of_type(Type::i32).shared();
   const auto columns = c.in("csrColInd", fixed(csr.columns)).of_type(Type::i32).shared();
   const auto b = c.in("b", c.vector(m));
@@ -42,6 +47,7 @@ void csrqr(Case& c) {
   });
 
   const auto a = dense_from_csr(values.before(), row_starts.before(), columns.before(), n);
+  c.assumes(equal(nullity(a, c.type()), 0), "A does not have full rank");
   if (m == n)
     c.expect("residual", near(a * x, b.before(), limits::linear, m).relative_to({a, x}));
   else

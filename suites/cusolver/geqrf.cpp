@@ -29,7 +29,8 @@ const Family geqrf_family{
     "geqrf",
     geqrf,
     {&axis::m, &axis::n, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
-    {{SOLVER(geqrf), Form::single}, {BLAS(geqrfBatched), Form::batched}}};
+    {{SOLVER(geqrf), Form::single}, {BLAS(geqrfBatched), Form::batched}},
+    {"qr"}};
 
 }  // namespace
 }  // namespace cuconform

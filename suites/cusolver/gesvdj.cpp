@@ -55,7 +55,8 @@ const Family gesvdj_family{
     gesvdj,
     {&axis::m, &axis::n, &axis::jobz, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
     {{SOLVER(gesvdj), Form::single, {&economy}},
-     {SOLVER(gesvdjBatched), Form::batched, {}, beyond_32}}};
+     {SOLVER(gesvdjBatched), Form::batched, {}, beyond_32}},
+    {"svd"}};
 
 }  // namespace
 }  // namespace cuconform

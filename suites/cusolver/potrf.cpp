@@ -25,6 +25,7 @@ void potrf(Case& c) {
   c.expect("info", one_of(info, right_infos));
   c.expect("residual", near(l * adjoint(l), input, limits::linear, n).if_zero(info));
   c.expect("diagonal", positive(diagonal_of(a)).if_zero(info));
+  c.reports_unless(equal(info, 0), "A is not positive definite");
   c.symptom("one-too-high", {"info"}, one_of(info + -1, right_infos));
   c.symptom("int-max", {"info"}, equal(info, std::numeric_limits<int>::max()));
 }
@@ -33,7 +34,8 @@ const Family potrf_family{
     "potrf",
     potrf,
     {&axis::n, &axis::uplo, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
-    {{SOLVER(potrf), Form::single}, {SOLVER(potrfBatched), Form::batched}}};
+    {{SOLVER(potrf), Form::single}, {SOLVER(potrfBatched), Form::batched}},
+    {"cholesky"}};
 
 }  // namespace
 }  // namespace cuconform

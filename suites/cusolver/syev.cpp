@@ -61,12 +61,13 @@ void syevj(Case& c) {
 const std::vector<const Axis*> eigen_axes{&axis::n,     &axis::jobz, &axis::uplo,  &axis::matrix,
                                           &axis::scale, &axis::pad,  &axis::offset};
 
-const Family syevd_family{"syevd", syevd, eigen_axes, {{HERMITIAN(evd), Form::single}}};
+const Family syevd_family{"syevd", syevd, eigen_axes, {{HERMITIAN(evd), Form::single}}, {"eigh"}};
 
 const Family syevj_family{"syevj",
                           syevj,
                           eigen_axes,
-                          {{HERMITIAN(evj), Form::single}, {HERMITIAN(evjBatched), Form::batched}}};
+                          {{HERMITIAN(evj), Form::single}, {HERMITIAN(evjBatched), Form::batched}},
+                          {"eigh"}};
 
 }  // namespace
 }  // namespace cuconform

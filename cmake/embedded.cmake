@@ -1,0 +1,32 @@
+# Text that `repro` carries in the program: the parts of check.hpp, and the names of the libraries'
+# parameters, which a prototype's type does not keep.
+set(embedded ${PROJECT_BINARY_DIR}/embedded)
+
+function(embed name text)
+  file(WRITE ${embedded}/${name}.new "R\"embedded(${text})embedded\"\n")
+  configure_file(${embedded}/${name}.new ${embedded}/${name} COPYONLY)
+endfunction()
+
+set(support "")
+foreach(part reference/half harness/repro/support/matrix harness/repro/support/algebra
+        harness/repro/support/checks harness/repro/support/program harness/repro/support/buffer)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part}.hpp)
+  file(READ ${PROJECT_SOURCE_DIR}/${part}.hpp text)
+  string(APPEND support "${text}\n")
+endforeach()
+embed(support.inc "${support}")
+
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -E -P -x c++ -isystem ${CUCONFORM_CUDA_INCLUDE}
+                        -include cublas_v2.h -include cublasLt.h -include cusolverDn.h
+                        -include cusolverSp.h /dev/null
+                OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE "[\n ]+" " " headers "${headers}")
+string(REPLACE "[]" "" headers "${headers}")
+string(REGEX MATCHALL "cu(blas|solver|sparse)[A-Za-z0-9_]* ?\\([^();]*\\)" prototypes "${headers}")
+# One line each: "cusolverDnSetStream handle streamId".
+list(JOIN prototypes "\n" names)
+string(REGEX REPLACE " ?\\(" "," names "${names}")
+string(REGEX REPLACE ",[^,)]*[ *]([A-Za-z0-9_]+) ?" ",\\1" names "${names}")
+string(REPLACE ")" "" names "${names}")
+string(REPLACE "," " " names "${names}")
+embed(parameter_names.inc "\n${names}\n")

@@ -1,0 +1,199 @@
+#include "harness/repro/bug_report.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/report/bug_list.hpp"
+#include "harness/repro/check_source.hpp"
+
+namespace cuconform {
+namespace {
+
+// Indented, so that no text can end it or be taken for markup.
+std::string code_block(std::string_view text) {
+  return indented(indented(text)) + (text.ends_with('\n') ? "" : "\n");
+}
+
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("\\`*_<>[]|&~#").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c == '\n' ? ' ' : c;
+  }
+  return escaped;
+}
+
+std::string environment_section(const Investigation* found) {
+  if (!found)
+    return "The case was not run when this was written. `./repro` prints the GPU and the "
+           "libraries.\n";
+  const Json fields = Json::parse(found->environment.json());
+  utsname system{};
+  uname(&system);
+  std::string text = fmt::format("- {}\n", markdown_text(found->environment.label()));
+  for (const auto& [name, library] : fields.at("libraries").items())
+    text += fmt::format("- lib{} {}\n", name, library.at("version").get<std::string>());
+  text += fmt::format("- Linux {} on {}\n", markdown_text(system.release),
+                      markdown_text(system.machine));
+  for (const auto& [name, value] : fields.at("variables").items())
+    text += fmt::format("- {}\n", markdown_text(name + '=' + value.get<std::string>()));
+  return text;
+}
+
+std::string steps_section(const ReportContents& contents) {
+  std::string text =
+      "Build and run the attached `repro.cpp`, with `check.hpp` and the `.npy` files beside "
+      "it:\n\n" +
+      code_block(contents.build_line + "\n./repro") +
+      "\nAdd `-DWITH_CUDA_HEADERS -I$CUDA_HOME/include` to build it against NVIDIA's headers. Its "
+      "inputs are:\n\n";
+  for (const OperandRecord& operand : contents.record.operands)
+    if (operand.read != Part::none)
+      text += fmt::format("- `{}.npy`: {}{}×{} {}{}\n", operand.name,
+                          operand.members > 1 ? fmt::format("{} of ", operand.members) : "",
+                          operand.rows, operand.cols, name_of(operand.type),
+                          operand.read == Part::all
+                              ? ""
+                              : fmt::format(", passed as its {} triangle", name_of(operand.read)));
+  return text;
+}
+
+std::string rule_of(const Check& check, const Record& record) {
+  const auto text = [&](const Expression& expression) {
+    return '`' +
+           expression_text(expression,
+                           [&](const Expression& part) -> std::optional<std::string> {
+                             const auto leaf = part.node().leaf;
+                             if (!leaf) return std::nullopt;
+                             return fmt::format("{}{}", record.operands[leaf->operand].name,
+                                                leaf->before_the_call ? "_in" : "");
+                           }) +
+           '`';
+  };
+  const std::string got = text(check.got);
+  const std::string rounding =
+      fmt::format("to within rounding (an error ratio below {})", check.limit.threshold);
+  switch (check.kind) {
+    case Check::Kind::equal:
+      return fmt::format("{} is {}", got, text(check.want));
+    case Check::Kind::one_of:
+      return fmt::format("{} is one of {}", got, text(check.want));
+    case Check::Kind::at_most:
+      return fmt::format("no entry of {} is above {} in magnitude", got, text(check.want));
+    case Check::Kind::positive:
+      return fmt::format("{} is positive", got);
+    case Check::Kind::ordered:
+      return fmt::format("{} is in {} order", got,
+                         check.want.node().constant.integer() > 0 ? "ascending" : "descending");
+    case Check::Kind::orthogonal:
+      return fmt::format("the columns of {} are orthonormal, {}", got, rounding);
+    case Check::Kind::near_each:
+      return fmt::format("{} is {}, {}, and exactly on small integers", got, text(check.want),
+                         rounding);
+    case Check::Kind::near:
+      break;
+  }
+  return fmt::format("{} is {}, {}", got, text(check.want), rounding);
+}
+
+std::string expected_section(const ReportContents& contents) {
+  const bool failed = contents.found && contents.found->failed();
+  std::string rules;
+  for (const auto& [name, check] : contents.record.checks)
+    if (!failed ||
+        std::ranges::count(contents.found->reported().outcome.failures, name, &Failure::check) > 0)
+      rules += fmt::format("- {}: {}.\n", name, rule_of(check, contents.record));
+  std::string text =
+      "Every call returns success, and writes only to its outputs and its workspace.\n";
+  if (!rules.empty())
+    text += "With `X` for an operand after the calls, and `X_in` for it before them:\n\n" + rules;
+  if (failed) text += "\nLAPACK and OpenBLAS pass the same checks on the same input.\n";
+  return text;
+}
+
+std::string observed_section(const ReportContents& contents) {
+  if (!contents.found) return "Paste the output of `./repro` here.\n";
+  std::string failures;
+  for (const Failure& failure : contents.found->reported().outcome.failures)
+    failures += fmt::format(
+        "{}: {}{}\n", failure.check, failure.message,
+        failure.symptoms.empty() ? "" : fmt::format(" [{}]", fmt::join(failure.symptoms, ", ")));
+  std::string text = failures.empty() ? "The case passes here.\n" : code_block(failures);
+  if (contents.found->result.verdict == Verdict::differs)
+    text +=
+        "\nIt passes with finite values in the operands that BLAS leaves unread. NVIDIA's manual "
+        "does not promise to leave them unread.\n";
+  if (!contents.standalone) return text + "\n`repro.cpp` was not run.\n";
+  return text + fmt::format("\nBuilding and running `repro.cpp` gave exit status {}:\n\n{}",
+                            contents.standalone->status, code_block(contents.standalone->output));
+}
+
+std::string nearby_section(const Investigation& found) {
+  std::map<std::string, std::vector<std::string>, std::greater<>> by_result;
+  for (const Neighbour& neighbour : found.neighbours) {
+    const std::string other =
+        neighbour.result.verdict == Verdict::pass ? "Passes" : "Fails in another way";
+    by_result[neighbour.same_failure ? "Fails the same way" : other].push_back(neighbour.change);
+  }
+  std::string text =
+      by_result.empty() ? "Neighbouring cases were not tried.\n" : "With one thing changed:\n\n";
+  for (const auto& [result, changes] : by_result)
+    text += fmt::format("- {}: `{}`\n", result, fmt::join(changes, "`, `"));
+  const std::string original = found.original.probe.id.text();
+  if (original != found.result.id)
+    text += fmt::format("\nThis is the smallest of {} cases tried that fails as `{}` does{}.\n",
+                        found.shrunk.cases_tried, original,
+                        found.shrunk.out_of_time ? "; the search ran out of time" : "");
+  return text;
+}
+
+std::string fix_section(const ReportContents& contents) {
+  if (!contents.bug) return "None: it matches no bug that cuconform knows.\n";
+  const KnownBug& bug = *contents.bug;
+  std::string text =
+      fmt::format("This is cuconform's known bug `{}`: {}.\n\n", bug.id, markdown_text(bug.title));
+  if (contents.found && contents.found->failed() &&
+      contents.found->result.verdict != Verdict::known)
+    text += "- It should be fixed in this version, and has returned.\n";
+  for (const auto& [name, value] : facts_of(bug))
+    text += fmt::format("- {}: {}\n", name,
+                        name == "source" && value.starts_with("https://") ? '<' + value + '>'
+                                                                          : markdown_text(value));
+  return text;
+}
+
+std::string report_title(const ReportContents& contents) {
+  const std::string symbol = contents.id.symbol().name();
+  if (!contents.found || !contents.found->failed()) return symbol;
+  const std::string& check = contents.found->result.check;
+  std::string what = fmt::format("fails the {} check", check);
+  if (check == crash_check) what = "crashes";
+  if (check == timeout_check) what = "hangs";
+  return fmt::format("{} {} in CUDA {}", symbol, what, contents.found->environment.toolkit());
+}
+
+}  // namespace
+
+std::string bug_report(const ReportContents& contents) {
+  std::string text = fmt::format("# {}\n\nThe case is `{}`, in cuconform {}.\n",
+                                 report_title(contents), contents.id.text(), CUCONFORM_VERSION);
+  const auto section = [&](std::string_view title, const std::string& body) {
+    text += fmt::format("\n## {}\n\n{}", title, body);
+  };
+  section("Environment", environment_section(contents.found));
+  section("Steps", steps_section(contents));
+  section("Expected", expected_section(contents));
+  section("Observed", observed_section(contents));
+  const bool failed = contents.found && contents.found->failed();
+  if (contents.found)
+    section("How often", failed
+                             ? fmt::format("It fails {}.\n", contents.found->repeats.text())
+                             : fmt::format("It failed {}.\n", contents.found->repeats.tallies()));
+  if (failed) section("Nearby", nearby_section(*contents.found));
+  if (failed || contents.bug) section("Known fix", fix_section(contents));
+  return text;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "harness/repro/investigation.hpp"
+
+namespace cuconform {
+
+// What came of building and running repro.cpp.
+struct StandaloneRun {
+  int status = 0;
+  std::string output;
+};
+
+struct ReportContents {
+  const CaseId& id;
+  const Record& record;
+  std::string build_line;
+  const Investigation* found;  // null if the case was not run
+  const KnownBug* bug;
+  std::optional<StandaloneRun> standalone;
+};
+
+// The text of REPORT.md.
+std::string bug_report(const ReportContents& contents);
+
+}  // namespace cuconform

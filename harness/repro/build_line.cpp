@@ -1,0 +1,59 @@
+#include "harness/repro/build_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/report/terminal.hpp"
+#include "harness/toolkit/shared_object.hpp"
+
+namespace cuconform {
+namespace {
+
+constexpr auto compile_repro = "g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl";
+
+// A library comes before those that it needs.
+using LinkOrder = std::set<Library, std::greater<>>;
+
+void add_dependencies(LinkOrder& libraries, const Toolkit& toolkit) {
+  // What is added sorts later, so the loop still comes to it.
+  for (const Library library : libraries)
+    for (const std::string& soname : read_shared_object(toolkit.files.at(library)).needed)
+      if (const auto needed = library_named(soname); needed && toolkit.files.contains(*needed))
+        libraries.insert(*needed);
+}
+
+}  // namespace
+
+std::string build_line(const std::vector<Step>& steps, const std::optional<Toolkit>& toolkit) {
+  LinkOrder libraries;
+  for (const Step& step : steps) libraries.insert(step.function.library());
+  if (!toolkit || !std::ranges::all_of(
+                      libraries, [&](Library each) { return toolkit->files.contains(each); })) {
+    std::string line = fmt::format(R"({0} -L"{1}" -Wl,-rpath,"{1}")", compile_repro,
+                                   "${CUDA_HOME:-/usr/local/cuda}/lib64");
+    for (const Library library : libraries) line += fmt::format(" -l{}", name_of(library));
+    return line;
+  }
+
+  add_dependencies(libraries, *toolkit);
+  std::string links;
+  std::string flags = " -Wl,--disable-new-dtags,--no-as-needed";
+  std::set<std::string> folders;
+  for (const Library library : libraries) {
+    const std::filesystem::path& file = toolkit->files.at(library);
+    const std::string soname = soname_of(file);
+    std::string folder = shell_word(file.parent_path());
+    // The loader knows a library only by its SONAME, which a bare copy of the file may lack.
+    if (!exists(file.parent_path() / soname)) {
+      links += fmt::format("ln -sf {} {} && ", shell_word(file), shell_word(soname));
+      folder = "\"$PWD\"";
+    }
+    if (folders.insert(folder).second) flags += fmt::format(" -L{0} -Wl,-rpath,{0}", folder);
+    flags += " -l:" + shell_word(soname);
+  }
+  return links + compile_repro + flags;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,137 @@
+#include "harness/repro/draft_entry.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "harness/cases/stored_input.hpp"
+
+namespace cuconform {
+namespace {
+
+// Well inside the size that a JSON file may have.
+constexpr Index most_pinned_entries = 20'000;
+
+// Where one kind of failure was seen. Stored input has no class, so it is told by its measures.
+class SeenOn {
+ public:
+  void add(const CaseId& id, const Failure& failure) {
+    symbols_.insert(id.symbol().name());
+    for (const Axis* axis : id.symbol().axes)
+      if (axis != &axis::seed && axis != &axis::member && axis != &axis::bad)
+        values_[axis].insert(id.value(*axis));
+    if (!id.data().empty())
+      for (const auto& [property, value] : failure.input) measures_[property].insert(value);
+  }
+
+  Json trigger(const Symbol& symbol, const std::string& check,
+               const std::vector<std::string>& symptoms) const {
+    Json trigger{{"symbols", symbols_}};
+    for (const Axis* axis : symbol.axes)
+      if (values_.contains(axis))
+        for (const Index value : values_.at(axis))
+          trigger["when"][std::string(axis->name)].push_back(
+              axis->choices.empty() ? Json(value) : Json(axis->text(value)));
+    for (const auto& [property, values] : measures_)
+      trigger["input"][property] = {{"from", *values.begin()}, {"to", *values.rbegin()}};
+    trigger["checks"] = check;
+    if (!symptoms.empty()) trigger["symptom"] = symptoms;
+    return trigger;
+  }
+
+ private:
+  std::set<std::string> symbols_;
+  std::map<const Axis*, std::set<Index>> values_;
+  std::map<std::string, std::set<Index>> measures_;
+};
+
+Json triggers_of(const Investigation& found, const Subject& subject) {
+  std::map<std::tuple<std::string, std::vector<std::string>, bool>, SeenOn> kinds;
+  const auto add = [&](const Trial& trial) {
+    for (const Failure& failure : trial.outcome.failures)
+      if (subject.sign_of(trial, failure).bug.empty())
+        kinds[{failure.check, failure.symptoms, trial.probe.id.data().empty()}].add(trial.probe.id,
+                                                                                    failure);
+  };
+  add(found.original);
+  add(found.reported());
+  for (const Neighbour& neighbour : found.neighbours)
+    if (neighbour.same_failure) add(neighbour.trial);
+  Json triggers = Json::array();
+  for (const auto& [kind, seen] : kinds)
+    triggers.push_back(
+        seen.trigger(found.reported().probe.id.symbol(), std::get<0>(kind), std::get<1>(kind)));
+  return triggers;
+}
+
+Json rows_of(const Matrix& a) {
+  Json rows = Json::array();
+  for (Index i = 0; i < a.rows(); ++i)
+    for (Index j = 0; j < a.cols(); ++j)
+      rows[i].push_back(a.complex() ? Json{a(i, j).real(), a(i, j).imag()} : Json(a(i, j).real()));
+  return rows;
+}
+
+// Null if JSON cannot hold it.
+Json data_of(const StoredInput& input) {
+  Json data;
+  Index entries = 0;
+  for (const auto& [operand, members] : input)
+    for (const Matrix& a : members) {
+      entries += a.rows() * a.cols();
+      if (entries > most_pinned_entries || a.parts().empty() || !std::isfinite(largest_modulus(a)))
+        return {};
+      data[operand].push_back(rows_of(a));
+    }
+  return data;
+}
+
+// An object's members and its lists of objects get a line each; all else stays on one.
+std::string compact_text(const Json& entry) {
+  std::vector<std::string> members;
+  for (const auto& [key, value] : entry.items()) {
+    std::string text = json_text(value);
+    if (key == "triggers") {
+      std::vector<std::string> triggers(value.size());
+      std::ranges::transform(value, triggers.begin(),
+                             [](const Json& each) { return json_text(each); });
+      text = fmt::format("[\n    {}\n  ]", fmt::join(triggers, ",\n    "));
+    }
+    members.push_back(fmt::format("  \"{}\": {}", key, text));
+  }
+  return fmt::format("{{\n{}\n}}\n", fmt::join(members, ",\n"));
+}
+
+}  // namespace
+
+std::string draft_entry(const Investigation& found, const Subject& subject) {
+  const auto& [id, input] = found.reported().probe;
+  const Library library = id.symbol().function.library();
+  const Platform& platform = found.environment.platform();
+  const std::string text = id.text();
+  const Json seen{{"version", platform.versions.at(library).text()},
+                  {"cuda", found.environment.toolkit()},
+                  {"gpu", platform.gpu}};
+  Json entry{
+      {"format", 1},
+      {"id", fmt::format("{}-{}-{:06x}", id.symbol().family, found.result.check,
+                         XXH3_64bits(text.data(), text.size()) >> 40)},
+      {"title", fmt::format("{} fails the {} check", id.symbol().name(), found.result.check)},
+      {"library", name_of(library)},
+      {"triggers", triggers_of(found, subject)},
+      {"seen", Json::array({seen})}};
+  const Json data = is_content_name(id.data()) ? data_of(*input) : Json();
+  if (!data.is_null()) entry["data"][id.data()] = data;
+  // A pinned case runs in every quick tier, which a hang must not.
+  if ((!is_content_name(id.data()) || !data.is_null()) && found.result.check != timeout_check)
+    entry["pinned"] = Json::array({text});
+  entry["reproducer"] = "repro.cpp";
+  return "// A draft. Give it an id, a title and a workaround of your own, and widen its triggers "
+         "only as\n"
+         "// far as a reproducer shows the same failure.\n" +
+         compact_text(entry);
+}
+
+}  // namespace cuconform

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "harness/cases/record.hpp"
+#include "harness/toolkit/toolkit.hpp"
+
+namespace cuconform {
+
+struct ReproducerOptions {
+  std::string title;
+  std::optional<Toolkit> toolkit;
+  // For a fault that shows only sometimes, or only beside other threads.
+  Index tries = 1;
+  int threads = 1;
+  double time_limit = 0;  // for a hang, in seconds
+};
+
+// Writes repro.cpp, check.hpp and the inputs as .npy, and gives the build line. Throws CannotRun.
+std::string write_reproducer(const Record& record, const ReproducerOptions& options,
+                             const std::filesystem::path& folder);
+
+}  // namespace cuconform

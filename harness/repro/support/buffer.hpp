@@ -1,0 +1,170 @@
+// Operands on the GPU, between guards, laid out as harness/device/image.hpp has them.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <fstream>
+#include <type_traits>
+
+#include "harness/repro/support/matrix.hpp"
+#include "harness/repro/support/program.hpp"
+
+namespace check {
+
+template <class T>
+Number number_at(const char* bytes) {
+  T value(0);
+  std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
+  if constexpr (std::is_constructible_v<T, Number>)
+    return value;
+  else
+    return static_cast<double>(value);
+}
+
+// The entries of a .npy file in C order, in the current folder or beside the program.
+template <class T>
+std::vector<Number> npy(const std::string& name) {
+  std::array<char, 4096> self{};
+  const std::string program(self.data(),
+                            std::max(readlink("/proc/self/exe", self.data(), 4096), 0L));
+  const std::string folder = std::ifstream(name) ? "" : program.substr(0, program.rfind('/') + 1);
+  std::ifstream file(folder + name, std::ios::binary);
+  const int low = file.ignore(8).get();
+  file.ignore(low + 256 * file.get());
+  std::vector<Number> entries;
+  for (std::array<char, sizeof(T)> bytes{}; file.read(bytes.data(), sizeof(T));)
+    entries.push_back(number_at<T>(bytes.data()));
+  if (entries.empty()) stop(cannot_run, "cannot read " + name);
+  return entries;
+}
+
+// In elements.
+struct Layout {
+  long rows = 1;
+  long cols = 1;
+  long ld = rows;
+  long members = 1;
+  long stride = ld * cols;
+  long misalignment = 0;
+  Part reads = none;  // the rest starts as NaN, or as a negative integer
+  Part writes = none;
+  bool on_host = false;
+  bool reversed = false;  // the last member lies first
+};
+
+// Converts to whatever pointer a routine takes.
+struct Pointer {
+  void* address;
+
+  template <class U>
+  operator U*() const {
+    return static_cast<U*>(address);
+  }
+};
+
+template <class T>
+class Buffer : public Pointer {
+ public:
+  Buffer(std::string name, Layout layout, std::vector<Number> values = {})
+      : Pointer{nullptr}, name_(std::move(name)), layout_(layout) {
+    if (layout.rows < 0) stop(faulty, "the library gave no size for " + name_);
+    const long bytes = (layout.misalignment + layout.members * layout.stride) * element;
+    const long table = (bytes + 255) / 256 * 256 + 2 * guard;
+    before_.resize(table + layout.members * sizeof(void*));
+    for (std::size_t i = 0; i < before_.size(); ++i) before_[i] = i % 2 == 0 ? '\xF5' : '\xFF';
+    after_.resize(before_.size());
+    block_ = after_.data();
+    if (!layout.on_host) driver(cannot_run, "cuMemAlloc_v2", &block_, before_.size());
+    address = block_ + offset(0, 0, 0);
+    pointers_ = block_ + table;
+
+    const Stack inputs{layout.rows, layout.cols, std::move(values)};
+    for_each_entry(layout.reads, [&](long member, long i, long j) {
+      const T value = rounded(inputs.at(member, i, j));
+      std::memcpy(&before_[offset(member, i, j)], &value, element);
+    });
+    for (long member = 0; member < layout.members; ++member)
+      reinterpret_cast<char**>(&before_[table])[member] = block_ + offset(member, 0, 0);
+    std::copy(before_.begin(), before_.end(), after_.begin());
+    if (!layout.on_host)
+      driver(cannot_run, "cuMemcpyHtoDAsync_v2", block_, before_.data(), before_.size(), stream);
+  }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() {
+    if (!layout_.on_host) driver(faulty, "cuMemFree_v2", block_);
+  }
+
+  // An array on the GPU, with a pointer to each member.
+  Pointer pointers() const { return {pointers_}; }
+  // With zero for what must not be read.
+  Matrix before(long member = 0) const { return load(before_, member, layout_.reads); }
+  Matrix after(long member = 0) const { return load(after_, member, all); }
+
+  // Brings it back, and complains of any change to what the routine must not write.
+  void fetch() {
+    if (!layout_.on_host)
+      driver(faulty, "cuMemcpyDtoHAsync_v2", after_.data(), block_, after_.size(), stream);
+    driver(faulty, "cuStreamSynchronize", stream);
+    std::vector<char> allowed = before_;
+    for_each_entry(layout_.writes, [&](long member, long i, long j) {
+      std::copy_n(&after_[offset(member, i, j)], element, &allowed[offset(member, i, j)]);
+    });
+    const auto stray = std::mismatch(after_.begin(), after_.end(), allowed.begin()).first;
+    const long byte = (stray - after_.begin()) / element * element - offset(0, 0, 0);
+    const std::string where = name_ + "[" + std::to_string(byte / element) + "]";
+    expect("memory", stray == after_.end() ? "" : where + " was written, and must stay as it was");
+  }
+
+ private:
+  static constexpr long element = sizeof(T);
+  static constexpr long guard = 65536;
+
+  static T rounded(Number z) {
+    if constexpr (std::is_constructible_v<T, Number>)
+      return static_cast<T>(z);
+    else
+      return static_cast<T>(z.real());
+  }
+  long offset(long member, long i, long j) const {
+    member %= layout_.members;
+    const long slot = layout_.reversed ? layout_.members - 1 - member : member;
+    return guard + (layout_.misalignment + slot * layout_.stride + i + j * layout_.ld) * element;
+  }
+  template <class Visit>
+  void for_each_entry(Part part, Visit visit) const {
+    for (long member = 0; member < layout_.members; ++member)
+      for (long j = 0; j < layout_.cols; ++j)
+        for (long i = 0; i < layout_.rows; ++i)
+          if (is_in(part, i, j)) visit(member, i, j);
+  }
+  Matrix load(const std::vector<char>& bytes, long member, Part part) const {
+    return {layout_.rows, layout_.cols, [&](long i, long j) {
+              return is_in(part, i, j) ? number_at<T>(&bytes[offset(member, i, j)]) : 0;
+            }};
+  }
+
+  std::string name_;
+  Layout layout_;
+  std::vector<char> before_;
+  std::vector<char> after_;
+  char* block_ = nullptr;
+  char* pointers_ = nullptr;
+};
+
+// Of exactly this many elements, and dirty.
+template <class T>
+Buffer<T> workspace(const std::string& name, long long size) {
+  Layout layout{static_cast<long>(size)};
+  layout.writes = all;
+  return {name, layout};
+}
+
+// Waits for the calls, and brings these buffers back.
+template <class... Buffers>
+void fetch(Buffers&... buffers) {
+  (buffers.fetch(), ...);
+  alarm(0);
+}
+
+}  // namespace check

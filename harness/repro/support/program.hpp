@@ -1,0 +1,114 @@
+// The life of a reproducer: starting the GPU, saying what is loaded, and the exit status.
+#pragma once
+
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <thread>
+#include <vector>
+
+struct CUstream_st;
+
+namespace check {
+
+enum Exit { sound = 0, faulty = 1, cannot_run = 2 };
+
+[[noreturn]] inline void stop(Exit status, const std::string& message) {
+  const std::array words{"RIGHT", "WRONG", "CANNOT RUN"};
+  std::printf("%s: %s\n", words.at(status), message.c_str());
+  _exit(status);
+}
+
+inline void require(int status, const std::string& call, Exit otherwise) {
+  if (status != 0)
+    stop(otherwise, call.substr(0, call.find('(')) + " returned " + std::to_string(status));
+}
+
+#define SET_UP(call) check::require(call, #call, check::cannot_run)
+#define CALL(call) check::require(call, #call, check::faulty)
+
+// The driver API is the same for every toolkit, and needs neither nvcc nor the CUDA runtime.
+template <class... Arguments>
+void driver(Exit otherwise, const char* name, Arguments... arguments) {
+  static void* const libcuda = dlopen("libcuda.so.1", RTLD_NOW);
+  void* const function = libcuda ? dlsym(libcuda, name) : nullptr;
+  if (!function) stop(cannot_run, "NVIDIA's driver, libcuda.so.1, is not here");
+  require(reinterpret_cast<int (*)(Arguments...)>(function)(arguments...), name, otherwise);
+}
+
+inline thread_local CUstream_st* stream = nullptr;
+inline std::atomic<long> checks_made{0};
+inline std::atomic<long> checks_failed{0};
+
+// For the setters that take any attribute through a pointer.
+inline const int* address_of(const int& value) { return &value; }
+
+inline void expect(const std::string& name, const std::string& complaint) {
+  ++checks_made;
+  if (!complaint.empty() && ++checks_failed <= 10)
+    std::printf("%s: %s\n", name.c_str(), complaint.c_str());
+}
+
+inline void expect(const std::string& name, long member, const std::string& complaint) {
+  expect(name + " of matrix " + std::to_string(member), complaint);
+}
+
+inline int print_if_cuda(dl_phdr_info* loaded, std::size_t /*size*/, void* /*data*/) {
+  const std::string path = loaded->dlpi_name;
+  const std::string file = path.substr(path.rfind('/') + 1);
+  if (file.rfind("libcu", 0) != 0 && file.rfind("libnv", 0) != 0) return 0;
+  std::array<char, 4096> real{};
+  std::printf("loaded %s", realpath(path.c_str(), real.data()) ? real.data() : path.c_str());
+  const std::string getter = file.substr(3, file.find('.') - 3) + "GetProperty";
+  const auto get = reinterpret_cast<int (*)(int, int*)>(dlsym(RTLD_DEFAULT, getter.c_str()));
+  for (int part = 0, number = 0; get && part < 3 && get(part, &number) == 0; ++part)
+    std::printf(part == 0 ? ", version %d" : ".%d", number);
+  std::puts("");
+  return 0;
+}
+
+inline void* open_gpu() {
+  dl_iterate_phdr(print_if_cuda, nullptr);
+  std::array<char, 256> name{};
+  int device = 0;
+  int version = 0;
+  void* context = nullptr;
+  driver(cannot_run, "cuInit", 0U);
+  driver(cannot_run, "cuDeviceGet", &device, 0);
+  driver(cannot_run, "cuDeviceGetName", name.data(), 256, device);
+  driver(cannot_run, "cuDriverGetVersion", &version);
+  driver(cannot_run, "cuDevicePrimaryCtxRetain", &context, device);
+  std::printf("%s, with a driver for CUDA %d.%d\n", name.data(), version / 1000,
+              version % 1000 / 10);
+  return context;
+}
+
+// Each thread has a stream of its own. A crash or a hang is a fault too.
+[[noreturn]] inline void run(void (*test)(), int threads = 1) {
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  void* const context = open_gpu();
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+    std::signal(number, [](int died) { stop(faulty, "died of signal " + std::to_string(died)); });
+  std::signal(SIGALRM, [](int) { stop(faulty, "the calls gave no answer in time"); });
+  std::atexit([] { stop(faulty, "the library ended the process"); });
+
+  std::vector<std::thread> callers(threads);
+  for (std::thread& caller : callers)
+    caller = std::thread([=] {
+      driver(cannot_run, "cuCtxSetCurrent", context);
+      driver(cannot_run, "cuStreamCreate", &stream, /*non-blocking=*/1U);
+      test();
+    });
+  for (std::thread& caller : callers) caller.join();
+  const std::string of_all = " of " + std::to_string(checks_made) + " checks failed";
+  stop(checks_failed == 0 ? sound : faulty, std::to_string(checks_failed) + of_all);
+}
+
+}  // namespace check

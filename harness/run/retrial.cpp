@@ -1,0 +1,139 @@
+#include "harness/run/retrial.hpp"
+
+#include <algorithm>
+
+#include "harness/triage/summary.hpp"
+
+namespace cuconform {
+namespace {
+
+constexpr Index usual_tries = 10;
+constexpr Index tries_for_a_rare_one = 2000;
+constexpr std::size_t most_company = 64;
+// For all findings of a run, since each may need a process of its own.
+constexpr double seconds_for_all_retrials = 120;
+
+std::vector<Suspect> suspects_of(const Finding& finding) {
+  std::vector<Suspect> suspects;
+  suspects.reserve(finding.smallest.size());
+  for (const CaseResult& result : finding.smallest)
+    suspects.push_back({{CaseId::parse(result.id)}, result.check});
+  return suspects;
+}
+
+// The passing cases of the same symbols that are nearest in size.
+std::vector<Probe> company_of(const Finding& finding, const CaseStore& store) {
+  std::multimap<double, std::string> nearest;
+  store.for_each_result([&](const CaseResult& result) {
+    if (result.verdict != Verdict::pass || !finding.symbols.contains(result.symbol)) return;
+    nearest.emplace(std::abs(std::log(result.size / finding.smallest[0].size)), result.id);
+    if (nearest.size() > most_company) nearest.erase(std::prev(nearest.end()));
+  });
+  std::vector<Probe> company;
+  company.reserve(nearest.size());
+  for (const auto& [distance, id] : nearest) company.push_back({CaseId::parse(id)});
+  return company;
+}
+
+struct OpenFinding {
+  const Finding* finding;
+  Retrial retrial;
+};
+
+// A new failure gets a process to itself. The others share one, which keeps a green run short.
+void try_in_fresh_processes(std::vector<OpenFinding>& open, message::Setup setup,
+                            const Deadline& deadline) {
+  setup.lanes = 1;
+  const auto is_new = [](const OpenFinding& each) {
+    return fails_the_run(each.finding->verdict, false);
+  };
+  for (auto first = open.begin(); first != open.end() && !deadline.passed();) {
+    const auto end = is_new(*first) ? first + 1 : std::find_if(first, open.end(), is_new);
+    setup.symbols.clear();
+    for (auto each = first; each != end; ++each)
+      std::ranges::copy(each->finding->symbols, std::back_inserter(setup.symbols));
+    for (Prober fresh(setup); first != end; ++first) first->retrial.try_fresh(fresh);
+  }
+}
+
+}  // namespace
+
+void Retrial::count(const Suspect& suspect, const Outcome& outcome, Tally& tally) {
+  const bool failed = std::ranges::any_of(outcome.failures, [&](const Failure& failure) {
+    return suspect.check.empty() || failure.check == suspect.check;
+  });
+  tally.failed += failed ? 1 : 0;
+  tally.tries += failed || outcome.state == Outcome::State::executed ? 1 : 0;
+  if (failed) last_failure_ = outcome;
+}
+
+void Retrial::repeat(Prober& prober, Index tries, double seconds, Tally& tally) {
+  const Deadline deadline(seconds);
+  for (Index i = 0; i < tries && (i == 0 || !deadline.passed()); ++i) {
+    const Suspect& suspect = suspects_[i % suspects_.size()];
+    count(suspect, prober.run_alone(suspect.probe, timeout_seconds_), tally);
+  }
+}
+
+void Retrial::try_alone(Prober& prober) {
+  repeat(prober, usual_tries, 1, repeats_.alone);
+  if (repeats_.alone.failed == 0) repeat(prober, tries_for_a_rare_one, 1, repeats_.alone);
+}
+
+void Retrial::try_fresh(Prober& fresh) {
+  // One try first, so that starting the process does not use up the time of the others.
+  repeat(fresh, 1, 0, repeats_.fresh);
+  repeat(fresh, usual_tries - 1, 1, repeats_.fresh);
+}
+
+void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
+  const std::size_t each_round = 2 * prober.setup().lanes;
+  Tally& tally = repeats_.beside_others;
+  const Deadline deadline(2);
+  for (std::size_t next = 0;
+       !deadline.passed() && tally.tries < tries_for_a_rare_one && tally.failed < usual_tries;
+       next += each_round) {
+    std::vector<Probe> probes;
+    for (std::size_t i = next; i < next + each_round; ++i) {
+      const Probe& suspect = suspects_[i % suspects_.size()].probe;
+      probes.insert(probes.end(),
+                    {suspect, company.empty() ? suspect : company[i % company.size()]});
+    }
+    const auto outcomes = prober.run_together(probes, timeout_seconds_);
+    for (std::size_t i = 0; i < each_round; ++i)
+      count(suspects_[(next + i) % suspects_.size()], outcomes[2 * i], tally);
+  }
+}
+
+void retry_findings(CaseStore& store, const message::Setup& setup,
+                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds) {
+  const Summary summary(store);
+  std::vector<OpenFinding> open;
+  for (const Finding& finding : summary.findings) {
+    if (!was_executed(finding.verdict) || finding.smallest.empty()) continue;
+    // It was blamed because it hung alone, and a GPU is not hung more often than need be.
+    if (std::ranges::count(finding.smallest, timeout_check, &CaseResult::check) > 0)
+      store.add(finding.example, {.alone = {1, 1}});
+    else
+      open.push_back({&finding, {suspects_of(finding), timeout_seconds}});
+  }
+  // A crash takes with it the state that the run has left in the worker.
+  std::ranges::stable_partition(
+      open, [](const OpenFinding& each) { return each.finding->check != crash_check; });
+
+  const Deadline deadline(seconds_for_all_retrials);
+  {
+    Prober used(setup, std::move(worker));
+    for (auto& [finding, retrial] : open) {
+      if (deadline.passed()) break;
+      retrial.try_alone(used);
+      if (retrial.repeats().alone.failed == 0 && setup.lanes > 1)
+        retrial.try_beside(used, company_of(*finding, store));
+    }
+  }
+  try_in_fresh_processes(open, setup, deadline);
+  for (const auto& [finding, retrial] : open)
+    if (retrial.repeats().alone.tries > 0) store.add(finding->example, retrial.repeats());
+}
+
+}  // namespace cuconform

@@ -1,0 +1,39 @@
+#include "harness/triage/control_run.hpp"
+
+#include <cstring>
+
+#include "harness/triage/checking.hpp"
+
+namespace cuconform {
+
+void run_control(const Record& record, const Image& image, std::byte* before, std::byte* after) {
+  image.fill(before, after);
+  std::memcpy(after, before, image.bytes());
+  for (Index member = 0; member < record.members; ++member)
+    record.control([&](std::size_t operand) { return image.view(after, operand, member); });
+}
+
+ControlRun::ControlRun(const Record& of)
+    : record(of), image(of), before(image.bytes()), after(image.bytes()) {
+  run_control(record, image, before.data(), after.data());
+}
+
+Evaluator ControlRun::evaluator(Index member) {
+  return evaluator_of(record, image, before.data(), after.data(), member);
+}
+
+std::string_view ControlRun::failed_check(Index member) {
+  Evaluator evaluate = evaluator(member);
+  for (const auto& [name, check] : record.checks)
+    if (!score(check, record.type, evaluate).passed()) return name;
+  return {};
+}
+
+const Precondition* ControlRun::broken_precondition(Index member) {
+  Evaluator evaluate = evaluator(member);
+  for (const Precondition& precondition : record.preconditions)
+    if (!score(precondition.holds, record.type, evaluate).passed()) return &precondition;
+  return nullptr;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,27 @@
+// The host control of one case, in this process.
+#pragma once
+
+#include "harness/device/image.hpp"
+
+namespace cuconform {
+
+// Fills `before`, and leaves in `after` what LAPACK makes of it.
+void run_control(const Record& record, const Image& image, std::byte* before, std::byte* after);
+
+struct ControlRun {
+  explicit ControlRun(const Record& of);
+
+  Evaluator evaluator(Index member);
+  // The name of the first; empty if all hold.
+  std::string_view failed_check(Index member);
+
+  // The first; null if all hold.
+  const Precondition* broken_precondition(Index member);
+
+  const Record& record;
+  Image image;
+  std::vector<std::byte> before;
+  std::vector<std::byte> after;
+};
+
+}  // namespace cuconform

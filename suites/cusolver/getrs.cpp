@@ -1,0 +1,84 @@
+// op(A) X = B, and A⁻¹, from the library's own LU. The batched forms are cuBLAS's.
+#include "suites/cusolver/lu.hpp"
+
+namespace cuconform {
+namespace {
+
+const auto right_sides = size_axis("nrhs");
+const auto solve_op = choice_axis<Op>("trans", {"N", "T", "C"});
+
+Lu factor_regular(Case& c, Index n) {
+  Lu lu = factor(c, n, n, "getrf_info");
+  c.expect("lu-info", lu.right_info);
+  c.expect("lu-residual", lu.rebuilds_a);
+  c.assumes(equal(lu.info, 0), "A is singular");
+  return lu;
+}
+
+void getrs(Case& c) {
+  const auto [n, nrhs, trans] = c.axes(axis::n, right_sides, solve_op);
+  const Lu lu = factor_regular(c, n);
+  const auto b = c.in_out("B", c.unscaled(n, nrhs));
+  const auto info = c.info().shared().on_host(c.batched());
+
+  if (c.batched())
+    c.call(BLAS(getrsBatched), trans, n, nrhs, lu.a, lu.a.ld(), lu.pivots, b, b.ld(), info,
+           c.batch());
+  else
+    c.call(SOLVER(getrs), trans, n, nrhs, lu.a, lu.a.ld(), lu.pivots, b, b.ld(), info);
+  c.control([=](const Member& i) {
+    lu.info[i].store(lapack::getrf(lu.a[i], lu.pivots[i]));
+    info[i].store(lapack::getrs(trans, lu.a[i], lu.pivots[i], b[i]));
+  });
+
+  const auto a = op(trans, lu.a.before());
+  c.expect("info", equal(info, 0));
+  c.expect("residual",
+           near(a * b, b.before(), limits::linear, n).relative_to({a, b}).if_zero(lu.info));
+}
+
+void getri(Case& c) {
+  const Index n = c.id()[axis::n];
+  const Lu lu = factor_regular(c, n);
+  const auto inverse = c.out("C", n, n);
+  const auto info = c.info();
+
+  c.call(BLAS(getriBatched), n, lu.a, lu.a.ld(), lu.pivots, inverse, inverse.ld(), info, c.batch());
+  c.control([=](const Member& i) {
+    lu.info[i].store(lapack::getrf(lu.a[i], lu.pivots[i]));
+    inverse[i].store(Matrix::identity(n));
+    lapack::getrs(Op::none, lu.a[i], lu.pivots[i], inverse[i]);
+    info[i].store(lu.info[i].load());
+  });
+
+  // An algorithm keeps the residual small on one side only, and the manual does not say which.
+  const auto is_identity = [&](const Expression& product) {
+    return near(product, identity(n), limits::linear, n).relative_to({lu.a.before(), inverse});
+  };
+  c.expect("info", equal(info, 0).if_zero(lu.info));
+  c.expect("residual", is_identity(lu.a.before() * inverse)
+                           .or_else(is_identity(inverse * lu.a.before()))
+                           .if_zero(lu.info));
+}
+
+// getrf's own cases cover the empty matrix.
+const char* is_empty(const CaseId& id) {
+  return id[axis::n] < 1 ? "n must be at least 1" : nullptr;
+}
+
+const Family getrs_family{
+    "getrs",
+    getrs,
+    {&axis::n, &right_sides, &solve_op, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
+    {{SOLVER(getrs), Form::single, {}, is_empty},
+     {BLAS(getrsBatched), Form::batched, {}, is_empty}},
+    {"solve", "inv"}};
+
+const Family getri_family{"getri",
+                          getri,
+                          {&axis::n, &axis::matrix, &axis::scale, &axis::pad, &axis::offset},
+                          {{BLAS(getriBatched), Form::batched, {}, is_empty}},
+                          {"inv"}};
+
+}  // namespace
+}  // namespace cuconform

@@ -1,0 +1,22 @@
+// The factorisation that getrf is judged on, and that getrs and getri start from.
+#pragma once
+
+#include "suites/family.hpp"
+
+namespace cuconform {
+
+struct Lu {
+  Operand a;
+  Operand pivots;
+  Operand info;
+  // The manual's getrfBatched section has a singular matrix both factored to the end and, in its
+  // code for L and U, left as it is from the first zero pivot on.
+  Expression stop;
+  Check right_info;
+  Check rebuilds_a;
+};
+
+// Declares the operands and makes the call; the control and the checks are the family's.
+Lu factor(Case& c, Index m, Index n, std::string_view info_name);
+
+}  // namespace cuconform
