@@ -4,7 +4,7 @@ add_subdirectory(support)
 add_subdirectory(standin)
 add_subdirectory(toolkit)
 
-file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp reference/*.cpp run/*.cpp triage/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp check/*.cpp reference/*.cpp repro/*.cpp run/*.cpp triage/*.cpp)
 add_executable(harness_tests ${test_sources})
 target_link_libraries(harness_tests PRIVATE suites test_support GTest::gmock GTest::gtest_main)
 target_compile_definitions(harness_tests PRIVATE
@@ -12,9 +12,10 @@ target_compile_definitions(harness_tests PRIVATE
                            CUCONFORM_GTEST_PROGRAM="$<TARGET_FILE:cuconform-gtest>"
                            STANDIN_DRIVER_FOLDER="$<TARGET_FILE_DIR:standin_driver>"
                            STANDIN_TOOLKIT="$<TARGET_FILE_DIR:standin_cublas>"
+                           CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(harness_tests cuconform cuconform-gtest standin_cudart standin_cublas standin_cusolver)
-gtest_discover_tests(harness_tests PROPERTIES TIMEOUT 300)
+gtest_discover_tests(harness_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
 

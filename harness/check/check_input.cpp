@@ -92,8 +92,14 @@ ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
       fmt::format("the input is outside the contract: {}", fmt::join(remarks.breaches, "; "));
   if (run_options.selection.cases.empty()) throw UsageError(outside);
 
-  if (const auto toolkit = run_options.toolkits.empty() ? python_toolkit() : std::nullopt)
-    run_options.toolkits = {toolkit->root};
+  if (run_options.toolkits.empty()) {
+    const auto of_python = python_toolkit();
+    run_options.toolkits = of_python ? std::vector{of_python->root.string()} : resolve_toolkits({});
+    say(fmt::format("Using {}: {}",
+                    of_python ? "the Python environment's toolkit"
+                              : "the first toolkit found, as Python has none",
+                    run_options.toolkits[0]));
+  }
   run_options.selection.tier = Tier::large;  // for its timeout
   const RunResults results = run_selection(run_options);
   for (const Summary& run : results.runs) say(conclusion_of(run));

@@ -63,7 +63,7 @@ CLI::App* add_repro(CLI::App& app, ReproOptions& repro, RunOptions& options) {
       app.add_subcommand("repro", "Shrink a failure, and write a reproducer and a bug report");
   command->add_option("CASE", repro.target, "A case id, a known bug's id, or a run's folder")
       ->required();
-  command->add_option("--out", repro.out, "A new or empty folder")->type_name("DIR")->required();
+  command->add_option("--out", repro.out, "Where the files go")->type_name("DIR")->required();
   command->add_option("--toolkit", repro.toolkit, "By default the first found")->type_name("PATH");
   command->add_flag("--no-shrink", repro.no_shrink, "Write the case as it is; needs no GPU");
   command->add_option("--budget", repro.budget, "Seconds for shrinking; 60 by default")

@@ -46,9 +46,12 @@ std::string steps_section(const ReportContents& contents) {
   std::string text =
       "Build and run the attached `repro.cpp`, with `check.hpp` and the `.npy` files beside "
       "it:\n\n" +
-      code_block(contents.build_line + "\n./repro") +
-      "\nAdd `-DWITH_CUDA_HEADERS -I$CUDA_HOME/include` to build it against NVIDIA's headers. Its "
-      "inputs are:\n\n";
+      code_block(contents.build.here + "\n./repro");
+  if (contents.build.elsewhere != contents.build.here)
+    text += "\nWith another toolkit, build it so:\n\n" + code_block(contents.build.elsewhere);
+  text +=
+      "\n`-DWITH_CUDA_HEADERS -I$CUDA_HOME/include` puts NVIDIA's headers in the place of its own "
+      "declarations. Its inputs are:\n\n";
   for (const OperandRecord& operand : contents.record.operands)
     if (operand.read != Part::none)
       text += fmt::format("- `{}.npy`: {}{}×{} {}{}\n", operand.name,

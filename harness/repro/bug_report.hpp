@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/repro/build_line.hpp"
 #include "harness/repro/investigation.hpp"
 
 namespace cuconform {
@@ -13,7 +14,7 @@ struct StandaloneRun {
 struct ReportContents {
   const CaseId& id;
   const Record& record;
-  std::string build_line;
+  BuildLines build;
   const Investigation* found;  // null if the case was not run
   const KnownBug* bug;
   std::optional<StandaloneRun> standalone;

@@ -24,25 +24,13 @@ void add_dependencies(LinkOrder& libraries, const Toolkit& toolkit) {
         libraries.insert(*needed);
 }
 
-}  // namespace
-
-std::string build_line(const std::vector<Step>& steps, const std::optional<Toolkit>& toolkit) {
-  LinkOrder libraries;
-  for (const Step& step : steps) libraries.insert(step.function.library());
-  if (!toolkit || !std::ranges::all_of(
-                      libraries, [&](Library each) { return toolkit->files.contains(each); })) {
-    std::string line = fmt::format(R"({0} -L"{1}" -Wl,-rpath,"{1}")", compile_repro,
-                                   "${CUDA_HOME:-/usr/local/cuda}/lib64");
-    for (const Library library : libraries) line += fmt::format(" -l{}", name_of(library));
-    return line;
-  }
-
-  add_dependencies(libraries, *toolkit);
+std::string bound_to(const Toolkit& toolkit, LinkOrder libraries) {
+  add_dependencies(libraries, toolkit);
   std::string links;
   std::string flags = " -Wl,--disable-new-dtags,--no-as-needed";
   std::set<std::string> folders;
   for (const Library library : libraries) {
-    const std::filesystem::path& file = toolkit->files.at(library);
+    const std::filesystem::path& file = toolkit.files.at(library);
     const std::string soname = soname_of(file);
     std::string folder = shell_word(file.parent_path());
     // The loader knows a library only by its SONAME, which a bare copy of the file may lack.
@@ -54,6 +42,19 @@ std::string build_line(const std::vector<Step>& steps, const std::optional<Toolk
     flags += " -l:" + shell_word(soname);
   }
   return links + compile_repro + flags;
+}
+
+}  // namespace
+
+BuildLines build_lines(const std::vector<Step>& steps, const std::optional<Toolkit>& toolkit) {
+  LinkOrder libraries;
+  for (const Step& step : steps) libraries.insert(step.function.library());
+  std::string elsewhere = fmt::format(R"({0} -L"{1}" -Wl,-rpath,"{1}")", compile_repro,
+                                      "${CUDA_HOME:-/usr/local/cuda}/lib64");
+  for (const Library library : libraries) elsewhere += fmt::format(" -l{}", name_of(library));
+  const auto is_there = [&](Library library) { return toolkit->files.contains(library); };
+  if (!toolkit || !std::ranges::all_of(libraries, is_there)) return {elsewhere, elsewhere};
+  return {bound_to(*toolkit, libraries), elsewhere};
 }
 
 }  // namespace cuconform

@@ -89,8 +89,13 @@ void count_repeats(Subject& subject, Investigation& found) {
     if (retrial.repeats().beside_others.failed > 0) found.threads = setup.lanes;
   }
   found.repeats = retrial.repeats();
-  if (!found.failed() && retrial.last_failure())
-    found.original.outcome = trial.outcome = *retrial.last_failure();
+  if (!found.failed() && retrial.last_failure()) {
+    trial.outcome = *retrial.last_failure();
+    for (Failure& failure : trial.outcome.failures)
+      if (found.threads > 1 && failure.check == status_check)
+        failure.symptoms.emplace_back(passes_alone);
+    found.original = trial;
+  }
 }
 
 void try_to_shrink(Subject& subject, Investigation& found, double budget_seconds) {

@@ -145,7 +145,7 @@ void write_folder(const Material& material, const std::filesystem::path& folder)
   if (is_content_name(probe.id.data())) save_inputs(folder, {{probe.id.data(), *probe.input}});
   if (found && subject && toolkit) {
     if (how.time_limit == 0)
-      contents.standalone = build_and_run(folder, contents.build_line, subject->timeout());
+      contents.standalone = build_and_run(folder, contents.build.here, subject->timeout());
     if (fails_the_run(found->result.verdict, false) && !bug)
       replace_file(folder / draft_file, draft_entry(*found, *subject));
   }
@@ -165,7 +165,7 @@ void repro(ReproOptions options, RunOptions run_options) {
   look_up_inputs({options.target}, run_options.input_folders, known.inputs);
   const auto cases =
       probes_of(bug ? bug->pinned : std::vector{known.inputs.parse_case(options.target)}, known);
-  require_repro_folder(options.out);
+  require_repro_folder(options.out, record_of(cases.front()));
   std::ranges::for_each(cases, require_memory_for);
 
   catch_signals();

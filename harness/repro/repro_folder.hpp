@@ -9,9 +9,9 @@ namespace cuconform {
 inline constexpr auto report_file = "REPORT.md";
 inline constexpr auto draft_file = "known-bug.json";
 
-// Makes the folder. Throws UsageError unless it is empty or holds an earlier reproducer, since a
-// user's own A.npy must not be overwritten.
-void require_repro_folder(const std::filesystem::path& folder);
+// Makes the folder. Throws UsageError if a file of the user's own, such as A.npy, would be
+// overwritten.
+void require_repro_folder(const std::filesystem::path& folder, const Record& record);
 // Removes what an earlier reproducer left, so that none of it is sent along by mistake.
 void clear_repro_folder(const std::filesystem::path& folder);
 std::vector<std::string> files_in(const std::filesystem::path& folder);

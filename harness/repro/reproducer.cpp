@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/repro/build_line.hpp"
 #include "harness/repro/call_source.hpp"
 #include "harness/repro/check_source.hpp"
 #include "harness/repro/prototype_source.hpp"
@@ -38,8 +37,8 @@ constexpr auto attempt_outline =
 
 }  // namespace
 
-std::string write_reproducer(const Record& record, const ReproducerOptions& options,
-                             const std::filesystem::path& folder) {
+BuildLines write_reproducer(const Record& record, const ReproducerOptions& options,
+                            const std::filesystem::path& folder) {
   VariableNames names;
   for (const OperandRecord& operand : record.operands) names.claim(operand.name);
   const CallSource calls = call_source(record, options.time_limit, names);
@@ -52,9 +51,9 @@ std::string write_reproducer(const Record& record, const ReproducerOptions& opti
         "for (long attempt = 0; attempt < {} && checks_failed == 0; ++attempt) {{\n{}}}\n",
         options.tries, indented(attempt));
 
-  std::string build = build_line(calls.steps, options.toolkit);
+  BuildLines build = build_lines(calls.steps, options.toolkit);
   const std::string source = fmt::format(
-      reproducer_outline, fmt::arg("title", options.title), fmt::arg("build", build),
+      reproducer_outline, fmt::arg("title", options.title), fmt::arg("build", build.here),
       fmt::arg("declarations", declarations_source(calls.steps)),
       fmt::arg("body", indented(calls.handles + '\n' + attempt)),
       fmt::arg("threads",

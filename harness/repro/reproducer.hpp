@@ -2,8 +2,7 @@
 
 #include <filesystem>
 
-#include "harness/cases/record.hpp"
-#include "harness/toolkit/toolkit.hpp"
+#include "harness/repro/build_line.hpp"
 
 namespace cuconform {
 
@@ -16,8 +15,8 @@ struct ReproducerOptions {
   double time_limit = 0;  // for a hang, in seconds
 };
 
-// Writes repro.cpp, check.hpp and the inputs as .npy, and gives the build line. Throws CannotRun.
-std::string write_reproducer(const Record& record, const ReproducerOptions& options,
-                             const std::filesystem::path& folder);
+// Writes repro.cpp, check.hpp and the inputs as .npy. Throws CannotRun.
+BuildLines write_reproducer(const Record& record, const ReproducerOptions& options,
+                            const std::filesystem::path& folder);
 
 }  // namespace cuconform

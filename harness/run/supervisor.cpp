@@ -112,7 +112,7 @@ void Supervisor::finish(CaseStore& store, Index position, Outcome outcome) {
   }
   if (task.beside_others && outcome.failures.empty()) {
     outcome = *task.beside_others;
-    for (Failure& failure : outcome.failures) failure.symptoms.emplace_back("passes-alone");
+    for (Failure& failure : outcome.failures) failure.symptoms.emplace_back(passes_alone);
   }
   settle(store, task, outcome);
 }

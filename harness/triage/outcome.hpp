@@ -32,6 +32,9 @@ inline const std::vector<std::string_view> checks_of_every_call{
     status_check,     "next-call",       "guard",     "input-changed",
     "workspace-size", "workspace-guard", crash_check, timeout_check};
 
+// The symptom of a call that was refused only beside other lanes, or only sometimes.
+inline constexpr std::string_view passes_alone = "passes-alone";
+
 // What a case is skipped over if the host control fails on its input too.
 inline constexpr std::string_view beyond_lapack_check = "control";
 

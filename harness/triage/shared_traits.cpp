@@ -44,35 +44,63 @@ std::vector<const Axis*> telling_axes(const std::vector<CaseId>& cases) {
   return axes;
 }
 
-void add_traits_of(const Axis& axis, const std::set<Index>& values, std::vector<Trait>& traits) {
-  const Index least = *values.begin();
-  const Index most = *values.rbegin();
-  if (axis.choices.empty() && least < most) {
-    traits.push_back({fmt::format("{} ≥ {}", axis.name, least),
-                      [&axis, least](const CaseId& id) { return id.value(axis) >= least; }});
-    traits.push_back({fmt::format("{} ≤ {}", axis.name, most),
-                      [&axis, most](const CaseId& id) { return id.value(axis) <= most; }});
-    return;
+using Measure = std::function<Index(const CaseId&)>;
+
+void add_bounds(const std::string& name, const Measure& measure, const std::vector<CaseId>& failing,
+                std::vector<Trait>& traits) {
+  const Index least = measure(std::ranges::min(failing, {}, measure));
+  const Index most = measure(std::ranges::max(failing, {}, measure));
+  const auto add = [&](const char* relation, Index bound, auto compare) {
+    traits.push_back({fmt::format("{}{}{}", name, relation, bound),
+                      [=](const CaseId& id) { return compare(measure(id), bound); }});
+  };
+  if (least == most) {
+    add("=", least, std::equal_to());
+  } else {
+    add(" ≥ ", least, std::greater_equal());
+    add(" ≤ ", most, std::less_equal());
   }
+}
+
+Trait set_of_names(const Axis& axis, const std::set<Index>& values) {
   std::vector<std::string> names(values.size());
   std::ranges::transform(values, names.begin(), [&](Index value) { return axis.text(value); });
-  traits.push_back({fmt::format("{}={}", axis.name, fmt::join(names, "|")),
-                    [&axis, values](const CaseId& id) { return values.contains(id.value(axis)); },
-                    &axis, std::ssize(values)});
+  return {fmt::format("{}={}", axis.name, fmt::join(names, "|")),
+          [&axis, values](const CaseId& id) { return values.contains(id.value(axis)); }, &axis,
+          std::ssize(values)};
+}
+
+// Tall, wide and empty matrices.
+void add_shapes(const Axis* first, const Axis* second, const std::vector<CaseId>& failing,
+                std::vector<Trait>& traits) {
+  for (const auto& [less, more] : {std::pair{first, second}, {second, first}}) {
+    const auto holds = [a = less, b = more](const CaseId& id) {
+      return id.value(*a) < id.value(*b);
+    };
+    if (std::ranges::all_of(failing, holds))
+      traits.push_back({fmt::format("{} < {}", less->name, more->name), holds});
+  }
+  add_bounds(
+      fmt::format("min({},{})", first->name, second->name),
+      [=](const CaseId& id) { return std::min(id.value(*first), id.value(*second)); }, failing,
+      traits);
 }
 
 // All that the failures have in common, telling or not, in the order of the case id.
 std::vector<Trait> common_traits(const std::vector<CaseId>& failing) {
   const auto axes = telling_axes(failing);
   std::vector<Trait> traits;
-  for (const Axis* axis : axes) {
-    for (const Axis* other : axes) {
-      if (axis->default_value || other->default_value) continue;
-      const auto smaller = [=](const CaseId& id) { return id.value(*axis) < id.value(*other); };
-      if (std::ranges::all_of(failing, smaller))
-        traits.push_back({fmt::format("{} < {}", axis->name, other->name), smaller});
-    }
-    add_traits_of(*axis, values_on(*axis, failing), traits);
+  for (auto each = axes.begin(); each != axes.end(); ++each) {
+    const Axis* axis = *each;
+    if (axis->choices.empty())
+      add_bounds(
+          std::string(axis->name), [=](const CaseId& id) { return id.value(*axis); }, failing,
+          traits);
+    else
+      traits.push_back(set_of_names(*axis, values_on(*axis, failing)));
+    // The sizes come first.
+    for (auto before = axes.begin(); before != each && !axis->default_value; ++before)
+      add_shapes(*before, axis, failing, traits);
   }
   return traits;
 }
@@ -114,7 +142,10 @@ SharedTraits shared_traits(const std::vector<CaseId>& failing, std::vector<const
     std::ranges::transform(traits, chances.begin(),
                            [&](const Trait& trait) { return log_chance(trait, failing, passing); });
     const std::size_t best = std::ranges::min_element(chances) - chances.begin();
-    if (chances[best] > std::log(chance_allowed)) break;
+    // The best of many looks telling by luck more often than one alone.
+    const auto rivals = std::ranges::count_if(chances, [](double chance) { return chance < 0; });
+    if (rivals == 0 || chances[best] > std::log(chance_allowed / static_cast<double>(rivals)))
+      break;
     chosen.insert(best);
     std::erase_if(passing, [&](const CaseId* id) { return !traits[best].holds(*id); });
   }

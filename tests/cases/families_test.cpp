@@ -6,37 +6,20 @@
 namespace cuconform::test {
 namespace {
 
-std::string case_of_size_5(const Symbol& symbol) {
-  std::string id = symbol.name() + (symbol.form == Form::single ? "/" : "/batch=3,");
-  for (const Axis* axis : symbol.axes)
-    if (!axis->default_value) id += std::string(axis->name) + "=5,";
-  return id;
-}
-
-// In the last member, and the last diagonal entry or the last of a vector.
-void spoil(HostCase& c, std::size_t operand, Scalar (*change)(Scalar)) {
-  const View view = c.image.view(c.after.data(), operand, c.record.members - 1);
-  const View last{view.type, view.at(view.rows - 1, view.cols - 1), 1, 1, 1};
-  last.store(Matrix::scalar(change(last.load()(0))));
-}
-
 TEST(Families, NoticeAChangeToAnyOperandButScratch) {
   for (const Symbol& symbol : catalog()) {
-    const std::string id = case_of_size_5(symbol);
+    const std::string id = case_of_size_5(symbol).text();
     HostCase sound(id);
     EXPECT_TRUE(sound.passes()) << id;
     for (std::size_t operand = 0; operand < sound.record.operands.size(); ++operand) {
       const OperandRecord& data = sound.record.operands[operand];
       if (data.scratch) continue;
       HostCase wrong(id);
-      spoil(
-          wrong, operand,
-          data.type == Type::i32 ? +[](Scalar x) { return x + 1.0; }
-                                 : +[](Scalar x) { return x * 1.01 + 0.01; });
+      wrong.spoil_a_little(operand);
       EXPECT_FALSE(wrong.passes()) << id << ' ' << data.name;
       if (data.type == Type::i32) continue;
       HostCase not_a_number(id);
-      spoil(not_a_number, operand, [](Scalar) { return Scalar(std::nan("")); });
+      not_a_number.spoil(operand, [](Scalar) { return Scalar(std::nan("")); });
       EXPECT_FALSE(not_a_number.passes()) << id << ' ' << data.name;
     }
   }

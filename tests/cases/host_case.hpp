@@ -2,18 +2,19 @@
 
 #include "harness/cases/case.hpp"
 #include "harness/triage/checking.hpp"
+#include "harness/triage/control_run.hpp"
 
 namespace cuconform::test {
 
+struct RecordedCase {
+  CaseId id;
+  Record recorded = Case::record(id, nullptr, std::nullopt);
+};
+
 // A case after the host control has run, open to tampering.
-struct HostCase {
-  explicit HostCase(const std::string& text) : id(CaseId::parse(text)) {
-    image.fill(before.data(), after.data());
-    std::ranges::copy(before, after.begin());
-    for (Index member = 0; member < record.members; ++member)
-      record.control(
-          [&](std::size_t operand) { return image.view(after.data(), operand, member); });
-  }
+struct HostCase : RecordedCase, ControlRun {
+  explicit HostCase(const std::string& text)
+      : RecordedCase{CaseId::parse(text)}, ControlRun(recorded) {}
 
   bool passes() {
     Outcome outcome;
@@ -22,11 +23,24 @@ struct HostCase {
   }
   std::string input_hash() { return image.hash_inputs(before.data()); }
 
-  CaseId id;
-  Record record = Case::record(id, nullptr, std::nullopt);
-  Image image{record};
-  std::vector<std::byte> before = std::vector<std::byte>(image.bytes());
-  std::vector<std::byte> after = before;
+  // In the last member, and the last diagonal entry or the last of a vector.
+  void spoil(std::size_t operand, Scalar (*change)(Scalar)) {
+    const View view = image.view(after.data(), operand, record.members - 1);
+    const View last{view.type, view.at(view.rows - 1, view.cols - 1), 1, 1, 1};
+    last.store(Matrix::scalar(change(last.load()(0))));
+  }
+  void spoil_a_little(std::size_t operand) {
+    const bool whole = record.operands[operand].type == Type::i32;
+    spoil(
+        operand,
+        whole ? +[](Scalar x) { return x + 1.0; } : +[](Scalar x) { return x * 1.01 + 0.013; });
+  }
 };
+
+inline CaseId case_of_size_5(const Symbol& symbol) {
+  CaseId id = CaseId(symbol).with(axis::batch, 3);
+  for (const Axis* axis : symbol.sizes()) id = id.with(*axis, 5);
+  return id;
+}
 
 }  // namespace cuconform::test

@@ -35,7 +35,7 @@ int decompose(const std::string& fault, cusolverEigMode_t jobz, cublasFillMode_t
   const int info = LAPACKE_dsyev(LAPACK_COL_MAJOR, jobz == CUSOLVER_EIG_MODE_VECTOR ? 'V' : 'N',
                                  triangle_letter(uplo), n, a, lda, w);
   if (fault == "wrong") w[n - 1] += 1;
-  if (fault == "repeat-vector") std::copy_n(a, n, a + lda);
+  if (fault == "repeat-vector" && n > 1) std::copy_n(a, n, a + lda);
   if (fault == "unsorted") {
     std::swap(w[0], w[1]);
     std::swap_ranges(a, a + n, a + lda);

@@ -1,8 +1,10 @@
 // How a test plants a fault in the stand-in toolkit.
 //
 //   STANDIN_FAULT       its name
-//   STANDIN_FAULT_N     only in calls with this n; in all if it is not set
+//   STANDIN_FAULT_N     only in calls with this n, or one of a list such as 16,17; else in all
 //   STANDIN_ONCE        a file: the fault strikes only while this does not exist, and creates it
+//   STANDIN_WHEN        "crowded": only while another call is under way; "third": in every third
+//                       call; "late": after the 20th call of a process
 //   STANDIN_CALL_MS     every call takes this long
 //   STANDIN_HANDLE_MS   and every handle this long
 #pragma once
@@ -10,6 +12,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -32,16 +35,29 @@ inline void take_time(const char* name) {
 
 inline std::string planted_fault(int n) {
   const std::string only = variable("STANDIN_FAULT_N");
-  if (!only.empty() && std::stoi(only) != n) return "";
+  if (!only.empty() && (',' + only + ',').find(',' + std::to_string(n) + ',') == std::string::npos)
+    return "";
   const std::string once = variable("STANDIN_ONCE");
   if (!once.empty() && close(open(once.c_str(), O_CREAT | O_EXCL, 0600)) != 0) return "";
   return variable("STANDIN_FAULT");
 }
 
+// Takes the call's time, too.
+inline bool is_the_moment() {
+  static std::atomic<int> calls = 0;
+  static std::atomic<int> under_way = 0;
+  const int call = ++calls;
+  ++under_way;
+  take_time("STANDIN_CALL_MS");
+  const bool crowded = under_way-- > 1;
+  const std::string when = variable("STANDIN_WHEN");
+  return when.empty() || (when == "crowded" && crowded) || (when == "third" && call % 3 == 0) ||
+         (when == "late" && call > 20);
+}
+
 // Carries out the faults that any routine can have, and gives the name of the others.
 inline std::string enter_call(int n) {
-  take_time("STANDIN_CALL_MS");
-  std::string fault = planted_fault(n);
+  std::string fault = is_the_moment() ? planted_fault(n) : "";
   if (fault == "segfault") std::raise(SIGSEGV);
   if (fault == "killed") std::raise(SIGKILL);
   if (fault == "exit") std::exit(0);

@@ -71,7 +71,7 @@ class Buffer : public Pointer {
     const long bytes = (layout.misalignment + layout.members * layout.stride) * element;
     const long table = (bytes + 255) / 256 * 256 + 2 * guard;
     before_.resize(table + layout.members * sizeof(void*));
-    for (std::size_t i = 0; i < before_.size(); ++i) before_[i] = i % 2 == 0 ? '\xF5' : '\xFF';
+    std::fill_n(reinterpret_cast<std::uint16_t*>(before_.data()), before_.size() / 2, poison);
     after_.resize(before_.size());
     block_ = after_.data();
     if (!layout.on_host) driver(cannot_run, "cuMemAlloc_v2", &block_, before_.size());
@@ -79,9 +79,11 @@ class Buffer : public Pointer {
     pointers_ = block_ + table;
 
     const Stack inputs{layout.rows, layout.cols, std::move(values)};
-    for_each_entry(layout.reads, [&](long member, long i, long j) {
-      const T value = rounded(inputs.at(member, i, j));
-      std::memcpy(&before_[offset(member, i, j)], &value, element);
+    for_each_column(layout.reads, [&](long member, long j, long first, long end) {
+      for (long i = first; i < end; ++i) {
+        const T value = rounded(inputs.at(member, i, j));
+        std::memcpy(&before_[offset(member, i, j)], &value, element);
+      }
     });
     for (long member = 0; member < layout.members; ++member)
       reinterpret_cast<char**>(&before_[table])[member] = block_ + offset(member, 0, 0);
@@ -107,18 +109,21 @@ class Buffer : public Pointer {
       driver(faulty, "cuMemcpyDtoHAsync_v2", after_.data(), block_, after_.size(), stream);
     driver(faulty, "cuStreamSynchronize", stream);
     std::vector<char> allowed = before_;
-    for_each_entry(layout_.writes, [&](long member, long i, long j) {
-      std::copy_n(&after_[offset(member, i, j)], element, &allowed[offset(member, i, j)]);
+    for_each_column(layout_.writes, [&](long member, long j, long first, long end) {
+      const long at = offset(member, first, j);
+      std::memcpy(&allowed[at], &after_[at], (end - first) * element);
     });
+    if (after_ == allowed) return;
     const auto stray = std::mismatch(after_.begin(), after_.end(), allowed.begin()).first;
     const long byte = (stray - after_.begin()) / element * element - offset(0, 0, 0);
-    const std::string where = name_ + "[" + std::to_string(byte / element) + "]";
-    expect("memory", stray == after_.end() ? "" : where + " was written, and must stay as it was");
+    expect("memory",
+           name_ + "[" + std::to_string(byte / element) + "] was written, and must stay as it was");
   }
 
  private:
   static constexpr long element = sizeof(T);
   static constexpr long guard = 65536;
+  static constexpr std::uint16_t poison = 0xFFF5;
 
   static T rounded(Number z) {
     if constexpr (std::is_constructible_v<T, Number>)
@@ -132,11 +137,12 @@ class Buffer : public Pointer {
     return guard + (layout_.misalignment + slot * layout_.stride + i + j * layout_.ld) * element;
   }
   template <class Visit>
-  void for_each_entry(Part part, Visit visit) const {
-    for (long member = 0; member < layout_.members; ++member)
+  void for_each_column(Part part, Visit visit) const {
+    const long rows = layout_.rows;
+    for (long member = 0; member < layout_.members && part != none; ++member)
       for (long j = 0; j < layout_.cols; ++j)
-        for (long i = 0; i < layout_.rows; ++i)
-          if (is_in(part, i, j)) visit(member, i, j);
+        visit(member, j, part == lower ? std::min(j, rows) : 0,
+              part == upper ? std::min(j + 1, rows) : rows);
   }
   Matrix load(const std::vector<char>& bytes, long member, Part part) const {
     return {layout_.rows, layout_.cols, [&](long i, long j) {

@@ -44,14 +44,12 @@ void driver(Exit otherwise, const char* name, Arguments... arguments) {
 }
 
 inline thread_local CUstream_st* stream = nullptr;
-inline std::atomic<long> checks_made{0};
 inline std::atomic<long> checks_failed{0};
 
 // For the setters that take any attribute through a pointer.
 inline const int* address_of(const int& value) { return &value; }
 
 inline void expect(const std::string& name, const std::string& complaint) {
-  ++checks_made;
   if (!complaint.empty() && ++checks_failed <= 10)
     std::printf("%s: %s\n", name.c_str(), complaint.c_str());
 }
@@ -76,6 +74,8 @@ inline int print_if_cuda(dl_phdr_info* loaded, std::size_t /*size*/, void* /*dat
 
 inline void* open_gpu() {
   dl_iterate_phdr(print_if_cuda, nullptr);
+  // A toolkit older than the GPU is compiled at its first handle, which takes minutes. Keep that.
+  setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
   std::array<char, 256> name{};
   int device = 0;
   int version = 0;
@@ -107,8 +107,8 @@ inline void* open_gpu() {
       test();
     });
   for (std::thread& caller : callers) caller.join();
-  const std::string of_all = " of " + std::to_string(checks_made) + " checks failed";
-  stop(checks_failed == 0 ? sound : faulty, std::to_string(checks_failed) + of_all);
+  if (checks_failed == 0) stop(sound, "every check holds");
+  stop(faulty, "failed checks: " + std::to_string(checks_failed));
 }
 
 }  // namespace check

@@ -1,0 +1,72 @@
+// One reproducer for each family in the catalog, built with its own build line.
+#include "tests/repro/replay_library.hpp"
+#include "tests/repro/repro_folder.hpp"
+
+// For the compiler's warnings and the linter, which see these nowhere else.
+#include "harness/repro/support/buffer.hpp"
+#include "harness/repro/support/checks.hpp"
+
+namespace cuconform::test {
+namespace {
+
+using NamedCase = std::pair<std::string, std::string>;
+
+class FamilyReproducer : public ReproTest, public testing::WithParamInterface<NamedCase> {
+ protected:
+  void build_against(HostCase& c) const {
+    write_file(out() / "lib64/replay.c", replay_library(c));
+    const Finished built = shell(
+        "gcc -w -shared -fPIC lib64/replay.c -o lib64/replay.so && "
+        "for name in cublas cublasLt cusolver cusparse; do ln -s replay.so lib64/lib$name.so; done "
+        "&& " +
+            build_line() +
+            " -Wall -Wextra -Wno-missing-field-initializers -Werror && "
+            "g++ -std=c++17 -fsyntax-only -w -DWITH_CUDA_HEADERS -I" CUDA_HEADERS " repro.cpp",
+        {{"CUDA_HOME", out()}});
+    ASSERT_EQ(built.status, 0) << built.err;
+  }
+
+  Finished answer_with(const HostCase& c) const {
+    save_images(c, out());
+    return shell("./repro");
+  }
+};
+
+// GoogleTest calls it from main, when the families have registered themselves.
+std::vector<NamedCase> a_case_of_each_family() {
+  std::map<std::string, std::string> cases;
+  for (const Symbol& symbol : catalog())
+    cases[std::string(symbol.family)] =
+        case_of_size_5(symbol).with(axis::pad, 1).with(axis::offset, 1).text();
+  // What the last symbol of each leaves out: real types, side files, strides, other shapes.
+  cases.insert(
+      {{"strided",
+        "cublasSgemmStridedBatched/m=40,n=3,k=30,transa=T,alpha=general,beta=2,gap=3,batch=2"},
+       {"exact", "cublasDgemmBatched/m=3,n=4,k=5,matrix=integers,batch=2"},
+       {"upper", "cusolverDnSpotrf/n=6,uplo=U"},
+       {"tall", "cusolverDnDgesvdj/m=7,n=4,econ=yes"}});
+  return {cases.begin(), cases.end()};
+}
+
+TEST_P(FamilyReproducer, PassesRightResultsAndFailsAnyChange) {
+  const std::string& id = GetParam().second;
+  ASSERT_EQ(program({"repro", id, "--no-shrink", "--toolkit", "host", "--out", out()}).status, 0);
+  EXPECT_LE(lines_of(file("repro.cpp")).size(), 160U);
+  HostCase sound(id);
+  build_against(sound);
+  const Finished right = answer_with(sound);
+  ASSERT_EQ(right.status, 0) << right.out;
+
+  for (std::size_t operand = 0; operand < sound.record.operands.size(); ++operand) {
+    if (sound.record.operands[operand].scratch) continue;
+    HostCase wrong(id);
+    wrong.spoil_a_little(operand);
+    EXPECT_EQ(answer_with(wrong).status, 1) << sound.record.operands[operand].name;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, FamilyReproducer, testing::ValuesIn(a_case_of_each_family()),
+                         [](const auto& each) { return each.param.first; });
+
+}  // namespace
+}  // namespace cuconform::test

@@ -1,0 +1,81 @@
+// A library for any family, made from its record: it refuses inputs that are not the harness's bit
+// for bit, and answers with whatever is in the case's `after` image.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "harness/device/handles.hpp"
+#include "tests/cases/host_case.hpp"
+#include "tests/support/files.hpp"
+
+namespace cuconform::test {
+
+inline constexpr auto replay_prelude = R"(
+#include <stdio.h>
+#include <string.h>
+static char before[1 << 20], after[1 << 20], seen[256];
+static int exchange(int operand, int member, char* memory, long offset, long bytes) {
+  fread(before, 1, sizeof before, fopen("before.bin", "rb"));
+  fread(after, 1, sizeof after, fopen("after.bin", "rb"));
+  if (seen[operand * 8 + member]++) return 0;
+  if (memcmp(memory, before + offset, bytes) || (long)memory % 16 != offset % 16) return 1;
+  memcpy(memory, after + offset, bytes);
+  return 0;
+}
+)";
+
+inline std::string replay_of_argument(HostCase& c, const Argument& argument,
+                                      const Parameter& parameter, std::size_t position) {
+  if (argument.kind == Argument::Kind::size_address)
+    return fmt::format("*({}*)a{} = 8;\n", parameter.element_bytes == 4 ? "int" : "long", position);
+  if (argument.kind != Argument::Kind::operand) return "";
+  const OperandRecord& operand = c.record.operands[argument.value];
+  std::string code;
+  for (Index member = 0; member < operand.members; ++member) {
+    const Index element = size_of(operand.type);
+    const std::string memory =
+        parameter.pointer_array
+            ? fmt::format("((char**)a{})[{}]", position, member)
+            : fmt::format("a{} + {}", position, member * operand.stride * element);
+    code += fmt::format(
+        "if (exchange({}, {}, {}, {}, {})) return 99;\n", argument.value, member, memory,
+        c.image.view(c.before.data(), argument.value, member).data - c.before.data(),
+        operand.ld * operand.cols * element);
+  }
+  return code;
+}
+
+// In C, where every argument can be taken as a pointer.
+inline std::string replay_library(HostCase& c) {
+  std::vector<Step> steps = c.record.steps;
+  for (const auto& [undone, step] : c.record.cleanups) steps.push_back(step);
+  for (const Step& step : c.record.steps)
+    if (const auto handle = step.function.signature->handle) {
+      const auto [create, set_stream] = functions_of(*handle);
+      steps.insert(steps.end(), {{create}, {set_stream.value_or(create)}});
+    }
+
+  std::string code = replay_prelude;
+  std::set<std::string> defined;
+  for (const auto& [function, arguments] : steps) {
+    if (!defined.insert(function.name).second) continue;
+    const auto parameters = function.signature->parameters;
+    std::vector<std::string> list(parameters.size());
+    for (std::size_t i = 0; i < list.size(); ++i) list[i] = fmt::format("char* a{}", i);
+    code += fmt::format("int {}({}) {{\n", function.name, fmt::join(list, ", "));
+    for (std::size_t i = 0, at = parameters.size() - arguments.size(); i < arguments.size();
+         ++i, ++at)
+      code += replay_of_argument(c, arguments[i], parameters[at], at);
+    code += "return 0;\n}\n";
+  }
+  return code;
+}
+
+inline void save_images(const HostCase& c, const std::filesystem::path& folder) {
+  for (const auto& [name, bytes] : {std::pair{"before.bin", &c.before}, {"after.bin", &c.after}})
+    write_file(folder / name, {reinterpret_cast<const char*>(bytes->data()), bytes->size()});
+}
+
+}  // namespace cuconform::test

@@ -1,0 +1,48 @@
+#include "tests/run/program.hpp"
+
+namespace cuconform::test {
+namespace {
+
+Finished bugs_on(const std::string& cusolver_version, const Words& options = {}) {
+  return program(
+      Words{"bugs", "--toolkit", STANDIN_TOOLKIT} + options,
+      {{"STANDIN_CUSOLVER_VERSION", cusolver_version}, {"LD_LIBRARY_PATH", std::nullopt}});
+}
+
+nlohmann::json bug_in(const Finished& listed, const std::string& id) {
+  const auto all = nlohmann::json::parse(listed.out);
+  for (const auto& bug : all["bugs"])
+    if (bug["id"] == id) return bug;
+  return {};
+}
+
+TEST(BugList, HoldsEachBugAgainstTheVersionOfItsLibrary) {
+  const std::vector<std::array<std::string, 3>> expectations{
+      {"11.1.1", "syevjbatched-returns-diagonal", "expected"},
+      {"11.1.2", "syevjbatched-returns-diagonal", "not-expected"},
+      {"12.0.4", "syevd-vectors-not-orthogonal", "expected"},
+      {"11.7.0", "syevd-vectors-not-orthogonal", "possible"},
+      {"12.0.4", "gemm-drops-k-tail", "no-library"}};
+  for (const auto& [version, id, state] : expectations)
+    EXPECT_EQ(bug_in(bugs_on(version, {"--json"}), id)["state"], state) << version << ' ' << id;
+}
+
+TEST(BugList, GivesSymptomWorkaroundAndSource) {
+  const Finished listed = bugs_on("9.2.0");
+  EXPECT_EQ(listed.status, 0);
+  const std::string expected = listed.out.substr(0, listed.out.find("== Possible"));
+  for (const char* part :
+       {"symptom     syevjBatched gives", "workaround  Call syevj on each member",
+        "source      https://github.com/cupy/cupy/issues/4847"})
+    EXPECT_THAT(expected, HasSubstr(part));
+}
+
+TEST(BugList, NeedsNoToolkitButRefusesAWrongOne) {
+  const nlohmann::json bug = bug_in(program({"bugs", "--json"}), "gemm-drops-k-tail");
+  EXPECT_TRUE(bug.at("state").is_null());
+  EXPECT_TRUE(std::filesystem::exists(bug["reproducer"].get<std::string>()));
+  EXPECT_EQ(program({"bugs", "--toolkit", "/nonexistent"}).status, 2);
+}
+
+}  // namespace
+}  // namespace cuconform::test
