@@ -49,9 +49,12 @@ Family::Family(std::string_view name, void (*body)(Case&), const std::vector<con
                const std::vector<Symbols>& symbols,
                const std::vector<std::string_view>& operations) {
   for (const Symbols& group : symbols) {
-    std::vector<const Axis*> all = group.axes;
-    all.insert(all.end(), axes.begin(), axes.end());
-    std::ranges::stable_partition(all, [](const Axis* axis) { return !axis->default_value; });
+    std::vector<const Axis*> all;
+    for (const bool has_default : {false, true})
+      for (const auto* list : {&group.axes, &axes})
+        std::ranges::copy_if(*list, std::back_inserter(all), [&](const Axis* axis) {
+          return axis->default_value.has_value() == has_default;
+        });
     if (group.form == Form::strided) all.push_back(&axis::gap);
     if (group.form != Form::single) all.insert(all.end(), {&axis::batch, &axis::bad});
     all.insert(all.end(), {&axis::member, &axis::seed});

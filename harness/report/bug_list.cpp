@@ -123,7 +123,8 @@ void list_bugs(const KnownBugs& known, const std::optional<Toolkit>& toolkit, bo
       listings.push_back(
           {&bug, version->second, static_cast<std::size_t>(bug.expectation(version->second))});
   }
-  std::ranges::stable_sort(listings, {}, &BugListing::state);
+  std::ranges::sort(listings, {},
+                    [](const BugListing& each) { return std::pair(each.state, each.bug); });
 
   if (as_json) {
     Json bugs = Json::array();

@@ -102,7 +102,7 @@ std::string rule_of(const Check& check, const Record& record) {
 }
 
 std::string expected_section(const ReportContents& contents) {
-  const bool failed = contents.found && contents.found->failed();
+  const bool failed = contents.failed();
   std::string rules;
   for (const auto& [name, check] : contents.record.checks)
     if (!failed ||
@@ -157,8 +157,7 @@ std::string fix_section(const ReportContents& contents) {
   const KnownBug& bug = *contents.bug;
   std::string text =
       fmt::format("This is cuconform's known bug `{}`: {}.\n\n", bug.id, markdown_text(bug.title));
-  if (contents.found && contents.found->failed() &&
-      contents.found->result.verdict != Verdict::known)
+  if (contents.failed() && contents.found->result.verdict != Verdict::known)
     text += "- It should be fixed in this version, and has returned.\n";
   for (const auto& [name, value] : facts_of(bug))
     text += fmt::format("- {}: {}\n", name,
@@ -168,8 +167,8 @@ std::string fix_section(const ReportContents& contents) {
 }
 
 std::string report_title(const ReportContents& contents) {
-  const std::string symbol = contents.id.symbol().name();
-  if (!contents.found || !contents.found->failed()) return symbol;
+  std::string symbol = contents.id.symbol().name();
+  if (!contents.failed()) return symbol;
   const std::string& check = contents.found->result.check;
   std::string what = fmt::format("fails the {} check", check);
   if (check == crash_check) what = "crashes";
@@ -189,7 +188,7 @@ std::string bug_report(const ReportContents& contents) {
   section("Steps", steps_section(contents));
   section("Expected", expected_section(contents));
   section("Observed", observed_section(contents));
-  const bool failed = contents.found && contents.found->failed();
+  const bool failed = contents.failed();
   if (contents.found)
     section("How often", failed
                              ? fmt::format("It fails {}.\n", contents.found->repeats.text())

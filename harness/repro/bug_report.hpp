@@ -18,6 +18,8 @@ struct ReportContents {
   const Investigation* found;  // null if the case was not run
   const KnownBug* bug;
   std::optional<StandaloneRun> standalone;
+
+  bool failed() const { return found != nullptr && found->failed(); }
 };
 
 // The text of REPORT.md.

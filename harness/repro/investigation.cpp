@@ -131,13 +131,14 @@ Investigation investigate(Subject& subject, const std::vector<Probe>& cases,
     count_repeats(subject, found);
   if (!found.failed()) return found;
 
-  if (const std::string why = objection_of_the_control(first.probe); !why.empty())
-    throw CannotRun(
-        fmt::format("{} fails, but the library cannot be blamed: {}", found.result.id, why));
   if (budget_seconds > subject.timeout() && hangs)
     found.shrunk = shrink(subject, found.original, 1, budget_seconds);
   else if (budget_seconds > 0 && found.repeats.alone.failed > 0)
     try_to_shrink(subject, found, budget_seconds);
+  // Only now, since shrinking may leave behind the members of a batch that LAPACK fails on.
+  if (const std::string why = objection_of_the_control(found.reported().probe); !why.empty())
+    throw CannotRun(
+        fmt::format("{} fails, but the library cannot be blamed: {}", found.result.id, why));
   // One try says little about the neighbours of a case that itself fails only sometimes.
   if (!hangs && found.repeats.kind() == "always")
     found.neighbours = try_neighbours(subject, found.reported());

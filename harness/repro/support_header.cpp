@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -66,10 +67,10 @@ std::string support_header_for(const std::string& source) {
   add_names_in(source, used);
   // From the end, since a definition uses only those before it.
   std::string kept;
-  for (auto each = support().definitions.rbegin(); each != support().definitions.rend(); ++each)
-    if (used.contains(each->name)) {
-      add_names_in(each->text, used);
-      kept.insert(0, each->text);
+  for (const auto& [name, text] : support().definitions | std::views::reverse)
+    if (used.contains(name)) {
+      add_names_in(text, used);
+      kept.insert(0, text);
     }
   return fmt::format(
       "// What repro.cpp needs besides the library: memory on the GPU, and checks in plain C++.\n"

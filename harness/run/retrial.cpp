@@ -87,7 +87,7 @@ void Retrial::try_fresh(Prober& fresh) {
 }
 
 void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
-  const std::size_t each_round = 2 * prober.setup().lanes;
+  const std::size_t each_round = std::size_t{2} * prober.setup().lanes;
   Tally& tally = repeats_.beside_others;
   const Deadline deadline(2);
   for (std::size_t next = 0;
@@ -117,9 +117,10 @@ void retry_findings(CaseStore& store, const message::Setup& setup,
     else
       open.push_back({&finding, {suspects_of(finding), timeout_seconds}});
   }
-  // A crash takes with it the state that the run has left in the worker.
-  std::ranges::stable_partition(
-      open, [](const OpenFinding& each) { return each.finding->check != crash_check; });
+  // A crash takes with it the state that the run has left in the worker, so it comes last.
+  std::ranges::sort(open, {}, [](const OpenFinding& each) {
+    return std::pair(each.finding->check == crash_check, each.finding);
+  });
 
   const Deadline deadline(seconds_for_all_retrials);
   {

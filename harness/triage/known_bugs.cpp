@@ -188,7 +188,8 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
       entry.require_format(1);
       entry.allow_keys({"id", "title", "library", "triggers", "affected", "seen", "absent",
                         "pinned", "data", "reproducer", "sources", "workaround", "format"});
-      if (find(entry.at("id").text())) entry.at("id").fail("another known bug has this id");
+      if (find(entry.at("id").text()) != nullptr)
+        entry.at("id").fail("another known bug has this id");
       if (const auto data = entry.find("data")) inputs.add(*data);
       bugs.push_back(read_known_bug(entry, folder, inputs));
     }
