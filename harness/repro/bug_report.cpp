@@ -191,7 +191,7 @@ std::string bug_report(const ReportContents& contents) {
   const bool failed = contents.failed();
   if (contents.found)
     section("How often", failed
-                             ? fmt::format("It fails {}.\n", contents.found->repeats.text())
+                             ? fmt::format("It shows {}.\n", contents.found->repeats.text())
                              : fmt::format("It failed {}.\n", contents.found->repeats.tallies()));
   if (failed) section("Nearby", nearby_section(*contents.found));
   if (failed || contents.bug) section("Known fix", fix_section(contents));

@@ -15,7 +15,7 @@ using Node = Expression::Node;
 bool is_operator(const Node& node) { return node.name == "product" || node.name == "sum"; }
 
 bool needs_lapack(const Node& node) {
-  return node.function && !is_operator(node) && !support_defines(node.name);
+  return node.function != nullptr && !is_operator(node) && !support_defines(node.name);
 }
 
 bool is_relative_to_want(const Check& check) {
@@ -113,7 +113,7 @@ class CheckWriter {
     std::string text = expression_text(expression, [&](const Expression& part) {
       return &part.node() == &node ? std::nullopt : std::optional(source(part));
     });
-    if (!node.function || uses_[&node] < 2) return text;
+    if (node.function == nullptr || uses_[&node] < 2) return text;
     known_[&node] = names_.claim(fmt::format("{}_{}", node.name, subject_of(node)));
     body_ += fmt::format("const Matrix {} ={}{};\n", known_[&node],
                          text.size() > 50 ? "\n    " : " ", text);

@@ -89,8 +89,8 @@ void count_repeats(Subject& subject, Investigation& found) {
     if (retrial.repeats().beside_others.failed > 0) found.threads = setup.lanes;
   }
   found.repeats = retrial.repeats();
-  if (!found.failed() && retrial.last_failure()) {
-    trial.outcome = *retrial.last_failure();
+  if (const auto& failed = retrial.last_failure(); failed && !found.failed()) {
+    trial.outcome = *failed;
     for (Failure& failure : trial.outcome.failures)
       if (found.threads > 1 && failure.check == status_check)
         failure.symptoms.emplace_back(passes_alone);

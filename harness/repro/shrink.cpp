@@ -30,7 +30,7 @@ std::set<Index> ladder(Index value, Index steps) {
 
 // Members `first` on, with the values that they had in the whole batch.
 CaseId window_of(const CaseId& id, Index first, Index count) {
-  const CaseId window = id.with(axis::member, first).with(axis::batch, count);
+  CaseId window = id.with(axis::member, first).with(axis::batch, count);
   const Index bad = id[axis::bad];
   if (bad < 0 || (bad >= first && bad < first + count)) return window;
   return window.with(axis::bad, -1).with(axis::matrix, 0).with(axis::scale, 0);
@@ -150,7 +150,9 @@ class Shrinker {
   }
 
   bool plainer_class() {
-    if (!id().has(axis::matrix)) return false;
+    const auto is_zero = [&](const Axis* size) { return id().value(*size) == 0; };
+    if (!id().has(axis::matrix) || std::ranges::any_of(id().symbol().sizes(), is_zero))
+      return false;
     for (const char* name : plain_classes) {
       const Index plain = axis::matrix.parse(name);
       if (plain == id().value(axis::matrix) && !best().input) return false;

@@ -42,7 +42,7 @@ struct Plainness {
 
 }  // namespace
 
-std::optional<Probe> recast(const Probe& probe, CaseId id, bool from_the_end) {
+std::optional<Probe> recast(const Probe& probe, const CaseId& id, bool from_the_end) {
   if (id.objection()) return std::nullopt;
   if (!probe.input) return Probe{id};
   const Index first = id[axis::member];

@@ -7,7 +7,7 @@ namespace cuconform {
 
 // The case `id` on as much of the probe's input as it takes, from the top left or the bottom
 // right. Nothing if the case is invalid, or the input too small for it.
-std::optional<Probe> recast(const Probe& probe, CaseId id, bool from_the_end = false);
+std::optional<Probe> recast(const Probe& probe, const CaseId& id, bool from_the_end = false);
 
 // Offers inputs with fewer bits set, the plainest first, until `accept` takes one.
 bool offer_plainer_values(const Probe& probe, const std::function<bool(const Probe&)>& accept);

@@ -36,7 +36,7 @@ std::string Repeats::tallies() const {
 std::string Repeats::text() const {
   std::string words(kind());
   std::ranges::replace(words, '-', ' ');
-  return fmt::format("{}: {}", kind() == "not-again" ? "only sometimes, and not again" : words,
+  return fmt::format("{}: {}", kind() == "not-again" ? "rarely, and not when tried again" : words,
                      tallies());
 }
 

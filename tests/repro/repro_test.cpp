@@ -39,7 +39,7 @@ TEST_F(Repro, ReportsANewFailureAndDraftsAnEntryThatCoversIt) {
        {"## Environment\n\n- CUDA 13.0 on Stand-in GPU, driver 580.178.04\n- libcusolver 12.0.4",
         "## Steps",
         "- eigenvalues: `transpose(W)` is `transpose(eigenvalues(hermitian_from(A_in, lower)))`",
-        "gave exit status 1", "It fails always: 10 of 10 alone, 10 of 10 in a fresh process",
+        "gave exit status 1", "It shows always: 10 of 10 alone, 10 of 10 in a fresh process",
         "## Nearby", "matches no bug"})
     EXPECT_THAT(file("REPORT.md"), HasSubstr(part));
 

@@ -66,7 +66,7 @@ TEST_F(Shrink, TriesAnIntermittentFaultSeveralTimes) {
   environment["STANDIN_WHEN"] = "third";
   repro({"cusolverDnDsyevd/n=30"}, environment);
   EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=5,matrix=zero");
-  EXPECT_THAT(file("REPORT.md"), HasSubstr("It fails sometimes: "));
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("It shows sometimes: "));
   EXPECT_EQ(
       shell(build_line() + " && ./repro", {{"STANDIN_FAULT", "wrong"}, {"STANDIN_WHEN", "third"}})
           .status,

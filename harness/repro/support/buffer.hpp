@@ -9,6 +9,7 @@
 #include "harness/repro/support/matrix.hpp"
 #include "harness/repro/support/program.hpp"
 
+// NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
 namespace check {
 
 template <class T>
@@ -174,3 +175,4 @@ void fetch(Buffers&... buffers) {
 }
 
 }  // namespace check
+// NOLINTEND(modernize-use-ranges)

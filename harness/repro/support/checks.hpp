@@ -7,6 +7,7 @@
 
 #include "harness/repro/support/algebra.hpp"
 
+// NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
 namespace check {
 
 // An error is counted in units, and must stay below the threshold, as in LAPACK's own tests.
@@ -161,3 +162,4 @@ inline std::string either(const std::string& first, const std::string& second) {
 }
 
 }  // namespace check
+// NOLINTEND(modernize-use-ranges)

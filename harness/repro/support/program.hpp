@@ -16,6 +16,7 @@
 
 struct CUstream_st;
 
+// NOLINTBEGIN(modernize-use-starts-ends-with): a reproducer is C++17
 namespace check {
 
 enum Exit { sound = 0, faulty = 1, cannot_run = 2 };
@@ -112,3 +113,4 @@ inline void* open_gpu() {
 }
 
 }  // namespace check
+// NOLINTEND(modernize-use-starts-ends-with)
