@@ -13,11 +13,12 @@ void require_converged(int info) {
   if (info != 0) throw std::runtime_error("LAPACK did not converge on the reference result");
 }
 
-Matrix singular_values_of(Matrix a) {
+Matrix singular_values_of(const Matrix& a) {
+  const Storage copy(a.complex() ? Type::c64 : Type::f64, a);
   Matrix values(std::min(a.rows(), a.cols()), 1);
   Matrix unused(1, 1, a.complex());
   require_converged(
-      lapack::gesvd(false, view_of(a), view_of(values), view_of(unused), view_of(unused)));
+      lapack::gesvd(false, copy.view(), view_of(values), view_of(unused), view_of(unused)));
   return values;
 }
 

@@ -34,11 +34,12 @@ inline std::pair<Index, Index> rows_in(Part part, Index rows, Index column) {
   return {0, part == Part::all ? rows : 0};
 }
 
-// A matrix that owns its memory, in any element type.
+// A matrix that owns its memory, in any element type. It has a column to spare, because OpenBLAS
+// 0.3.21's zgemv for Haswell reads one element past a vector, and LAPACK gives it rows.
 class Storage {
  public:
   Storage(Type type, Index rows, Index cols)
-      : memory_(rows * cols + 1),
+      : memory_(rows * (cols + 1) + 1),
         view_{type, reinterpret_cast<std::byte*>(memory_.data()), rows, cols,
               std::max<Index>(rows, 1)} {}
   Storage(Type type, const Matrix& values) : Storage(type, values.rows(), values.cols()) {

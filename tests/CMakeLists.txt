@@ -12,9 +12,10 @@ target_compile_definitions(harness_tests PRIVATE
                            CUCONFORM_GTEST_PROGRAM="$<TARGET_FILE:cuconform-gtest>"
                            STANDIN_DRIVER_FOLDER="$<TARGET_FILE_DIR:standin_driver>"
                            STANDIN_TOOLKIT="$<TARGET_FILE_DIR:standin_cublas>"
+                           GUARDED_HEAP="$<TARGET_FILE:guarded_heap>"
                            CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-add_dependencies(harness_tests cuconform cuconform-gtest standin_cudart standin_cublas standin_cusolver)
+add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cusolver)
 gtest_discover_tests(harness_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})

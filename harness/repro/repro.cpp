@@ -27,11 +27,11 @@ constexpr Index most_reproducer_tries = 20'000;
 void take_from_run(ReproOptions& options, RunOptions& run_options) {
   const Summary run{CaseStore(options.target)};
   const auto found = std::ranges::find_if(run.findings, [](const Finding& finding) {
-    return was_executed(finding.verdict) && !finding.example.empty();
+    return was_executed(finding.verdict) && !finding.smallest.empty();
   });
   if (found == run.findings.end())
     throw UsageError(
-        fmt::format("nothing failed in {}; name one of its cases, with --inputs if "
+        fmt::format("no case failed in {}; name one of its cases, with --inputs if "
                     "that has your own input",
                     options.target));
   if (options.toolkit.empty()) options.toolkit = run.settings.toolkit;

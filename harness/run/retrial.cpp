@@ -100,9 +100,17 @@ void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
                     {suspect, company.empty() ? suspect : company[i % company.size()]});
     }
     const auto outcomes = prober.run_together(probes, timeout_seconds_);
-    for (std::size_t i = 0; i < each_round; ++i)
-      count(suspects_[(next + i) % suspects_.size()], outcomes[2 * i], tally);
+    bool died = false;  // a death is the outcome of all cases in flight, and counts once
+    for (std::size_t i = 0; i < each_round; ++i) {
+      const bool dies =
+          std::ranges::count(outcomes[2 * i].failures, crash_check, &Failure::check) > 0;
+      if (!dies || !std::exchange(died, true))
+        count(suspects_[(next + i) % suspects_.size()], outcomes[2 * i], tally);
+    }
   }
+  // Enough tries alone that a failure of this rate would have shown there too.
+  if (tally.failed > 0)
+    repeat(prober, 4 * tally.tries / tally.failed - repeats_.alone.tries, 4, repeats_.alone);
 }
 
 void retry_findings(CaseStore& store, const message::Setup& setup,

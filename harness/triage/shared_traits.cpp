@@ -10,6 +10,8 @@ namespace cuconform {
 namespace {
 
 constexpr double chance_allowed = 0.05;
+// A longer list tells a reader nothing.
+constexpr std::size_t most_names_to_list = 12;
 
 struct Trait {
   std::string text;
@@ -96,8 +98,8 @@ std::vector<Trait> common_traits(const std::vector<CaseId>& failing) {
       add_bounds(
           std::string(axis->name), [=](const CaseId& id) { return id.value(*axis); }, failing,
           traits);
-    else
-      traits.push_back(set_of_names(*axis, values_on(*axis, failing)));
+    else if (const auto values = values_on(*axis, failing); values.size() <= most_names_to_list)
+      traits.push_back(set_of_names(*axis, values));
     // The sizes come first.
     for (auto before = axes.begin(); before != each && !axis->default_value; ++before)
       add_shapes(*before, axis, failing, traits);

@@ -93,5 +93,18 @@ TEST_F(Machine, TheTightestEnclosingCgroupCounts) {
   EXPECT_EQ((Resources{64, 1 << 30}.default_lanes()), 2);
 }
 
+// A read past a matrix kills the worker only now and then, and the library would get the blame.
+TEST_F(Machine, TheReferenceStaysInsideItsMemory) {
+  Environment environment{{"LD_PRELOAD", GUARDED_HEAP}};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) environment["OPENBLAS_CORETYPE"] = "Haswell";
+#endif
+  const Words cases = table(R"({"symbols": ["cusolverDn[CZ]*", "cublas[CZ]*"],
+                                "quick": [{"m": [24, 30, 31], "n": [24, 31], "k": 9, "nrhs": 2}]})");
+  const Finished done =
+      program(Words{"run", "--toolkit", "host", "--out", scratch / "out"} + cases, environment);
+  EXPECT_EQ(done.status, 0) << done.err;
+}
+
 }  // namespace
 }  // namespace cuconform::test

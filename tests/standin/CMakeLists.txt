@@ -7,6 +7,8 @@ add_custom_command(TARGET standin_driver POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1
                            $<TARGET_FILE_DIR:standin_driver>/libnvidia-ml.so.1)
 
+add_library(guarded_heap MODULE guarded_heap.cpp)
+
 function(add_standin name soname)
   add_library(standin_${name} SHARED ${name}.cpp)
   target_include_directories(standin_${name} PRIVATE ${PROJECT_SOURCE_DIR})
