@@ -52,8 +52,8 @@ void plan_cases(const std::vector<const Symbol*>& symbols, const std::string& ax
   remarks.warnings.insert(passed_over.begin(), passed_over.end());
 }
 
-std::string symbol_conclusion(const SymbolSummary& symbol) {
-  if (symbol.examples.empty()) return "right";
+std::string symbol_conclusion(const SymbolSummary& symbol, bool complete) {
+  if (symbol.examples.empty()) return complete ? "right" : "not known: the run is incomplete";
   const auto& [verdict, example] = *symbol.examples.begin();
   if (verdict == Verdict::known) return "WRONG: known bug " + example.bug;
   if (fails_the_run(verdict, false))
@@ -66,7 +66,7 @@ std::string symbol_conclusion(const SymbolSummary& symbol) {
 std::string conclusion_of(const Summary& run) {
   std::string text = fmt::format("\nOn your input, with {}:", run.environment.label());
   for (const auto& [name, symbol] : run.symbols)
-    text += fmt::format("\n  {:<28}{}", name, symbol_conclusion(symbol));
+    text += fmt::format("\n  {:<28}{}", name, symbol_conclusion(symbol, run.complete()));
   return text;
 }
 
@@ -111,7 +111,7 @@ ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
     say(fmt::format("But {}. A routine can only report that, and gives no result.", outside));
   const ExitStatus status = results.exit_status();
   if (status == new_failure) return status;
-  if (beyond_lapack) return bad_usage;
+  if (beyond_lapack && std::ranges::all_of(results.runs, &Summary::complete)) return bad_usage;
   return status == nothing_new && !remarks.breaches.empty() ? bad_usage : status;
 }
 

@@ -1,4 +1,6 @@
+#include <csignal>
 #include <set>
+#include <thread>
 
 #include "harness/files/matrix_file.hpp"
 #include "tests/run/program.hpp"
@@ -50,6 +52,21 @@ TEST_F(CheckInput, NamesTheKnownBugAndLeavesARunThatReplays) {
   EXPECT_EQ(cases().at(0)["input_hash"], row["input_hash"]);
   EXPECT_EQ(check(ones + Words{"--strict"}, STANDIN_TOOLKIT, fault("repeat-vector")).status, 1);
   EXPECT_EQ(check(ones, STANDIN_TOOLKIT, fault("wrong")).status, 1);
+}
+
+TEST_F(CheckInput, GivesNoAllClearWhenInterruptedAndCanBeResumed) {
+  const std::string stack = npy(Type::f64, std::vector(100, Matrix::identity(2)));
+  Process checking({CUCONFORM_PROGRAM, "check", "cusolverDnDsyevd", "--input", stack, "--toolkit",
+                    STANDIN_TOOLKIT, "--out", scratch / "out", "--jobs", "1"},
+                   with_standin({{"STANDIN_CALL_MS", "100"}}));
+  while (folder().empty() || cases().empty())
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  checking.signal(SIGTERM);
+  const Finished stopped = checking.wait();
+  EXPECT_EQ(stopped.status, 3);
+  EXPECT_THAT(stopped.err, HasSubstr("not known: the run is incomplete"));
+  EXPECT_EQ(program({"run", "--resume", folder()}).status, 0);
+  EXPECT_EQ(summary()["counts"]["pass"], 100);
 }
 
 TEST_F(CheckInput, RefusesStoredInputThatWasChanged) {
