@@ -55,4 +55,9 @@ class Storage {
   View view_;
 };
 
+// What a routine of this type gets of these values, with zero outside the part.
+inline Matrix rounded_to(Type type, const Matrix& values, Part part = Part::all) {
+  return Storage(type, values).view().load(part);
+}
+
 }  // namespace cuconform

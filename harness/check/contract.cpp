@@ -46,7 +46,7 @@ std::vector<Matrix> as_passed(const OperandRecord& role, const MatrixFile& file,
   bool changed = file.rounded;
   bool symmetric = true;
   for (const Matrix& a : file.members) {
-    const Matrix rounded = Storage(role.type, a).view().load();
+    const Matrix rounded = rounded_to(role.type, a);
     require_representable(role, a, rounded, of_member(std::ssize(members), count));
     changed = changed || largest_modulus(difference(rounded, a)) > 0;
     members.push_back(role.hermitian ? mirrored(rounded, role.read) : rounded);

@@ -105,8 +105,7 @@ std::string expected_section(const ReportContents& contents) {
   const bool failed = contents.failed();
   std::string rules;
   for (const auto& [name, check] : contents.record.checks)
-    if (!failed ||
-        std::ranges::count(contents.found->reported().outcome.failures, name, &Failure::check) > 0)
+    if (!failed || contents.found->reported().outcome.fails(name))
       rules += fmt::format("- {}: {}.\n", name, rule_of(check, contents.record));
   std::string text =
       "Every call returns success, and writes only to its outputs and its workspace.\n";

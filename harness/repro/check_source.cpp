@@ -90,9 +90,8 @@ class CheckWriter {
           throw std::logic_error(
               fmt::format("harness/repro/support lacks {}", expression.node().name));
         const OperandRecord& operand = record_.operands[state.operand];
-        return Storage(operand.type, operand.values(operand.type, member % operand.members))
-            .view()
-            .load(operand.read);
+        return rounded_to(operand.type, operand.values(operand.type, member % operand.members),
+                          operand.read);
       });
       members.push_back(evaluate(expression));
     }

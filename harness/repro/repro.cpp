@@ -92,9 +92,13 @@ ReproducerOptions how_to_show(const Investigation& found, double timeout) {
 }
 
 // A family may call another prototype in an older library.
-Record record_for(const Probe& probe, const std::optional<Toolkit>& toolkit) {
-  const auto versions =
-      toolkit ? library_versions(examine_toolkit(*toolkit)) : std::map<Library, Version>();
+Record record_for(const Probe& probe, const std::optional<Toolkit>& toolkit,
+                  const std::optional<Subject>& subject) {
+  std::map<Library, Version> versions;
+  if (subject)
+    versions = subject->environment().platform().versions;
+  else if (toolkit)
+    versions = library_versions(examine_toolkit(*toolkit));
   const auto version = versions.find(probe.id.symbol().function.library());
   return record_of(probe,
                    version == versions.end() ? std::nullopt : std::optional(version->second));
@@ -131,7 +135,7 @@ struct Material {
 
 void write_folder(const Material& material, const std::filesystem::path& folder) {
   const auto& [probe, bug, toolkit, subject, found] = material;
-  Record record = record_for(probe, toolkit);
+  Record record = record_for(probe, toolkit, subject);
   if (found && found->result.verdict == Verdict::differs)
     record.read_conventionally_unread(Part::none);
   ReproducerOptions how =

@@ -17,8 +17,7 @@ Subject::Subject(message::Setup setup, const KnownBugs& known, double timeout_se
 Trial Subject::run(const Probe& probe, const Deadline& deadline) {
   const double patience = std::min(timeout_, deadline.seconds_left());
   Outcome outcome = prober_.run_alone(probe, patience);
-  if (patience < timeout_ &&
-      std::ranges::count(outcome.failures, timeout_check, &Failure::check) > 0)
+  if (patience < timeout_ && outcome.fails(timeout_check))
     outcome = {Outcome::State::error, "the time budget ran out"};
   return {probe, std::move(outcome)};
 }

@@ -61,7 +61,7 @@ std::vector<std::string> layout_fields(const OperandRecord& operand, Index strid
 std::vector<Matrix> rounded_members(const OperandRecord& operand) {
   std::vector<Matrix> members(operand.members);
   for (Index i = 0; i < operand.members; ++i) {
-    members[i] = Storage(operand.type, operand.values(operand.type, i)).view().load();
+    members[i] = rounded_to(operand.type, operand.values(operand.type, i));
     if (operand.hermitian && operand.read != Part::all)
       members[i] = mirrored(members[i], operand.read);
   }

@@ -59,9 +59,8 @@ void try_in_fresh_processes(std::vector<OpenFinding>& open, message::Setup setup
 }  // namespace
 
 void Retrial::count(const Suspect& suspect, const Outcome& outcome, Tally& tally) {
-  const bool failed = std::ranges::any_of(outcome.failures, [&](const Failure& failure) {
-    return suspect.check.empty() || failure.check == suspect.check;
-  });
+  const bool failed =
+      suspect.check.empty() ? !outcome.failures.empty() : outcome.fails(suspect.check);
   tally.failed += failed ? 1 : 0;
   tally.tries += failed || outcome.state == Outcome::State::executed ? 1 : 0;
   if (failed) last_failure_ = outcome;
@@ -102,8 +101,7 @@ void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
     const auto outcomes = prober.run_together(probes, timeout_seconds_);
     bool died = false;  // a death is the outcome of all cases in flight, and counts once
     for (std::size_t i = 0; i < each_round; ++i) {
-      const bool dies =
-          std::ranges::count(outcomes[2 * i].failures, crash_check, &Failure::check) > 0;
+      const bool dies = outcomes[2 * i].fails(crash_check);
       if (!dies || !std::exchange(died, true))
         count(suspects_[(next + i) % suspects_.size()], outcomes[2 * i], tally);
     }

@@ -104,7 +104,7 @@ void Supervisor::finish(CaseStore& store, Index position, Outcome outcome) {
   assigned_.erase(position);
   idle_deaths_ = 0;
   // Lanes share the memory, and whatever a library keeps outside its handles.
-  const bool refused = std::ranges::count(outcome.failures, status_check, &Failure::check) > 0;
+  const bool refused = outcome.fails(status_check);
   if (!task.alone && setup_.lanes > 1 && (refused || outcome.state == Outcome::State::too_large)) {
     if (refused) task.beside_others = std::move(outcome);
     requeue(std::move(task), true);

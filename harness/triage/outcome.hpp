@@ -1,6 +1,7 @@
 // What was seen of one case, before it is held against the known bugs.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -56,6 +57,10 @@ struct Outcome {
   double limit = 1;
   double seconds = 0;
   std::string input_hash;
+
+  bool fails(std::string_view check) const {
+    return std::ranges::count(failures, check, &Failure::check) > 0;
+  }
 };
 
 }  // namespace cuconform

@@ -40,7 +40,6 @@ class FindingGroups {
     Group& group = groups_[{result.verdict, result.family, result.bug, check}];
     group.cases.push_back(CaseId::parse(result.id));
     group.symbols.insert(result.symbol);
-    symbols_.insert(result.symbol);
     auto& smallest = group.smallest;
     smallest.insert(std::ranges::upper_bound(smallest, result, is_smaller), result);
     if (smallest.size() > smallest_kept) smallest.pop_back();
@@ -49,8 +48,10 @@ class FindingGroups {
   void append_to(std::vector<Finding>& findings, const CaseStore& store) const {
     if (groups_.empty()) return;
     std::map<std::string, std::vector<CaseId>> passes;
+    for (const auto& [key, group] : groups_)
+      for (const std::string& symbol : group.symbols) passes.try_emplace(symbol);
     store.for_each_result([&](const CaseResult& result) {
-      if (result.verdict == Verdict::pass && symbols_.contains(result.symbol))
+      if (result.verdict == Verdict::pass && passes.contains(result.symbol))
         passes[result.symbol].push_back(CaseId::parse(result.id));
     });
     for (const auto& [key, group] : groups_) {
@@ -82,7 +83,6 @@ class FindingGroups {
     std::vector<CaseResult> smallest;
   };
   std::map<std::tuple<Verdict, std::string, std::string, std::string>, Group> groups_;
-  std::set<std::string> symbols_;
 };
 
 // Nothing if one of its cases took the blame, or may still do so.
