@@ -56,10 +56,11 @@ Operand Grid::whole(std::string_view name, Values values) const {
   return c_.in(name, std::move(values)).on_host().scratch();
 }
 
-Distributed Grid::deal_out(std::string_view name, const Operand& whole, Index first_col,
-                           Part read) const {
-  const auto [count, width, first_row] = c_.axes(devices, block, start);
-  const BlockCyclic layout{count, width, first_row, first_col, whole.rows(), whole.cols()};
+Distributed Grid::deal_out(std::string_view name, const Operand& whole,
+                           std::tuple<Index, Index> corner, Part read) const {
+  const auto [count, width] = c_.axes(devices, block);
+  const auto [row, col] = corner;
+  const BlockCyclic layout{count, width, row - 1, col - 1, whole.rows(), whole.cols()};
   const auto input = whole.input();
   const auto parts = c_.in_out(name, parts_of(layout)).with_values([=](Type type, Index member) {
     return layout.scatter(rogue_parts(layout, type), input(member), read);

@@ -9,8 +9,11 @@ namespace cuconform::mg {
 
 inline const auto devices = number_axis("devices", 1, 1, 32);
 inline const auto block = number_axis("block", 32, 1, 1024);
-// How many rows and columns of the distributed matrix come before the routine's own.
-inline const auto start = number_axis("start", 0, 0, 1024);
+// The row and column, from 1, at which the routine's own part of a distributed matrix starts.
+inline const auto ia = number_axis("ia", 1, 1, 1024);
+inline const auto ja = number_axis("ja", 1, 1, 1024);
+inline const auto ib = number_axis("ib", 1, 1, 1024);
+inline const auto jb = number_axis("jb", 1, 1, 1024);
 
 const char* unsupported(const CaseId& id);
 
@@ -37,7 +40,7 @@ class Grid {
   Object<cusolverMgHandle_t> handle() const { return handle_; }
   // An input as one matrix, which no call takes.
   Operand whole(std::string_view name, Values values) const;
-  Distributed deal_out(std::string_view name, const Operand& whole, Index first_col,
+  Distributed deal_out(std::string_view name, const Operand& whole, std::tuple<Index, Index> corner,
                        Part read = Part::all) const;
   // A row that is dealt out like the columns of this matrix.
   Distributed pivots_for(const Distributed& a) const;

@@ -21,7 +21,7 @@ struct DistributedCholesky {
 DistributedCholesky declare_cholesky(Case& c, const mg::Grid& grid, std::string_view info_name) {
   const Index n = c.id()[axis::n];
   const auto input = grid.whole("A", c.definite(n));
-  const auto a = grid.deal_out("A_parts", input, c.id()[mg::start], Part::lower);
+  const auto a = grid.deal_out("A_parts", input, c.axes(mg::ia, mg::ja), Part::lower);
   return {hermitian_from(input.before(), Part::lower), a, grid.describe(a), grid.info(info_name)};
 }
 
@@ -61,7 +61,7 @@ void mg_potrs(Case& c) {
   const mg::Grid grid(c);
   const auto f = declare_cholesky(c, grid, "potrf_info");
   const auto right_sides = grid.whole("B", c.unscaled(n, nrhs));
-  const auto b = grid.deal_out("B_parts", right_sides, 0);
+  const auto b = grid.deal_out("B_parts", right_sides, c.axes(mg::ib, mg::jb));
   const auto b_descriptor = grid.describe(b);
   const auto info = grid.info("info");
 
@@ -119,8 +119,8 @@ void mg_potri(Case& c) {
   expect_other_triangle(c, f.a);
 }
 
-const std::vector<const Axis*> mg_cholesky_axes{&axis::type, &mg::devices,  &mg::block,
-                                                &mg::start,  &axis::matrix, &axis::scale};
+const std::vector<const Axis*> mg_cholesky_axes{&axis::type, &mg::devices,  &mg::block,  &mg::ia,
+                                                &mg::ja,     &axis::matrix, &axis::scale};
 
 const Family mg_potrf_family{
     "mg",
@@ -128,11 +128,13 @@ const Family mg_potrf_family{
     mg_cholesky_axes,
     {{FUNCTION(cusolverMgPotrf), Form::single, {&axis::n}, mg::unsupported}}};
 
-const Family mg_potrs_family{
-    "mg",
-    mg_potrs,
-    mg_cholesky_axes,
-    {{FUNCTION(cusolverMgPotrs), Form::single, {&axis::n, &axis::nrhs}, mg::unsupported}}};
+const Family mg_potrs_family{"mg",
+                             mg_potrs,
+                             mg_cholesky_axes,
+                             {{FUNCTION(cusolverMgPotrs),
+                               Form::single,
+                               {&axis::n, &axis::nrhs, &mg::ib, &mg::jb},
+                               mg::unsupported}}};
 
 const Family mg_potri_family{
     "mg",

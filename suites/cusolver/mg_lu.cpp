@@ -1,10 +1,9 @@
 // P A = L U, and A X = B from it, on a matrix that is dealt out to several devices.
+#include "suites/cusolver/dense.hpp"
 #include "suites/cusolver/distributed.hpp"
 
 namespace cuconform {
 namespace {
-
-const auto mg_unpivoted = choice_axis<bool>("pivot", {"yes", "no"});
 
 struct DistributedLu {
   Operand input;
@@ -29,10 +28,10 @@ struct DistributedLu {
 
 DistributedLu declare_lu(Case& c, const mg::Grid& grid, Index m, Index n,
                          std::string_view info_name) {
-  const bool unpivoted = c.id()[mg_unpivoted];
+  const bool unpivoted = c.id()[axis::no_pivots];
   // A dominant diagonal makes pivots needless, and partial pivoting finds none.
   const auto input = grid.whole("A", unpivoted ? c.definite(n) : c.general(m, n));
-  const auto a = grid.deal_out("A_parts", input, c.id()[mg::start]);
+  const auto a = grid.deal_out("A_parts", input, c.axes(mg::ia, mg::ja));
   return {input, a, unpivoted ? std::nullopt : std::optional(grid.pivots_for(a)), grid.describe(a),
           grid.info(info_name)};
 }
@@ -79,7 +78,7 @@ void mg_getrs(Case& c) {
   const DistributedLu lu = declare_lu(c, grid, n, n, "getrf_info");
   const mg::Distributed& a = lu.a;
   const auto right_sides = grid.whole("B", c.unscaled(n, nrhs));
-  const auto b = grid.deal_out("B_parts", right_sides, 0);
+  const auto b = grid.deal_out("B_parts", right_sides, c.axes(mg::ib, mg::jb));
   const auto b_descriptor = grid.describe(b);
   const auto info = grid.info("info");
 
@@ -115,13 +114,14 @@ void mg_getrs(Case& c) {
 const char* outside_mg_lu(const CaseId& id) {
   const Index m = id.has(axis::m) ? id[axis::m] : id[axis::n];
   if (id[mg::block] > 512) return "the distributed LU takes blocks of up to 512 columns";
-  if (id[mg_unpivoted] && (m != id[axis::n] || id[axis::matrix] != MatrixClass::random))
+  if (id[axis::no_pivots] && (m != id[axis::n] || id[axis::matrix] != MatrixClass::random))
     return "without pivots, the matrix is a square random one with a dominant diagonal";
   return mg::unsupported(id);
 }
 
-const std::vector<const Axis*> mg_lu_axes{&axis::type,   &mg::devices,  &mg::block,  &mg::start,
-                                          &mg_unpivoted, &axis::matrix, &axis::scale};
+const std::vector<const Axis*> mg_lu_axes{&axis::type,   &mg::devices, &mg::block,
+                                          &mg::ia,       &mg::ja,      &axis::no_pivots,
+                                          &axis::matrix, &axis::scale};
 
 const Family mg_getrf_family{
     "mg",
@@ -129,11 +129,13 @@ const Family mg_getrf_family{
     mg_lu_axes,
     {{FUNCTION(cusolverMgGetrf), Form::single, {&axis::m, &axis::n}, outside_mg_lu}}};
 
-const Family mg_getrs_family{
-    "mg",
-    mg_getrs,
-    mg_lu_axes,
-    {{FUNCTION(cusolverMgGetrs), Form::single, {&axis::n, &axis::nrhs}, outside_mg_lu}}};
+const Family mg_getrs_family{"mg",
+                             mg_getrs,
+                             mg_lu_axes,
+                             {{FUNCTION(cusolverMgGetrs),
+                               Form::single,
+                               {&axis::n, &axis::nrhs, &mg::ib, &mg::jb},
+                               outside_mg_lu}}};
 
 }  // namespace
 }  // namespace cuconform

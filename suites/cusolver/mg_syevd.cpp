@@ -9,7 +9,7 @@ void mg_syevd(Case& c) {
   const auto [n, jobz] = c.axes(axis::n, axis::jobz);
   const mg::Grid grid(c);
   const auto whole = grid.whole("A", c.hermitian(n));
-  const auto a = grid.deal_out("A_parts", whole, 0, Part::lower);
+  const auto a = grid.deal_out("A_parts", whole, {1, 1}, Part::lower);
   const auto descriptor = grid.describe(a);
   const auto w = c.out("W", n).real().on_host();
   const auto info = grid.info("info");

@@ -1,14 +1,21 @@
 // min ‖b − A x‖ for a batch of sparse matrices of full rank that share one pattern.
-#include "harness/cases/variations.hpp"
 #include "suites/cusolver/sparse/system.hpp"
 
 namespace cuconform {
 namespace {
 
+// The workspace is asked for this many more members than are solved, as for the last of several
+// chunks.
+const auto spare_members = number_axis("spare", 0, 0, 1024);
+
 void csrqr_batched(Case& c) {
   const CsrMatrix a = declare_csr(c, recipe_of(c.id()));
   const auto b = c.in("b", c.vector(a.rows));
   const auto x = c.out("x", a.cols);
+
+  const Index most = c.batch() + c.id()[spare_members];
+  const auto queried =
+      most == c.batch() ? a.values : c.in("csrValQueried", c.vector(a.nnz * most)).shared();
 
   const auto state =
       c.create(FUNCTION(cusolverSpCreateCsrqrInfo), FUNCTION(cusolverSpDestroyCsrqrInfo));
@@ -16,8 +23,8 @@ void csrqr_batched(Case& c) {
   const auto work = c.workspace();
   c.call(FUNCTION(cusolverSpXcsrqrAnalysisBatched), a.rows, a.cols, a.nnz, a.descriptor,
          a.row_starts, a.columns, state);
-  c.call(SPARSE(csrqrBufferInfoBatched), a.rows, a.cols, a.nnz, a.descriptor, a.values,
-         a.row_starts, a.columns, c.batch(), state, internal.query(), work.query());
+  c.call(SPARSE(csrqrBufferInfoBatched), a.rows, a.cols, a.nnz, a.descriptor, queried, a.row_starts,
+         a.columns, most, state, internal.query(), work.query());
   c.call(SPARSE(csrqrsvBatched), a.rows, a.cols, a.nnz, a.descriptor, a.values, a.row_starts,
          a.columns, b, x, c.batch(), state, work);
   c.control([=](const Member& i) { lapack::gels(a.load(i), b[i].load(), x[i]); });
@@ -26,19 +33,13 @@ void csrqr_batched(Case& c) {
   expect_solution(c, a.dense, x, b);
 }
 
-const char* outside_batched_qr(const CaseId& id) {
-  if (axis::illegal.text(id[axis::illegal]) == "batchSize")
-    return "the manual's csrqrBatched section promises no refusal of a batchSize";
-  return outside_sparse_systems(id);
-}
-
 const Family csrqr_batched_family{
     "csrqr",
     csrqr_batched,
     {&axis::m, &axis::n, &sparse_axis::pattern, &sparse_axis::base, &axis::scale,
      &sparse_axis::values},
-    {{TYPED(cusolverSpXcsrqrAnalysisBatched, f64), Form::batched, {}, outside_batched_qr},
-     {SPARSE(csrqrsvBatched), Form::batched, {}, outside_batched_qr}}};
+    {{TYPED(cusolverSpXcsrqrAnalysisBatched, f64), Form::batched, {}, outside_sparse_systems},
+     {SPARSE(csrqrsvBatched), Form::batched, {&spare_members}, outside_sparse_systems}}};
 
 }  // namespace
 }  // namespace cuconform

@@ -10,6 +10,10 @@ const auto without_diagonal = choice_axis<bool>("hollow", {"no", "yes"});
 const auto lower_only = choice_axis<bool>("lower", {"no", "yes"});
 const auto rows_shuffled = choice_axis<bool>("shuffle", {"no", "yes"});
 
+const auto metis_options = choice_axis<std::size_t>(
+    "options", {"null", "defaults", "random_matching", "node_growing", "two_sided", "seeded",
+                "uncompressed", "by_component", "pruned", "separators"});
+
 struct CsrStructure {
   Matrix mask;
   Index nnz;
@@ -50,6 +54,26 @@ Operand index_result(Case& c, std::string_view name, Index length) {
   return c.out(name, length).of_type(Type::i32).on_host();
 }
 
+// METIS 5.1 takes 40 options, of which -1 is the default. Each choice sets one.
+Matrix metis_option_array(std::size_t choice) {
+  constexpr std::array<std::pair<Index, double>, 9> places_and_values{
+      {{0, -1}, {2, 0}, {3, 3}, {4, 2}, {8, 7}, {12, 0}, {13, 1}, {14, 60}, {15, 3}}};
+  const auto setting = places_and_values.at(choice - 1);
+  return Matrix::of(40, 1, false,
+                    [&](Index i, Index) { return i == setting.first ? setting.second : -1; });
+}
+
+void order_with_metis(Case& c, const CsrStructure& a, const Operand& p) {
+  const auto call = [&](const auto& options) {
+    c.call(FUNCTION(cusolverSpXcsrmetisndHost), p.rows(), a.nnz, a.descriptor, a.row_starts,
+           a.columns, options, p);
+  };
+  if (const std::size_t choice = c.id()[metis_options])
+    call(c.in("options", fixed(metis_option_array(choice))).of_type(Type::i64).on_host());
+  else
+    call(nullptr);
+}
+
 // What any sound method of its kind must reach on these graphs.
 void expect_good_order(Case& c, const Expression& before, const Expression& after) {
   const auto [n, pattern, shuffled] = c.axes(axis::n, sparse_axis::pattern, rows_shuffled);
@@ -78,9 +102,7 @@ void symmetric_ordering(Case& c) {
        {FUNCTION(cusolverSpXcsrsymrcmHost), FUNCTION(cusolverSpXcsrsymmdqHost),
         FUNCTION(cusolverSpXcsrsymamdHost)})
     if (c.tests(routine)) c.call(routine, n, a.nnz, a.descriptor, a.row_starts, a.columns, p);
-  if (c.tests(FUNCTION(cusolverSpXcsrmetisndHost)))
-    c.call(FUNCTION(cusolverSpXcsrmetisndHost), n, a.nnz, a.descriptor, a.row_starts, a.columns,
-           nullptr, p);
+  if (c.tests(FUNCTION(cusolverSpXcsrmetisndHost))) order_with_metis(c, a, p);
   const auto method =
       c.tests(FUNCTION(cusolverSpXcsrsymrcmHost)) ? reverse_cuthill_mckee : minimum_degree;
   c.control([=](const Member& i) { p[i].store(method(a.mask)); });
@@ -174,13 +196,14 @@ const Family csrperm_family{"csrorder",
                             structure_axes,
                             {on_a_pattern(TYPED(cusolverSpXcsrpermHost, f64), {&axis::m})}};
 const Family csrzfd_family{"csrorder", csrzfd, structure_axes, {on_a_pattern(SPARSE(csrzfdHost))}};
-const Family symmetric_ordering_family{"csrorder",
-                                       symmetric_ordering,
-                                       structure_axes,
-                                       {on_a_pattern(TYPED(cusolverSpXcsrsymmdqHost, f64)),
-                                        on_a_pattern(TYPED(cusolverSpXcsrsymamdHost, f64)),
-                                        on_a_pattern(TYPED(cusolverSpXcsrmetisndHost, f64)),
-                                        on_a_pattern(TYPED(cusolverSpXcsrsymrcmHost, f64))}};
+const Family symmetric_ordering_family{
+    "csrorder",
+    symmetric_ordering,
+    structure_axes,
+    {on_a_pattern(TYPED(cusolverSpXcsrsymmdqHost, f64)),
+     on_a_pattern(TYPED(cusolverSpXcsrsymamdHost, f64)),
+     on_a_pattern(TYPED(cusolverSpXcsrmetisndHost, f64), {&metis_options}),
+     on_a_pattern(TYPED(cusolverSpXcsrsymrcmHost, f64))}};
 
 }  // namespace
 }  // namespace cuconform
