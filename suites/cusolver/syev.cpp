@@ -43,6 +43,8 @@ void syevdx(Case& c) {
 }
 
 void syevj(Case& c) {
+  if (c.batched() && c.id()[axis::n] > 32 && c.library_before({10, 0, 0}))
+    throw Unavailable("syevjBatched takes orders up to 32 in CUDA 9");
   const auto [jobz, uplo, n, a, w, info, b, found, bounds] = declare_eigenproblem(c);
   const auto params = JACOBI_OPTIONS(c, Syevj, syevj);
   const auto work = c.workspace();

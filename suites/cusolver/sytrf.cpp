@@ -16,6 +16,11 @@ int ldl_without_pivots(bool hermitian, Part uplo, const View& a) {
   return info == 0 || uplo == Part::lower ? info : static_cast<int>(a.rows) + 1 - info;
 }
 
+// Earlier libraries take a null ipiv for an address.
+void require_option_without_pivots(const Case& c) {
+  if (c.library_before({11, 7, 2})) throw Unavailable("LDL always pivots before CUDA 12.8");
+}
+
 template <class Pivots>
 void call_sytrf(Case& c, Part uplo, const Operand& a, const Pivots& pivots, const Operand& info) {
   const Index n = a.rows();
@@ -32,6 +37,7 @@ void call_sytrf(Case& c, Part uplo, const Operand& a, const Pivots& pivots, cons
 void sytrf(Case& c) {
   const auto [n, uplo, unpivoted] = c.axes(axis::n, axis::uplo, axis::no_pivots);
   const bool hermitian = c.tests(DENSE(Xhetrf));
+  if (unpivoted) require_option_without_pivots(c);
   // Without pivots it is stable only where the diagonal dominates.
   Values values = unpivoted ? c.definite(n) : c.hermitian(n);
   if (is_complex(c.type()) && !hermitian) {
@@ -73,6 +79,7 @@ struct LdlFactors {
 LdlFactors declare_ldl_factors(Case& c, bool hermitian) {
   const auto [n, uplo, unpivoted, scale] =
       c.axes(axis::n, axis::uplo, axis::no_pivots, axis::scale);
+  if (unpivoted) require_option_without_pivots(c);
   const auto draw = [=](Type, Random& random, bool) {
     return unpivoted ? Evaluator(nullptr)(no_pivots(n)) : random_ldl_pivots(n, uplo, random);
   };

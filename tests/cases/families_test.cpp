@@ -55,6 +55,35 @@ TEST(Families, GemmExGetsTheComputeTypeOfItsLibrary) {
       Unavailable);
 }
 
+TEST(Families, AnOptionIsUnavailableInALibraryThatLacksIt) {
+  for (const auto& [id, lacks, has] : std::vector<std::tuple<std::string, Version, Version>>{
+           {"cusolverDnDsytrf/n=4,pivots=no", {11, 7, 1}, {11, 7, 2}},
+           {"cusolverDnXsytrs/n=4,nrhs=1,pivots=no", {11, 7, 1}, {11, 7, 2}},
+           {"cusolverDnDsyevjBatched/n=33", {9, 2, 0}, {11, 0, 1}}}) {
+    EXPECT_THROW(Case::record(CaseId::parse(id), nullptr, lacks), Unavailable) << id;
+    EXPECT_NO_THROW(Case::record(CaseId::parse(id), nullptr, has)) << id;
+  }
+  for (const char* id : {"cusolverDnDsytrf/n=4", "cusolverDnDsyevjBatched/n=32"})
+    EXPECT_NO_THROW(Case::record(CaseId::parse(id), nullptr, Version{9, 2, 0})) << id;
+}
+
+TEST(Families, MgStartsEachMatrixWhereItsAxesSay) {
+  const Record record = Case::record(
+      CaseId::parse("cusolverMgPotrs/n=9,nrhs=8,ia=2,ja=3,ib=4,jb=5"), nullptr, std::nullopt);
+  std::vector<Index> integers;
+  for (const Argument& argument : record.steps.back().arguments)
+    if (argument.kind == Argument::Kind::integer) integers.push_back(argument.value);
+  EXPECT_THAT(integers, testing::ElementsAre(9, 8, 2, 3, 4, 5));
+}
+
+TEST(Families, TheSparseBatchIsQueriedForMoreThanItSolves) {
+  const Record record = Case::record(
+      CaseId::parse("cusolverSpDcsrqrsvBatched/m=3,n=3,queried=40,batch=7"), nullptr, std::nullopt);
+  EXPECT_EQ((record.steps.end()[-2].arguments.end() - 4)->value, 40);
+  EXPECT_EQ((record.steps.back().arguments.end() - 3)->value, 7);
+  EXPECT_ANY_THROW(CaseId::parse("cusolverSpDcsrqrsvBatched/m=3,n=3,queried=7,batch=7"));
+}
+
 // A wrong argument does not compile.
 template <class Parameter, class Given>
 concept Takes = requires(const Given& given) { argument_for<Parameter>(given); };

@@ -4,16 +4,15 @@
 namespace cuconform {
 namespace {
 
-// The workspace is asked for this many more members than are solved, as for the last of several
-// chunks.
-const auto spare_members = number_axis("spare", 0, 0, 1024);
+// The manual has the query name the largest batch that will be solved. 0 stands for the case's own.
+const auto queried_batch = number_axis("queried", 0, 0, 1024);
 
 void csrqr_batched(Case& c) {
   const CsrMatrix a = declare_csr(c, recipe_of(c.id()));
   const auto b = c.in("b", c.vector(a.rows));
   const auto x = c.out("x", a.cols);
 
-  const Index most = c.batch() + c.id()[spare_members];
+  const Index most = std::max(c.batch(), c.id()[queried_batch]);
   const auto queried =
       most == c.batch() ? a.values : c.in("csrValQueried", c.vector(a.nnz * most)).shared();
 
@@ -33,13 +32,19 @@ void csrqr_batched(Case& c) {
   expect_solution(c, a.dense, x, b);
 }
 
+const char* outside_batched_solve(const CaseId& id) {
+  if (id[queried_batch] != 0 && id[queried_batch] <= id[axis::batch])
+    return "queried must be above batch";
+  return outside_sparse_systems(id);
+}
+
 const Family csrqr_batched_family{
     "csrqr",
     csrqr_batched,
     {&axis::m, &axis::n, &sparse_axis::pattern, &sparse_axis::base, &axis::scale,
      &sparse_axis::values},
     {{TYPED(cusolverSpXcsrqrAnalysisBatched, f64), Form::batched, {}, outside_sparse_systems},
-     {SPARSE(csrqrsvBatched), Form::batched, {&spare_members}, outside_sparse_systems}}};
+     {SPARSE(csrqrsvBatched), Form::batched, {&queried_batch}, outside_batched_solve}}};
 
 }  // namespace
 }  // namespace cuconform
