@@ -52,10 +52,10 @@ double excess(int n, auto query, auto solve) {
 template <class T>
 int count_faults(const char* name, auto query, auto solve) {
   int faults = 0;
-  std::printf("%s, worst of 6:", name);
-  for (const int n : {513, 1025, 2049}) {
+  std::printf("%s, worst of 40:", name);
+  for (const int n : {513, 769, 1025, 2049}) {
     double worst = 0;
-    for (int i = 0; i < 6; ++i) worst = std::max(worst, excess<T>(n, query, solve));
+    for (int i = 0; i < 40; ++i) worst = std::max(worst, excess<T>(n, query, solve));
     std::printf("  n=%d %.1f", n, worst);
     faults += worst > 4;
   }
