@@ -2,7 +2,7 @@
 // and exit 1 if the fault shows:
 //
 //   g++ -std=c++20 -O2 NAME.cpp -I$CUDA_HOME/include -L$CUDA_HOME/lib64 -lcusolver -lcublas
-//   -lcublasLt -lcudart
+//   -lcublasLt -lcusparse -lcudart
 #pragma once
 
 #include <cublas_v2.h>
