@@ -1,5 +1,7 @@
 // XsyevBatched decomposes 65,535 matrices of order 2, and fails for one more. The workspace takes
 // 17 GB in single precision, so it stays on the device.
+#include <array>
+
 #include "standalone.hpp"
 
 namespace {
@@ -7,7 +9,7 @@ namespace {
 template <class T>
 bool is_refused(int batch) {
   constexpr int n = 2;
-  constexpr cudaDataType types[]{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+  constexpr std::array types{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
   constexpr cudaDataType type = types[type_index<T>];
   constexpr cudaDataType real_type = types[type_index<Real<T>>];
   const Device<T> a(matrix<T>(n, long{n} * batch, [](long, long) { return standard_normal(); }));

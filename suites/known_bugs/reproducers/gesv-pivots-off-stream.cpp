@@ -79,7 +79,7 @@ int main() {
   require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   require(cusolverDnSetStream(solver(), stream));
   pivots_are_late(stream, false);
-  int faults = pivots_are_late(stream, true);
-  for (const int order : {64, 512, 2049}) faults += pivots_depend_on_stream(stream, order);
-  return faults > 0 ? 1 : 0;
+  bool faulty = pivots_are_late(stream, true);
+  for (const int order : {64, 512, 2049}) faulty |= pivots_depend_on_stream(stream, order);
+  return faulty ? 1 : 0;
 }
