@@ -8,22 +8,24 @@ function(embed name text)
 endfunction()
 
 set(support "")
-foreach(part reference/half harness/repro/support/matrix harness/repro/support/algebra
+foreach(part reference/narrow_float harness/cases/span harness/repro/support/matrix
+        harness/repro/support/algebra harness/repro/support/blas
         harness/repro/support/dense harness/repro/support/sparse harness/repro/support/checks
         harness/repro/support/solve_errors harness/repro/support/block_cyclic
-        harness/repro/support/program harness/repro/support/buffer)
+        harness/repro/support/program harness/repro/support/buffer harness/repro/support/spread)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part}.hpp)
   file(READ ${PROJECT_SOURCE_DIR}/${part}.hpp text)
   string(APPEND support "${text}\n")
 endforeach()
 embed(support.inc "${support}")
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS suites/cusolver/prototypes.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS suites/libraries.hpp suites/cusolver/prototypes.hpp)
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -E -P -x c++ -isystem ${CUCONFORM_CUDA_INCLUDE}
                         -I ${PROJECT_SOURCE_DIR} -include suites/libraries.hpp /dev/null
                 OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX REPLACE "[\n ]+" " " headers "${headers}")
 string(REPLACE "[]" "" headers "${headers}")
+string(REPLACE "(void)" "()" headers "${headers}")
 string(REGEX MATCHALL "cu(blas|solver|sparse)[A-Za-z0-9_]* ?\\([^();]*\\)" prototypes "${headers}")
 # One line each: "cusolverDnSetStream handle streamId".
 list(JOIN prototypes "\n" names)

@@ -61,6 +61,18 @@ Check near_each(const Expression& got, const Expression& want, Index k) {
   return {Check::Kind::near_each, got, want, limits::product, limits::product_growth(k)};
 }
 
+Check near_each(const Expression& got, const Expression& want, Index k,
+                const Arithmetic& arithmetic) {
+  Check check = near_each(got, want, k).in_precision(arithmetic.compute);
+  check.growth = limits::product_growth(k, arithmetic);
+  check.exact_up_to = std::ldexp(1.0, arithmetic.exact_digits());
+  if (arithmetic.narrows()) {
+    check.rounding = ulp_of(arithmetic.output);
+    check.least_norm = smallest_normal(arithmetic.output);
+  }
+  return check;
+}
+
 Check is_inverse(const Expression& got, const Expression& a, Index n) {
   const auto is_identity = [&](const Expression& product) {
     return near(product, identity(n), limits::linear, n).relative_to({a, got});
@@ -177,23 +189,25 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   bool integers = true;
   Evaluator over_magnitudes([&](OperandState leaf) {
     const Matrix a = evaluate.load(leaf);
-    integers =
-        integers && std::ranges::all_of(a.parts(), [](double x) { return x == std::rint(x); });
-    return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
-      return std::abs(a(i, j).real()) + std::abs(a(i, j).imag());
-    });
+    // NaN stands where a routine must not look.
+    integers = integers && std::ranges::all_of(a.parts(), [](double x) {
+                 return x == std::rint(x) || std::isnan(x);
+               });
+    return magnitudes(a);
   });
   const Matrix& gauge = over_magnitudes(check.want);
   const Matrix& got = evaluate(check.got);
   const Matrix& want = evaluate(check.want);
-  if (integers && largest_modulus(gauge) <= std::ldexp(1.0, format_of(type).digits))
+  if (integers && largest_modulus(gauge) <= check.largest_exact(type))
     return score_equal(got, want);
 
   // Below the normal range a rounding error no longer shrinks with the value.
-  const double floor = smallest_normal(type);
+  const double floor = check.underflow_level(type);
   const Matrix error = difference(got, want);
-  const auto [relative, i, j] = worst_entry(
-      error, [&](Index r, Index c) { return modulus(error(r, c)) / (gauge(r, c).real() + floor); });
+  const auto [relative, i, j] = worst_entry(error, [&](Index r, Index c) {
+    const double storing = check.rounding * (modulus(want(r, c)) + floor);
+    return (modulus(error(r, c)) - storing) / (gauge(r, c).real() + floor);
+  });
   Score result{relative / check.growth / check.limit.unit(type), check.limit.threshold, false};
   if (!result.passed()) result.detail = mismatch_text(got, want, i, j);
   return result;

@@ -30,7 +30,16 @@ struct Check {
   std::optional<Type> precision;
   std::vector<Expression> only_if_zero;
   double least_norm = 0;  // under which an input has lost digits to underflow
+  // For near_each: the relative error of storing the result in a narrower type, and the integers
+  // that every type on the way holds, if the precision's own digits do not say.
+  double rounding = 0;
+  std::optional<double> exact_up_to;
   std::shared_ptr<const Check> alternative;
+
+  double underflow_level(Type type) const { return std::max(smallest_normal(type), least_norm); }
+  double largest_exact(Type type) const {
+    return exact_up_to.value_or(std::ldexp(1.0, format_of(type).digits));
+  }
 
   // For `near`: divide by the norms of these, and not by that of the wanted value.
   Check relative_to(std::vector<Expression> factors) &&;
@@ -59,6 +68,9 @@ Check near_values(const Expression& got, const Expression& want, Limit limit, In
 // Entry by entry, for sums of products of depth k: the error is measured against the same
 // expression over magnitudes. Where all is integer and no partial sum can round, it must be zero.
 Check near_each(const Expression& got, const Expression& want, Index k);
+// The same where inputs, sums and the result have formats of their own.
+Check near_each(const Expression& got, const Expression& want, Index k,
+                const Arithmetic& arithmetic);
 // An algorithm keeps the residual small on one side only, and the manuals do not say which.
 Check is_inverse(const Expression& got, const Expression& a, Index n);
 // ‖I − QᴴQ‖₁ / (rows unit)

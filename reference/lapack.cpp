@@ -20,12 +20,10 @@ std::string description() { return openblas_get_config(); }
 
 void gemm(Op op_a, Op op_b, Scalar alpha, const View& a, const View& b, Scalar beta,
           const View& c) {
-  if (a.type == Type::f16) {
-    // BLAS has no half precision: compute in single and round once, as the Ex routines do.
-    const Storage wide_c(Type::f32, c.load());
-    gemm(op_a, op_b, alpha, Storage(Type::f32, a.load()).view(),
-         Storage(Type::f32, b.load()).view(), beta, wide_c.view());
-    c.store(wide_c.view().load());
+  if (const Type wide = blas_type_of(c.type); a.type != wide || c.type != wide) {
+    // BLAS has no narrow types: compute in a wide one and round once, as the Ex routines do.
+    gemm(op_a, op_b, alpha, Storage(wide, a.load()).view(), Storage(wide, b.load()).view(), beta,
+         Converted(wide, c).view());
     return;
   }
   // The reference BLAS leaves A and B unread at alpha = 0; OpenBLAS's small kernels do not.

@@ -26,10 +26,6 @@ struct Data {
 inline constexpr int gave_up = 1;
 
 inline int as_int(Index size) { return static_cast<int>(size); }
-inline char letter_of(Part uplo) { return uplo == Part::lower ? 'L' : 'U'; }
-
-inline char letter_of(Op op) { return "NTC"[static_cast<int>(op)]; }
-inline char letter_of(Side side) { return side == Side::left ? 'L' : 'R'; }
 
 // The ssymv that OpenBLAS 0.3.21 falls back to on processors newer than itself reads stale scratch
 // memory, NaN included, but only for the lower triangle.

@@ -2,6 +2,7 @@
 // File names are those of LAPACK's TESTING folder.
 #pragma once
 
+#include <algorithm>
 #include <numbers>
 
 #include "reference/type.hpp"
@@ -16,12 +17,49 @@ struct Limit {
   double tolerance(Type type) const { return threshold * unit(type); }
 };
 
+// The formats that a sum of products passes through.
+struct Arithmetic {
+  Type compute;
+  Type output = compute;
+  int input_digits = 0;  // if the inputs are cut to fewer than the compute type has
+  int sum_digits = format_of(compute).digits;
+  bool reduces_in_output = false;  // the parts of a split sum may be kept in the output's type
+
+  bool narrows() const { return format_of(output).digits < format_of(compute).digits; }
+  int exact_digits() const { return std::min(sum_digits, format_of(output).digits); }
+};
+
 namespace limits {
 
 // dblat3, entry by entry. It sets no factor for the depth, but stops at k = 9; beyond that,
 // rounding errors add up like a random walk.
 inline constexpr Limit product{16, 1};
 inline double product_growth(Index k) { return k <= 9 ? 1 : std::sqrt(static_cast<double>(k) / 9); }
+
+// In ulps of the compute type. Cutting both factors costs a product up to two ulps of their format.
+// A sum is split into parts of 64 terms or more, and storing each costs an ulp of the output.
+inline double product_growth(Index k, const Arithmetic& arithmetic) {
+  const auto ulps_of = [&](int digits) {
+    return std::ldexp(1.0, format_of(arithmetic.compute).digits - digits);
+  };
+  double roundings = arithmetic.input_digits > 0 ? 2 * ulps_of(arithmetic.input_digits) : 0;
+  if (arithmetic.reduces_in_output && arithmetic.narrows())
+    roundings +=
+        (1 + std::sqrt(static_cast<double>(k) / 64)) * ulps_of(format_of(arithmetic.output).digits);
+  return product_growth(k) * ulps_of(arithmetic.sum_digits) + roundings / product.threshold;
+}
+
+// A rotation in a 16-bit type is computed in single precision. A check multiplies up to three
+// results, each half an ulp off, and adds two such terms.
+inline constexpr Limit narrow_rotation{4, 1};
+
+// Half a unit, and the error of scaling a sum of up to 2¹⁵ in single precision before that.
+inline constexpr double rounded_to_integer = 0.5 + 0x1p-7;
+
+// The significands of TF32, and of the sums in Hopper's 8-bit tensor cores, of which the manual
+// says only that they are less precise (FAST_ACCUM). DeepSeek-V3's report, section 3.3.2, has 14.
+inline constexpr int tf32_digits = 11;
+inline constexpr int fp8_sum_digits = 14;
 
 // dtest.in, for dget01, dpot01, dqrt01, dqrt16 and dqrt17.
 inline constexpr Limit linear{30, 0.5};

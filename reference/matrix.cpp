@@ -1,5 +1,6 @@
 #include "reference/matrix.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace cuconform {
@@ -21,6 +22,12 @@ bool is_finite(const Matrix& a) {
 }
 
 Matrix as_complex(const Matrix& a) { return Matrix::of(a.rows(), a.cols(), true, a); }
+
+Matrix magnitudes(const Matrix& a) {
+  return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
+    return std::abs(a(i, j).real()) + std::abs(a(i, j).imag());
+  });
+}
 
 double norm_1(const Matrix& a) {
   double norm = 0;

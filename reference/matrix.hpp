@@ -64,6 +64,8 @@ inline double modulus(Scalar z) {
 
 bool is_finite(const Matrix& a);
 Matrix as_complex(const Matrix& a);
+// |re| + |im|
+Matrix magnitudes(const Matrix& a);
 double norm_1(const Matrix& a);
 double largest_modulus(const Matrix& a);
 Matrix apply(Op op, const Matrix& a);

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "reference/half.hpp"
+#include "reference/narrow_float.hpp"
 
 namespace cuconform {
 namespace {
@@ -22,7 +22,20 @@ void for_each_column(const View& view, Part part, Convert convert) {
     if (real == Type::f64) convert(reinterpret_cast<double*>(stored), at, count);
     if (real == Type::i32) convert(reinterpret_cast<std::int32_t*>(stored), at, count);
     if (real == Type::i64) convert(reinterpret_cast<std::int64_t*>(stored), at, count);
+    if (real == Type::bf16) convert(reinterpret_cast<Bfloat16*>(stored), at, count);
+    if (real == Type::e4m3) convert(reinterpret_cast<Float8E4M3*>(stored), at, count);
+    if (real == Type::e5m2) convert(reinterpret_cast<Float8E5M2*>(stored), at, count);
+    if (real == Type::i8) convert(reinterpret_cast<std::int8_t*>(stored), at, count);
+    if (real == Type::u8) convert(reinterpret_cast<std::uint8_t*>(stored), at, count);
   }
+}
+
+template <class Real>
+Real narrowed(double value) {
+  if constexpr (std::is_integral_v<Real> && sizeof(Real) == 1)
+    value = std::fmin(std::fmax(std::rint(value), std::numeric_limits<Real>::min()),
+                      std::numeric_limits<Real>::max());
+  return static_cast<Real>(value);
 }
 
 }  // namespace
@@ -45,7 +58,7 @@ void View::store(const Matrix& values, Part part) const {
   }
   const auto wide = values.parts();
   for_each_column(*this, part, [&]<class Real>(Real* stored, Index at, Index count) {
-    for (Index i = 0; i < count; ++i) stored[i] = static_cast<Real>(wide[at + i]);
+    for (Index i = 0; i < count; ++i) stored[i] = narrowed<Real>(wide[at + i]);
   });
 }
 

@@ -20,7 +20,7 @@ struct View {
 
   // Entries outside the part are not read, and come back as zero.
   Matrix load(Part part = Part::all) const;
-  // Rounds to the view's type. Entries outside the part are left alone.
+  // Rounds to the view's type; bytes saturate. Entries outside the part are left alone.
   void store(const Matrix& values, Part part = Part::all) const;
   void store(int value) const { store(Matrix::scalar(value)); }
 };

@@ -7,8 +7,7 @@
 #include "reference/lapack.hpp"
 #include "suites/libraries.hpp"
 
-// Write the exported name, cublasSgemm_v2: cublasSgemm is a macro here, and the legacy function
-// in the library.
+// Write the exported name: cublasSgemm_v2, since cublasSgemm is the legacy function.
 #define FUNCTION(name) routine<decltype(name)>(#name)
 #define TYPED(name, type) routine<decltype(name)>(#name, Type::type)
 #define FOUR_TYPES(prefix, real, complex)                            \
@@ -34,6 +33,8 @@ inline const auto k = size_axis("k");
 inline const auto nrhs = size_axis("nrhs");
 inline const auto trans = choice_axis<Op>("trans", {"N", "T", "C"});
 inline const auto uplo = choice_axis<Part>("uplo", {"L", "U"});
+inline const auto side = choice_axis<Side>("side", {"L", "R"});
+inline const auto diag = choice_axis<Diagonal>("diag", {"N", "U"});
 inline const auto jobz = choice_axis<Job>("jobz", {"V", "N"});
 inline const auto transa = choice_axis<Op>("transa", {"N", "T", "C"});
 inline const auto transb = choice_axis<Op>("transb", {"N", "T", "C"});
@@ -53,10 +54,36 @@ inline auto enumerator_of(Op op) {
 }
 
 inline auto enumerator_of(Type type) {
-  constexpr std::array types{NAMED(CUDA_R_16F), NAMED(CUDA_R_32F), NAMED(CUDA_R_64F),
-                             NAMED(CUDA_C_32F), NAMED(CUDA_C_64F), NAMED(CUDA_R_32I),
-                             NAMED(CUDA_R_64I)};
+  constexpr std::array types{NAMED(CUDA_R_16F),     NAMED(CUDA_R_32F),  NAMED(CUDA_R_64F),
+                             NAMED(CUDA_C_32F),     NAMED(CUDA_C_64F),  NAMED(CUDA_R_32I),
+                             NAMED(CUDA_R_64I),     NAMED(CUDA_R_16BF), NAMED(CUDA_R_8F_E4M3),
+                             NAMED(CUDA_R_8F_E5M2), NAMED(CUDA_R_8I),   NAMED(CUDA_R_8U),
+                             NAMED(CUDA_C_8I)};
   return types.at(static_cast<std::size_t>(type));
+}
+
+inline auto enumerator_of(Diagonal diagonal) {
+  return diagonal == Diagonal::unit ? NAMED(CUBLAS_DIAG_UNIT) : NAMED(CUBLAS_DIAG_NON_UNIT);
+}
+
+inline auto enumerator_of(Side side) {
+  return side == Side::left ? NAMED(CUBLAS_SIDE_LEFT) : NAMED(CUBLAS_SIDE_RIGHT);
+}
+
+// A family's own axes, and those of its matrices.
+inline std::vector<const Axis*> with_matrix_axes(std::vector<const Axis*> axes) {
+  axes.insert(axes.end(), {&axis::matrix, &axis::scale, &axis::pad, &axis::offset});
+  return axes;
+}
+
+// Made from other values, such as the factor of a matrix of the case's class.
+inline Values derived(Values from, std::function<Matrix(Matrix)> change) {
+  from.make = [make = from.make, change = std::move(change)](Type type, Random& random,
+                                                             bool chosen) {
+    return change(make(type, random, chosen));
+  };
+  from.hermitian = false;
+  return from;
 }
 
 }  // namespace cuconform

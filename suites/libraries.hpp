@@ -3,8 +3,11 @@
 
 #define DISABLE_CUSOLVER_DEPRECATED
 #define DISABLE_CUSOLVERMG_DEPRECATED
+// cublas_v2.h only hides the legacy functions behind macros, so it is kept out.
+#include <cublas.h>
+#define CUBLAS_V2_H_
 #include <cublasLt.h>
-#include <cublas_v2.h>
+#include <cublasXt.h>
 #include <cusolverDn.h>
 #include <cusolverMg.h>
 #include <cusolverRf.h>

@@ -10,17 +10,25 @@ namespace cuconform {
 // In a call it is a pointer, or an array of them; in a check, its value after the calls.
 class Operand : public Expression {
  public:
-  Operand(Record& record, std::size_t index)
+  // The list as the family declared it. It is shared, since a control outlives its case.
+  using List = std::shared_ptr<std::vector<OperandRecord>>;
+
+  Operand(List list, std::size_t index)
       : Expression(OperandState{index, false}),
-        record_(&record),
+        list_(std::move(list)),
         index_(index),
         before_(OperandState{index, true}) {}
 
   std::size_t index() const { return index_; }
   Index rows() const { return data().rows; }
   Index cols() const { return data().cols; }
-  Index ld() const { return data().ld; }
-  Index stride() const { return data().stride; }
+  Index members() const { return data().members; }
+  // As the library has it. Of a thin operand, the host has fewer rows and columns.
+  Span layout() const {
+    return data().span.value_or(Span{data().rows, data().cols, data().ld, data().stride});
+  }
+  Index ld() const { return layout().ld; }
+  Index stride() const { return layout().stride; }
   // Its value before the calls, with zero for what must not be read.
   const Expression& before() const { return before_; }
   View operator[](const Member& member) const { return member(index_); }
@@ -50,13 +58,14 @@ class Operand : public Expression {
   Operand with_values(std::function<Matrix(Type, Index member)> values) const {
     return data().values = std::move(values), *this;
   }
+  Operand misaligned_by(Index elements) const { return data().misalignment = elements, *this; }
   // One copy for the whole batch.
   Operand shared() const { return data().members = 1, *this; }
 
  private:
-  OperandRecord& data() const { return record_->operands.at(index_); }
+  OperandRecord& data() const { return list_->at(index_); }
 
-  Record* record_;
+  List list_;
   std::size_t index_;
   Expression before_;
 };
@@ -88,6 +97,20 @@ AddressOf<Enum> address_of(Enumerator<Enum> enumerator) {
   return {enumerator};
 }
 
+// Of any width up to 64 bits, since all are little-endian.
+inline Argument address_of(Index value) { return {Argument::Kind::integer_address, value}; }
+
+inline Argument address_of(const Operand& operand) {
+  return {Argument::Kind::operand_address, static_cast<Index>(operand.index())};
+}
+
+// For a prototype that does not say which it takes.
+inline Argument pointer_to(const Operand& operand, bool each_member) {
+  return {.kind = Argument::Kind::operand,
+          .value = static_cast<Index>(operand.index()),
+          .pointer_array = each_member};
+}
+
 template <class Descriptor>
 struct Object {
   Index index;
@@ -114,6 +137,9 @@ struct Workspace {
   Index parts = 0;
   SizeQuery query() const { return {index}; }
   Size size() const { return {index}; }
+  Argument offer(Index entry, Index bytes) const {
+    return {.kind = Argument::Kind::offer, .value = index, .entry = entry, .entry_bytes = bytes};
+  }
 };
 
 // `argument_for<P>(x)` exists only where x may be passed as a P.
@@ -130,6 +156,20 @@ template <Floating P, class Number>
   requires std::same_as<Number, double> || std::same_as<Number, Scalar>
 Argument argument_for(Number value) {
   return {.kind = Argument::Kind::number, .number = value};
+}
+// The legacy API takes scalars by value, and options as letters.
+template <Floating P>
+Argument argument_for(const Operand& scalar) {
+  return {.kind = Argument::Kind::number, .number = scalar.input()(0)(0)};
+}
+template <std::same_as<char> P, class Option>
+  requires requires(Option option) { letter_of(option); }
+Argument argument_for(Option option) {
+  return {Argument::Kind::integer, letter_of(option)};
+}
+template <Pointer P, std::same_as<Argument> Made>
+Argument argument_for(const Made& argument) {
+  return argument;
 }
 template <Pointer P>
 Argument argument_for(Slices slices) {
@@ -183,11 +223,11 @@ Argument argument_for(Option option) {
   return argument_for<P>(enumerator_of(option));
 }
 
-template <class Prototype>
-struct ArgumentsFor;
+template <class List>
+struct ArgumentsIn;
 
-template <class Status, class First, class... Rest>
-struct ArgumentsFor<Status(First, Rest...)> {
+template <class First, class... Rest>
+struct ArgumentsIn<ParameterList<First, Rest...>> {
   using FirstParameter = First;
 
   template <class... Given>
@@ -203,5 +243,8 @@ struct ArgumentsFor<Status(First, Rest...)> {
     return {argument_for<First>(head), argument_for<Rest>(tail)...};
   }
 };
+
+template <class Prototype>
+using ArgumentsFor = ArgumentsIn<typename SignatureOf<Prototype>::List>;
 
 }  // namespace cuconform

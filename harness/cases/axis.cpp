@@ -21,7 +21,9 @@ std::string Axis::text(Index value) const {
   return choices.empty() ? std::to_string(value) : std::string(choices.at(value));
 }
 
-AxisOf<Index> size_axis(std::string_view name) { return {{name, std::nullopt, 0, largest_size}}; }
+AxisOf<Index> size_axis(std::string_view name, Index highest) {
+  return {{name, std::nullopt, 0, highest}};
+}
 
 AxisOf<Index> number_axis(std::string_view name, Index default_value, Index lowest, Index highest) {
   return {{name, default_value, lowest, highest}};

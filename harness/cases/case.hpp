@@ -19,9 +19,17 @@ struct Values {
   std::function<Matrix(Type, Random&, bool chosen)> make;
   bool is_matrix = false;  // it has a leading dimension, and takes `pad`, `offset` and `gap`
   bool hermitian = false;
-  bool replaceable = true;  // by stored values
-  bool symmetric = false;   // and complex
+  bool replaceable = true;   // by stored values
+  bool symmetric = false;    // and complex
+  std::optional<Index> ld;   // where `pad` does not set it
+  std::optional<Span> span;  // of a thin operand that is no plain matrix
 };
+
+// A size that no memory holds stays one, and does not wrap.
+inline Index saturated_product(Index a, Index b) {
+  constexpr Index most = Index{1} << 60;
+  return b > 0 && a > most / b ? most : a * b;
+}
 
 Values fixed(Matrix values);
 
@@ -44,6 +52,10 @@ class Case {
   }
   const CaseId& id() const { return id_; }
   Type type() const { return record_.type; }
+  // For a symbol whose type is an option of its own.
+  void works_in(Type type) { record_.type = type; }
+  // How many of so many rows or columns the host has.
+  Index kept(Index size) const { return id_[axis::thin] ? Span::kept(size) : size; }
   Form form() const { return id_.symbol().form; }
   bool batched() const { return form() != Form::single; }
   Index batch() const { return record_.members; }
@@ -73,18 +85,27 @@ class Case {
   Operand in_out(std::string_view name, Values values);
   Operand out(std::string_view name, Index rows, Index cols);
   Operand out(std::string_view name, Index length);
+  Operand out(std::string_view name, Values shape);
+  // One array with a pointer to every member of these.
+  Operand pointers_to(std::string_view name, const std::vector<Operand>& targets);
   // In the place of one that this form of the routine lacks. It must not be used.
-  Operand absent() { return {record_, std::numeric_limits<std::size_t>::max()}; }
+  Operand absent() { return {operands_, std::numeric_limits<std::size_t>::max()}; }
   Operand info() { return out("info", 1).of_type(Type::i32); }
 
   // Its size is whatever a call reports through query(), unless it is given here.
   Workspace workspace(std::optional<Index> size = std::nullopt) { return add_workspace({size}); }
-  Workspace host_workspace() { return add_workspace({.on_host = true}); }
+  Workspace host_workspace(std::optional<Index> size = std::nullopt) {
+    return add_workspace({size, true});
+  }
   // A host array of pointers, each to size() elements of the case's type.
   Workspace workspace_in_parts(Index parts) {
     return {add_workspace({.sliced = true}).index, parts};
   }
 
+  // Of those declared so far.
+  void operands_lie_on_the_host() {
+    for (OperandRecord& operand : operands()) operand.on_host = true;
+  }
   // For a library that takes no stream. The case then has the GPU to itself.
   void uses_default_stream() { record_.default_stream = true; }
 
@@ -119,6 +140,8 @@ class Case {
 
   // What LAPACK does to one member in the library's place. Several are done in order.
   void control(std::function<void(const Member&)> on_host);
+  // Where LAPACK has no counterpart: each operand gets its formula's value, rounded once.
+  void control(std::vector<std::pair<Operand, Expression>> formulas);
   void expect(std::string_view name, Check check) {
     record_.checks.push_back({name, std::move(check)});
   }
@@ -145,6 +168,7 @@ class Case {
     const std::size_t chosen = choose(routine.variants);
     return bind(routine.variants[chosen], makers[chosen](given...));
   }
+  std::vector<OperandRecord>& operands() const { return *operands_; }
   std::size_t choose(std::span<const Function> variants) const;
   Step bind(const Function& function, std::vector<Argument> arguments);
   Values drawn(Index rows, Index cols, Structure structure, bool scale) const;
@@ -155,6 +179,7 @@ class Case {
   const StoredInput* stored_;
   std::optional<Version> version_;
   Record record_;
+  Operand::List operands_ = std::make_shared<std::vector<OperandRecord>>();
 };
 
 }  // namespace cuconform

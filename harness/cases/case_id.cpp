@@ -10,6 +10,20 @@
 
 namespace cuconform {
 
+namespace {
+
+bool overflows_an_int(const CaseId& id) {
+  const auto overflows = [&](const Axis* axis) {
+    if (axis->highest != largest_wide_size && axis->default_value) return false;
+    const Index padding = axis->default_value ? 0 : id[axis::pad];
+    return axis != &axis::gap &&
+           std::abs(id.value(*axis)) + padding > std::numeric_limits<int>::max();
+  };
+  return std::ranges::any_of(id.symbol().axes, overflows) && !id.symbol().function.is_wide();
+}
+
+}  // namespace
+
 CaseId::CaseId(const Symbol& symbol) : symbol_(&symbol) {
   values_.reserve(symbol.axes.size());
   for (const Axis* axis : symbol.axes) values_.push_back(axis->default_value.value_or(0));
@@ -75,6 +89,8 @@ Type CaseId::type() const {
 
 const char* CaseId::objection() const {
   if (const char* objection = objection_to_variations(*this)) return objection;
+  if (overflows_an_int(*this))
+    return "the routine takes sizes, leading dimensions and increments below 2147483648";
   const Index bad = value(axis::bad);
   const Index first = value(axis::member);
   if (bad >= 0 && (bad < first || bad >= first + value(axis::batch)))

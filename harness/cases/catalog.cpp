@@ -24,6 +24,22 @@ const std::vector<std::string_view>& symbol_names() {
   return names;
 }
 
+std::vector<const Axis*> axes_of(const Function& function, const Symbols& group,
+                                 const std::vector<const Axis*>& of_the_family) {
+  std::vector<const Axis*> all;
+  for (const bool has_default : {false, true})
+    for (const auto* list : {&group.axes, &of_the_family})
+      std::ranges::copy_if(*list, std::back_inserter(all), [&](const Axis* axis) {
+        return axis->default_value.has_value() == has_default &&
+               (!axis->applies_to || axis->applies_to(function));
+      });
+  if (group.form == Form::strided) all.push_back(&axis::gap);
+  if (group.form != Form::single) all.insert(all.end(), {&axis::batch, &axis::bad});
+  std::ranges::copy(variation_axes(function, all), std::back_inserter(all));
+  all.insert(all.end(), {&axis::member, &axis::seed});
+  return all;
+}
+
 }  // namespace
 
 std::optional<std::size_t> Symbol::find_axis(std::string_view name) const {
@@ -49,21 +65,10 @@ std::vector<const Axis*> Symbol::sizes() const {
 Family::Family(std::string_view name, void (*body)(Case&), const std::vector<const Axis*>& axes,
                const std::vector<Symbols>& symbols,
                const std::vector<std::string_view>& operations) {
-  for (const Symbols& group : symbols) {
-    std::vector<const Axis*> all;
-    for (const bool has_default : {false, true})
-      for (const auto* list : {&group.axes, &axes})
-        std::ranges::copy_if(*list, std::back_inserter(all), [&](const Axis* axis) {
-          return axis->default_value.has_value() == has_default;
-        });
-    if (group.form == Form::strided) all.push_back(&axis::gap);
-    if (group.form != Form::single) all.insert(all.end(), {&axis::batch, &axis::bad});
-    std::ranges::copy(variation_axes(group.functions[0], all), std::back_inserter(all));
-    all.insert(all.end(), {&axis::member, &axis::seed});
+  for (const Symbols& group : symbols)
     for (const Function& function : group.functions)
-      registered_symbols().push_back(
-          {name, function, group.form, all, body, group.objection, operations});
-  }
+      registered_symbols().push_back({name, function, group.form, axes_of(function, group, axes),
+                                      body, group.objection, operations});
 }
 
 const std::deque<Symbol>& catalog() { return registered_symbols(); }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
@@ -14,12 +15,13 @@
 
 struct cublasContext;
 struct cublasLtContext;
+struct cublasXtContext;
 struct cusolverDnContext;
 struct cusolverSpContext;
 
 namespace cuconform {
 
-enum class Handle { cublas, cublas_lt, solver_dense, solver_sparse };
+enum class Handle { cublas, cublas_lt, cublas_xt, solver_dense, solver_sparse };
 
 template <class Parameter>
 inline constexpr std::optional<Handle> handle_taken = std::nullopt;
@@ -27,6 +29,8 @@ template <>
 inline constexpr std::optional<Handle> handle_taken<cublasContext*> = Handle::cublas;
 template <>
 inline constexpr std::optional<Handle> handle_taken<cublasLtContext*> = Handle::cublas_lt;
+template <>
+inline constexpr std::optional<Handle> handle_taken<cublasXtContext*> = Handle::cublas_xt;
 template <>
 inline constexpr std::optional<Handle> handle_taken<cusolverDnContext*> = Handle::solver_dense;
 template <>
@@ -52,10 +56,14 @@ struct Parameter {
   bool enumeration = false;
 };
 
+// The legacy API returns no status. Its value counts as a last parameter, as in the later one.
+enum class Returns { status, nothing, value };
+
 struct Signature {
   int (*invoke)(void* address, const Word* words);
   std::span<const Parameter> parameters;
   std::optional<Handle> handle;  // the first parameter, which the harness fills in
+  Returns returns;
 };
 
 struct Function {
@@ -69,6 +77,16 @@ struct Function {
     if (text.starts_with("cublas")) return Library::cublas;
     if (text.starts_with("cusolverMg")) return Library::cusolver_mg;
     return text.starts_with("cusparse") ? Library::cusparse : Library::cusolver;
+  }
+  bool is_legacy() const {
+    return library() == Library::cublas && !signature->handle &&
+           !std::string_view(name).starts_with("cublasXt") &&
+           !std::string_view(name).ends_with("_v2");
+  }
+  // Its sizes and leading dimensions have 64 bits.
+  bool is_wide() const {
+    return std::string_view(name).ends_with("_64") || signature->handle == Handle::cublas_xt ||
+           signature->handle == Handle::cublas_lt;
   }
 };
 
@@ -96,20 +114,42 @@ P from_word(const Word& word) {
     return static_cast<P>(word.integer);
 }
 
+template <class... Parameters>
+struct ParameterList {
+  static constexpr std::array<Parameter, sizeof...(Parameters)> described{
+      describe_parameter<Parameters>()...};
+  static constexpr std::optional<Handle> handle =
+      handle_taken<std::tuple_element_t<0, std::tuple<Parameters..., void>>>;
+};
+
 template <class Prototype>
 struct SignatureOf;
 
-template <class Status, class First, class... Rest>
-struct SignatureOf<Status(First, Rest...)> {
-  static int invoke(void* address, const Word* words) {
-    return [&]<std::size_t... i>(std::index_sequence<i...>) {
-      return static_cast<int>(reinterpret_cast<Status (*)(First, Rest...)>(address)(
-          from_word<First>(words[0]), from_word<Rest>(words[i + 1])...));
-    }(std::index_sequence_for<Rest...>());
+template <class Result, class... Parameters>
+struct SignatureOf<Result(Parameters...)> {
+  static constexpr bool has_value = !std::is_enum_v<Result> && !std::is_void_v<Result>;
+  using List = std::conditional_t<has_value, ParameterList<Parameters..., Result*>,
+                                  ParameterList<Parameters...>>;
+
+  template <std::size_t... i>
+  static Result call(void* address, [[maybe_unused]] const Word* words,
+                     std::index_sequence<i...> /*unused*/) {
+    return reinterpret_cast<Result (*)(Parameters...)>(address)(from_word<Parameters>(words[i])...);
   }
-  static constexpr std::array parameters{describe_parameter<First>(),
-                                         describe_parameter<Rest>()...};
-  static constexpr Signature value{invoke, parameters, handle_taken<First>};
+  static int invoke(void* address, const Word* words) {
+    constexpr std::index_sequence_for<Parameters...> all;
+    if constexpr (std::is_enum_v<Result>)
+      return static_cast<int>(call(address, words, all));
+    else if constexpr (has_value)
+      *from_word<Result*>(words[sizeof...(Parameters)]) = call(address, words, all);
+    else
+      call(address, words, all);
+    return 0;
+  }
+  static constexpr Returns without_value =
+      std::is_void_v<Result> ? Returns::nothing : Returns::status;
+  static constexpr Signature value{invoke, List::described, List::handle,
+                                   has_value ? Returns::value : without_value};
 };
 
 // The variants of one routine, such as its four types. The prototypes stay in the type, so that

@@ -32,7 +32,8 @@ std::vector<std::string_view> names_in_prototype(std::string_view function) {
 bool is_declared(std::string_view function) { return !names_in_prototype(function).empty(); }
 
 std::vector<std::string> parameter_names(const Function& function) {
-  const auto words = names_in_prototype(function.name);
+  auto words = names_in_prototype(function.name);
+  if (function.signature->returns == Returns::value) words.emplace_back("result");
   if (words.size() != function.signature->parameters.size() + 1)
     throw std::logic_error(
         fmt::format("the headers do not name the parameters of {}", function.name));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/cases/function.hpp"
+#include "harness/cases/span.hpp"
 #include "reference/check.hpp"
 #include "reference/view.hpp"
 
@@ -34,6 +35,10 @@ struct OperandRecord {
   // BLAS leaves it unread, but NVIDIA's manual does not say so.
   bool unread_by_convention = false;
   std::function<Matrix(Type, Index member)> values;
+  // The library's layout, where that is too large for the host. The sizes above are the host's.
+  std::optional<Span> span;
+  // If any, it is one array of pointers to every member of these operands.
+  std::vector<std::size_t> points_to;
 };
 
 // The default streams have the driver's own numbers.
@@ -45,20 +50,26 @@ struct Argument {
     number,
     enumerator,
     enumerator_address,
+    integer_address,
     null,
     stream,  // a StreamKind
     operand,
-    object,  // a descriptor that an earlier call made
+    operand_address,  // of a pointer to it
+    object,           // a descriptor that an earlier call made
     object_address,
     size,  // a size that an earlier call reported
     size_address,
     workspace,  // memory of exactly such a size
+    offer,      // an entry of a workspace, if the call that filled it reported so many
   };
   Kind kind;
   Index value = 0;             // the number, or the index of the operand, object or size
   const char* name = nullptr;  // an enumerator's
   Scalar number = 0;
-  Index parts = 0;  // if any, it is a host array of pointers to that many equal slices
+  Index parts = 0;             // if any, it is a host array of pointers to that many equal slices
+  bool pointer_array = false;  // a pointer to each member
+  Index entry = 0;             // of an offer
+  Index entry_bytes = 0;
 };
 
 struct WorkspaceRecord {
@@ -68,7 +79,18 @@ struct WorkspaceRecord {
 };
 
 // The status that a call must give. A refusal ends the case's calls.
-enum class Answer { success, invalid_value, success_or_refusal, zero_pivot, kept };
+enum class Answer {
+  success,
+  invalid_value,
+  success_or_refusal,
+  zero_pivot,
+  kept,
+  success_or_unsupported,  // NOT_SUPPORTED makes the case unavailable
+  any_refusal,
+};
+
+// What the manual promises of a call besides its result.
+enum class Promise { none, same_bits, stream_order, graph };
 
 // Where a call whose answer is kept leaves its status for the checks, if it is 0 or among these.
 struct KeptStatus {
@@ -120,7 +142,8 @@ struct Record {
   std::size_t objects = 0;
   std::vector<WorkspaceRecord> workspaces;
   bool default_stream = false;  // the calls do not keep to the lane's stream
-  bool may_stray = false;       // a library that misses an illegal argument may write anywhere
+  bool alone = false;           // the library keeps state for the process, or could write anywhere
+  Promise promise = Promise::none;
   std::vector<Step> steps;
   KeptStatus kept_status;
   // An unrelated call that must succeed afterwards.
@@ -131,6 +154,11 @@ struct Record {
   std::vector<NamedCheck> checks;
   std::vector<Symptom> symptoms;
   std::vector<Precondition> preconditions;
+
+  void put_first(Step step) {
+    steps.insert(steps.begin(), std::move(step));
+    for (auto& cleanup : cleanups) ++cleanup.first;
+  }
 
   // Makes the first call of this function the last step. What judged the whole case goes too.
   Step& end_at(std::string_view function) {

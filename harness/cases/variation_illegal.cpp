@@ -12,10 +12,14 @@ Index illegal_value(const Record& record, const Step& step, std::size_t position
   const Parameter& parameter =
       step.function.signature->parameters.last(step.arguments.size())[position];
   if (parameter.enumeration) return 99;
-  if (*parameter.type == typeid(signed char)) return 'X';
-  // A leading dimension follows its matrix, and is one short.
-  if (name.starts_with("ld") && step.arguments.at(position - 1).kind == Argument::Kind::operand)
-    return record.operands[step.arguments[position - 1].value].rows - 1;
+  if (*parameter.type == typeid(signed char) || *parameter.type == typeid(char)) return 'X';
+  if (name.starts_with("inc")) return 0;
+  // A leading dimension follows its matrix, or that matrix's type, and is one short.
+  if (name.starts_with("ld")) {
+    const bool typed = step.arguments.at(position - 1).kind == Argument::Kind::enumerator;
+    const Argument& matrix = step.arguments.at(position - (typed ? 2 : 1));
+    if (matrix.kind == Argument::Kind::operand) return record.operands[matrix.value].rows - 1;
+  }
   return -1;
 }
 
@@ -45,7 +49,7 @@ void pass_illegal_argument(Record& record, const CaseId& id) {
       Argument::Kind::integer,
       illegal_value(record, step, position, axis::illegal.choices[id[axis::illegal]])};
   step.answer = Answer::invalid_value;
-  record.may_stray = true;
+  record.alone = true;
 
   record.control = [](const Member&) {};
   // A batch has it in the first member's info.

@@ -1,4 +1,5 @@
-// A setting of the dense solver's handle, made before the calls and taken back after them.
+// A setting of the handle of cuBLAS or the dense solver, made before the calls and taken back after
+// them.
 #include <cusolverDn.h>
 
 #include "harness/cases/variations.hpp"
@@ -15,31 +16,34 @@ namespace {
     }                                                     \
   }
 
-Step stream_setting(StreamKind stream) {
-  return {routine<decltype(cusolverDnSetStream)>("cusolverDnSetStream").variants[0],
+Step stream_setting(bool blas, StreamKind stream) {
+  return {blas ? routine<decltype(cublasSetStream_v2)>("cublasSetStream_v2").variants[0]
+               : routine<decltype(cusolverDnSetStream)>("cusolverDnSetStream").variants[0],
           {{Argument::Kind::stream, static_cast<Index>(stream)}}};
 }
 
-std::pair<Step, Step> set_and_unset(Mode mode) {
+std::pair<Step, Step> set_and_unset(bool blas, Mode mode) {
+  if (mode == Mode::nondeterministic && blas)
+    return {SETTING(cublasSetAtomicsMode, CUBLAS_ATOMICS_ALLOWED),
+            SETTING(cublasSetAtomicsMode, CUBLAS_ATOMICS_NOT_ALLOWED)};
   if (mode == Mode::nondeterministic)
     return {SETTING(cusolverDnSetDeterministicMode, CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS),
             SETTING(cusolverDnSetDeterministicMode, CUSOLVER_DETERMINISTIC_RESULTS)};
   if (mode == Mode::emulated)
     return {SETTING(cusolverDnSetMathMode, CUSOLVER_FP32_EMULATED_BF16X9_MATH),
             SETTING(cusolverDnSetMathMode, CUSOLVER_DEFAULT_MATH)};
-  const Step own = stream_setting(StreamKind::own);
-  if (mode == Mode::default_stream) return {stream_setting(StreamKind::legacy_default), own};
-  return {
-      stream_setting(mode == Mode::thread_stream ? StreamKind::thread_default : StreamKind::green),
-      own};
+  const StreamKind other =
+      mode == Mode::thread_stream ? StreamKind::thread_default : StreamKind::green;
+  return {stream_setting(blas, mode == Mode::default_stream ? StreamKind::legacy_default : other),
+          stream_setting(blas, StreamKind::own)};
 }
 
 }  // namespace
 
-void set_mode(Record& record, Mode mode) {
-  const auto [set, unset] = set_and_unset(mode);
-  record.steps.insert(record.steps.begin(), set);
-  for (auto& [undone, step] : record.cleanups) ++undone;
+void set_mode(Record& record, const CaseId& id) {
+  const Mode mode = id[axis::mode];
+  const auto [set, unset] = set_and_unset(id.symbol().function.library() == Library::cublas, mode);
+  record.put_first(set);
   record.cleanups.insert(record.cleanups.begin(), {0, unset});
   record.default_stream = record.default_stream || mode >= Mode::default_stream;
 }

@@ -11,7 +11,8 @@ void allow_for_underflow(Record& record) {
   Index rows = 1;
   for (const OperandRecord& operand : record.operands) rows = std::max(rows, operand.rows);
   const auto floored = [&](Check check) {
-    check.least_norm = smallest_normal(record.type) * static_cast<double>(rows);
+    check.least_norm =
+        std::max(check.least_norm, smallest_normal(record.type) * static_cast<double>(rows));
     return check;
   };
   for (auto& [name, check] : record.checks) {
@@ -33,8 +34,11 @@ bool has_other_options(const CaseId& id) {
 
 std::vector<const Axis*> variation_axes(const Function& function,
                                         const std::vector<const Axis*>& own) {
+  // Not all of cuBLAS has a matrix or an illegal value, so those families name the axes themselves.
+  if (function.signature->handle == Handle::cublas) return {&axis::mode, &axis::promise};
+  if (function.library() == Library::cublas_lt) return {&axis::promise};
+  if (function.library() == Library::cublas) return {};
   std::vector<const Axis*> axes;
-  if (function.library() < Library::cusolver) return axes;
   if (std::ranges::count(own, &axis::matrix) > 0) axes.push_back(&axis::plant);
   if (function.signature->handle == Handle::solver_dense) axes.push_back(&axis::mode);
   axes.insert(axes.end(), {&axis::illegal, &axis::run});
@@ -46,6 +50,11 @@ const char* objection_to_variations(const CaseId& id) {
     if (!illegal_position(id)) return "the routine has no parameter of the name that illegal gives";
     if (has_other_options(id)) return "illegal takes sizes from 1 and no other option";
   }
+  if (id.has(axis::promise) &&
+      (id[axis::mode] == Mode::emulated || id[axis::mode] == Mode::green_context))
+    return "cuBLAS has no such mode; its emulation is math=emulated";
+  if (id[axis::promise] != Promise::none && id[axis::mode] != Mode::standard)
+    return "promise takes no mode";
   if (id[axis::run] == Extent::query && !is_declared(id.symbol().name() + "_bufferSize"))
     return "the routine has no workspace query";
   if (id[axis::plant] != Plant::none &&
@@ -60,7 +69,11 @@ Record varied(Record record, const CaseId& id, std::optional<Version> version) {
   if (id[axis::plant] != Plant::none) plant_non_finite(record, id);
   if (id[axis::illegal] != 0) pass_illegal_argument(record, id);
   if (id[axis::run] == Extent::query) keep_only_the_query(record, id, version);
-  if (id[axis::mode] != Mode::standard) set_mode(record, id[axis::mode]);
+  if (id[axis::mode] != Mode::standard) set_mode(record, id);
+  if (id.symbol().function.is_legacy()) use_legacy_api(record);
+  record.promise = id[axis::promise];
+  // Another lane's wait for the whole context would end a capture.
+  record.alone = record.alone || record.promise == Promise::graph;
   return record;
 }
 

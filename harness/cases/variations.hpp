@@ -25,11 +25,17 @@ inline const auto mode =
     choice_axis<Mode>("mode", {"standard", "nondeterministic", "emulated", "default_stream",
                                "thread_stream", "green_context"});
 // The parameter, by its name in NVIDIA's header, that gets an illegal value.
-inline const auto illegal = choice_axis<Index>(
-    "illegal", {"none",    "m",    "n",     "k",     "nrhs",  "nnz",   "nnzA", "rank", "batchSize",
-                "lda",     "ldb",  "ldc",   "ldt",   "ldu",   "ldv",   "ldvt", "ldvr", "ldUrand",
-                "ldVrand", "ldda", "lddb",  "lddx",  "uplo",  "trans", "side", "diag", "jobz",
-                "jobu",    "jobv", "jobvt", "jobvr", "itype", "range"});
+inline const auto illegal = only_for(
+    [](const Function& function) { return function.signature->handle != Handle::cublas_xt; },
+    choice_axis<Index>(
+        "illegal", {"none", "m",         "n",      "k",       "nrhs",    "nnz",     "nnzA",
+                    "rank", "batchSize", "lda",    "ldb",     "ldc",     "ldt",     "ldu",
+                    "ldv",  "ldvt",      "ldvr",   "ldUrand", "ldVrand", "ldda",    "lddb",
+                    "lddx", "uplo",      "trans",  "side",    "diag",    "jobz",    "jobu",
+                    "jobv", "jobvt",     "jobvr",  "itype",   "range",   "kl",      "ku",
+                    "incx", "incy",      "transa", "transb",  "mode",    "lda_inv", "batchCount"}));
+inline const auto promise =
+    choice_axis<Promise>("promise", {"none", "same_bits", "stream_order", "graph"});
 inline const auto run = choice_axis<Extent>("run", {"whole", "query"});
 }  // namespace axis
 
@@ -43,7 +49,9 @@ Record varied(Record record, const CaseId& id, std::optional<Version> version);
 
 // One for each axis, each with its file.
 void plant_non_finite(Record& record, const CaseId& id);
-void set_mode(Record& record, Mode mode);
+void set_mode(Record& record, const CaseId& id);
+// Starts the legacy API on the lane's stream, and asks it for the routine's status.
+void use_legacy_api(Record& record);
 // Among the parameters after the handle, counting from 0.
 std::optional<std::size_t> illegal_position(const CaseId& id);
 void pass_illegal_argument(Record& record, const CaseId& id);

@@ -34,6 +34,7 @@ class Caller {
   void* address_of(const Function& function);
   void* handle(Handle kind);
   void* stream_of(StreamKind kind);
+  void hold_back_the_stream(std::byte* operands, Index bytes);
 
   const GpuContext& gpu_;
   LoadedToolkit& toolkit_;
@@ -42,6 +43,7 @@ class Caller {
   std::map<Handle, void*> handles_;
   std::unordered_map<const char*, void*> addresses_;
   Buffer operands_;
+  Buffer other_work_;
   Workspaces workspaces_;
 };
 

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "harness/cases/record.hpp"
 #include "harness/errors.hpp"
 
 namespace cuconform {
@@ -19,6 +20,8 @@ CUdeviceptr device_address(const std::byte* pointer) {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define DRIVER_FUNCTION(name) decltype(&::name) name = find<decltype(&::name)>(#name)
+// One that an old driver may lack.
+#define LATER_FUNCTION(name) api_->find<decltype(&::name)>(#name)
 
 struct GpuContext::Api {
   const Driver& driver;
@@ -45,6 +48,7 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuMemcpyHtoDAsync_v2);
   DRIVER_FUNCTION(cuMemcpyDtoHAsync_v2);
   DRIVER_FUNCTION(cuMemsetD16Async);
+  DRIVER_FUNCTION(cuMemsetD8Async);
   DRIVER_FUNCTION(cuStreamCreate);
   DRIVER_FUNCTION(cuStreamSynchronize);
   DRIVER_FUNCTION(cuCtxSynchronize);
@@ -99,7 +103,6 @@ CUstream GpuContext::new_stream() const {
 
 CUstream GpuContext::new_green_stream() const {
   if (!api_->driver.symbol("cuGreenCtxStreamCreate")) return nullptr;
-#define LATER_FUNCTION(name) api_->find<decltype(&::name)>(#name)
   CUdevResource all{};
   CUdevResource part{};
   unsigned parts = 1;
@@ -129,6 +132,27 @@ void GpuContext::download(std::byte* to, const std::byte* from, Index bytes,
 
 void GpuContext::fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstream stream) const {
   api_->check(api_->cuMemsetD16Async(device_address(to), pattern, bytes / 2, stream));
+}
+
+void GpuContext::clear(std::byte* to, Index bytes, CUstream stream) const {
+  api_->check(api_->cuMemsetD8Async(device_address(to), 0, bytes, stream));
+}
+
+std::string GpuContext::run_as_graph(CUstream stream, const std::function<void()>& enqueue) const {
+  if (!api_->driver.symbol("cuGraphInstantiateWithFlags"))
+    throw Unavailable("the driver is too old for the graphs that cuBLAS makes");
+  CUgraph graph = nullptr;
+  CUgraphExec program = nullptr;
+  api_->check(LATER_FUNCTION(cuStreamBeginCapture_v2)(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+  enqueue();
+  CUresult result = LATER_FUNCTION(cuStreamEndCapture)(stream, &graph);
+  if (result == CUDA_SUCCESS)
+    result = LATER_FUNCTION(cuGraphInstantiateWithFlags)(&program, graph, 0);
+  if (result == CUDA_SUCCESS) result = LATER_FUNCTION(cuGraphLaunch)(program, stream);
+  wait_for(stream);
+  if (program) LATER_FUNCTION(cuGraphExecDestroy)(program);
+  if (graph) LATER_FUNCTION(cuGraphDestroy)(graph);
+  return result == CUDA_SUCCESS ? "" : api_->driver.error_name(result);
 }
 
 void GpuContext::wait_for(CUstream stream) const { api_->check(api_->cuStreamSynchronize(stream)); }

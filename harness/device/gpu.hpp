@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 
@@ -44,6 +45,9 @@ class GpuContext {
   void upload(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void download(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstream_st* stream) const;
+  void clear(std::byte* to, Index bytes, CUstream_st* stream) const;
+  // Makes a graph of what `enqueue` gives the stream, and runs that. Returns the driver's error.
+  std::string run_as_graph(CUstream_st* stream, const std::function<void()>& enqueue) const;
   void wait_for(CUstream_st* stream) const;
   void wait_for_every_stream() const;
 

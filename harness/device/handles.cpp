@@ -2,6 +2,7 @@
 
 #define DISABLE_CUSOLVER_DEPRECATED
 #include <cublasLt.h>
+#include <cublasXt.h>
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 #include <cusolverSp.h>
@@ -12,7 +13,7 @@
 namespace cuconform {
 namespace {
 
-void set_up(LoadedToolkit& toolkit, const Function& function, std::array<Word, 2> arguments) {
+void set_up(LoadedToolkit& toolkit, const Function& function, std::array<Word, 3> arguments) {
   const Library library = function.library();
   void* address = toolkit.symbol(library, function.name);
   if (!address) throw CannotRun(fmt::format("lib{} lacks {}", name_of(library), function.name));
@@ -31,16 +32,21 @@ HandleFunctions functions_of(Handle kind) {
   if (kind == Handle::cublas)
     return {FUNCTION_NAMED(cublasCreate_v2), FUNCTION_NAMED(cublasSetStream_v2)};
   if (kind == Handle::cublas_lt) return {FUNCTION_NAMED(cublasLtCreate)};
+  if (kind == Handle::cublas_xt)
+    return {FUNCTION_NAMED(cublasXtCreate), std::nullopt, FUNCTION_NAMED(cublasXtDeviceSelect)};
   if (kind == Handle::solver_dense)
     return {FUNCTION_NAMED(cusolverDnCreate), FUNCTION_NAMED(cusolverDnSetStream)};
   return {FUNCTION_NAMED(cusolverSpCreate), FUNCTION_NAMED(cusolverSpSetStream)};
 }
 
 void* create_handle(Handle kind, LoadedToolkit& toolkit, CUstream_st* stream) {
-  const auto [create, set_stream] = functions_of(kind);
+  const auto [create, set_stream, select_devices] = functions_of(kind);
   void* handle = nullptr;
   set_up(toolkit, create, {Word{.pointer = static_cast<void*>(&handle)}});
   if (set_stream) set_up(toolkit, *set_stream, {Word{.pointer = handle}, Word{.pointer = stream}});
+  if (int first_gpu = 0; select_devices)
+    set_up(toolkit, *select_devices,
+           {Word{.pointer = handle}, Word{1}, Word{.pointer = &first_gpu}});
   return handle;
 }
 

@@ -12,6 +12,7 @@ namespace cuconform {
 struct HandleFunctions {
   Function create;
   std::optional<Function> set_stream;
+  std::optional<Function> select_devices;
 };
 HandleFunctions functions_of(Handle kind);
 

@@ -67,22 +67,20 @@ View Image::view(std::byte* block, std::size_t operand, Index member) const {
   return {data.type, block + member_offset(operand, member), data.rows, data.cols, data.ld};
 }
 
-Index Image::argument_offset(std::size_t operand, bool pointer_array) const {
-  return pointer_array ? placements_[operand].pointers : member_offset(operand, 0);
-}
-
-void Image::fill(std::byte* block, const std::byte* device_block,
-                 const std::byte* host_block) const {
+void Image::fill(std::byte* block, const AddressOfMember& address_of) const {
   std::fill_n(reinterpret_cast<std::uint16_t*>(block), bytes_ / 2, poison);
   for (const Placement& place : placements_) {
     const OperandRecord& data = record_.operands[place.operand];
-    for (Index member = 0; member < data.members; ++member) {
-      if (data.read != Part::none)
-        view(block, place.operand, member).store(data.values(data.type, member), data.read);
-      if (data.scattered)
-        reinterpret_cast<const std::byte**>(block + place.pointers)[member] =
-            (data.on_host ? host_block : device_block) + member_offset(place.operand, member);
-    }
+    for (Index member = 0; member < data.members && data.read != Part::none; ++member)
+      view(block, place.operand, member).store(data.values(data.type, member), data.read);
+    const auto point = [&](Index at, std::span<const std::size_t> targets) {
+      auto* next = reinterpret_cast<const std::byte**>(block + at);
+      for (const std::size_t target : targets)
+        for (Index member = 0; member < record_.operands[target].members; ++member)
+          *next++ = address_of(target, member);
+    };
+    if (data.scattered) point(place.pointers, {&place.operand, 1});
+    point(place.data, data.points_to);
   }
 }
 
@@ -106,6 +104,17 @@ bool Image::is_untouched(const std::byte* before, const std::byte* after, std::s
                          Index member) const {
   const Index offset = member_offset(operand, member);
   return std::memcmp(before + offset, after + offset, placements_[operand].stride) == 0;
+}
+
+std::string_view Image::first_result_that_differs(const std::byte* one,
+                                                  const std::byte* other) const {
+  for (const Placement& place : placements_) {
+    const OperandRecord& data = record_.operands[place.operand];
+    if (data.written != Part::none && !data.scratch &&
+        std::memcmp(one + place.data, other + place.data, data.members * place.stride) != 0)
+      return data.name;
+  }
+  return {};
 }
 
 std::optional<Index> Image::first_illegal_change(const Placement& place, const std::byte* before,

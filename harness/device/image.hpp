@@ -8,8 +8,8 @@
 
 namespace cuconform {
 
-// Repeated, it is NaN in every floating-point type and a negative integer. In double precision
-// it signals, so that even adding zero to it shows.
+// Repeated, it is a negative integer, and NaN in every floating-point type (in every other entry
+// of 8 bits). In double precision it signals, so that even adding zero to it shows.
 inline constexpr std::uint16_t poison = 0xFFF5;
 
 class Image {
@@ -22,12 +22,13 @@ class Image {
   // The operands on the device come first.
   Index device_bytes() const { return device_bytes_; }
 
-  // Poison everywhere, then the inputs. Pointer arrays point into the block where
-  // their operand will be.
-  void fill(std::byte* block, const std::byte* device_block, const std::byte* host_block) const;
+  // Where the library will find it.
+  using AddressOfMember = std::function<std::byte*(std::size_t operand, Index member)>;
+  // Poison everywhere, then the inputs and the arrays of pointers.
+  void fill(std::byte* block, const AddressOfMember& address_of) const;
+  Index member_offset(std::size_t operand, Index member) const;
   View view(std::byte* block, std::size_t operand, Index member) const;
-  // Of what a call is given: the first member, or the array of pointers.
-  Index argument_offset(std::size_t operand, bool pointer_array) const;
+  Index pointers_offset(std::size_t operand) const { return placements_[operand].pointers; }
   // In elements.
   Index member_stride(std::size_t operand) const {
     return placements_[operand].stride / size_of(record_.operands[operand].type);
@@ -36,6 +37,9 @@ class Image {
 
   bool is_untouched(const std::byte* before, const std::byte* after, std::size_t operand,
                     Index member) const;
+
+  // Its name; empty if there is none.
+  std::string_view first_result_that_differs(const std::byte* one, const std::byte* other) const;
 
   struct Trespass {
     std::string_view check;
@@ -55,7 +59,6 @@ class Image {
     Index end;
   };
   void place(std::size_t operand);
-  Index member_offset(std::size_t operand, Index member) const;
   std::optional<Index> first_illegal_change(const Placement& place, const std::byte* before,
                                             const std::byte* after) const;
   Trespass describe(const Placement& place, Index offset) const;

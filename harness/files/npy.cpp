@@ -8,7 +8,7 @@
 #include "harness/files/formats.hpp"
 #include "harness/files/npy_header.hpp"
 #include "harness/files/refusals.hpp"
-#include "reference/half.hpp"
+#include "reference/narrow_float.hpp"
 #include "reference/view.hpp"
 
 namespace cuconform {

@@ -18,7 +18,7 @@ std::string pointee_source(const Parameter& parameter) {
 
 // For a Buffer, which needs only the size of a workspace's element.
 std::string_view element_source(const Parameter& parameter, Type type) {
-  if (parameter.element_bytes <= 1) return "char";
+  if (parameter.element_bytes <= 1 || parameter.element_bytes > 16) return "char";
   if (parameter.integer_element) return cpp_type(Type::i32);
   return cpp_type(parameter.element_bytes == size_of(type) ? type : real_of(type));
 }
@@ -26,7 +26,8 @@ std::string_view element_source(const Parameter& parameter, Type type) {
 std::string integer_source(Index value, const Parameter& parameter) {
   if (parameter.enumeration)
     return fmt::format("static_cast<{}>({})", type_source(parameter), value);
-  if (*parameter.type == typeid(signed char)) return fmt::format("'{}'", static_cast<char>(value));
+  if (*parameter.type == typeid(signed char) || *parameter.type == typeid(char))
+    return fmt::format("'{}'", static_cast<char>(value));
   return std::to_string(value);
 }
 
@@ -44,7 +45,8 @@ class CallWriter {
 
   CallSource write(double time_limit) {
     if (time_limit > 0) source_.calls += fmt::format("alarm({:.0f});\n", std::ceil(time_limit));
-    for (const Step& step : record_.steps) call(step);
+    for (const Step& step : record_.steps)
+      call(step, &step == &record_.steps.back() ? record_.promise : Promise::none);
     if (record_.next_call) {
       source_.calls +=
           "// Sound by itself: it fails only if the call before left an error behind.\n";
@@ -53,6 +55,9 @@ class CallWriter {
     if (record_.default_stream) source_.calls += "wait_for_every_stream();\n";
     source_.calls += wrapped("fetch(", buffers_, ");");
     for (const auto& [undone, step] : record_.cleanups | std::views::reverse) call(step);
+    if (record_.promise == Promise::same_bits)
+      source_.calls = fmt::format("for (int pass = 0; pass < 2; ++pass) {{\n{}}}\n",
+                                  indented(for_each_operand("restore") + source_.calls));
     return std::move(source_);
   }
 
@@ -75,7 +80,7 @@ class CallWriter {
   std::string handle(Handle kind) {
     if (handles_.contains(kind)) return handles_[kind];
     const std::string name = handles_[kind] = names_.claim("handle");
-    const auto [create, set_stream] = functions_of(kind);
+    const auto [create, set_stream, select_devices] = functions_of(kind);
     source_.handles +=
         fmt::format("{0} {1} = nullptr;\nSET_UP({2}(&{1}));\n",
                     pointee_source(create.signature->parameters[0]), name, create.name);
@@ -84,19 +89,33 @@ class CallWriter {
     if (set_stream) {
       source_.handles += fmt::format("SET_UP({}({}, stream));\n", set_stream->name, name);
       source_.steps.insert(position + 1, {*set_stream});
+    } else if (select_devices) {
+      source_.handles +=
+          fmt::format("int gpu = 0;\nSET_UP({}({}, 1, &gpu));\n", select_devices->name, name);
+      source_.steps.insert(position + 1, {*select_devices});
     }
     return name;
   }
 
-  std::string wrapper(Answer answer) const {
+  std::string wrapper(const Step& step) const {
+    const Answer answer = step.answer;
+    if (answer == Answer::invalid_value)
+      return fmt::format("require_refusal(/*INVALID_VALUE=*/{}, ",
+                         step.function.library() < Library::cusolver ? 7 : 3);
     const auto& [operand, among] = record_.kept_status;
     if (answer == Answer::kept)
       return fmt::format("keep_status({}, {{{}}}, ", buffers_[operand], fmt::join(among, ", "));
-    return std::array{"CALL(", "require_refusal(", "allow_refusal(", "require_zero_pivot("}.at(
-        static_cast<std::size_t>(answer));
+    return std::array{"CALL(",
+                      "",
+                      "allow_refusal(",
+                      "require_zero_pivot(",
+                      "",
+                      "allow_unsupported(",
+                      "require_any_refusal("}
+        .at(static_cast<std::size_t>(answer));
   }
 
-  void call(const Step& step) {
+  void call(const Step& step, Promise promise = Promise::none) {
     const Signature& signature = *step.function.signature;
     const auto parameters = parameter_names(step.function);
     std::vector<std::string> arguments;
@@ -104,9 +123,27 @@ class CallWriter {
     for (const Argument& argument : step.arguments)
       arguments.push_back(
           pass(argument, signature.parameters[arguments.size()], parameters[arguments.size()]));
-    source_.calls +=
-        wrapped(fmt::format("{}{}(", wrapper(step.answer), step.function.name), arguments, "));");
+    std::string start = signature.returns == Returns::nothing ? "" : wrapper(step);
+    if (signature.returns == Returns::value) {
+      start = fmt::format("keep_result({}, ", arguments.back());
+      arguments.pop_back();
+    }
+    source_.calls += under(promise, wrapped(start + step.function.name + '(', arguments,
+                                            start.empty() ? ");" : "));"));
     source_.steps.push_back(step);
+  }
+
+  std::string for_each_operand(std::string_view method) const {
+    std::string text;
+    for (const OperandRecord& operand : record_.operands)
+      text += fmt::format("{}.{}();\n", operand.name, method);
+    return text;
+  }
+
+  std::string under(Promise promise, const std::string& call) const {
+    if (promise == Promise::graph)
+      return "begin_capture();\n" + call + "run_what_was_captured();\n";
+    return promise == Promise::stream_order ? for_each_operand("hold_back") + call : call;
   }
 
   // Declares, before the call, whatever it is the first to use.
@@ -123,6 +160,13 @@ class CallWriter {
         return argument.name;
       case Argument::Kind::enumerator_address:
         return fmt::format("address_of({})", argument.name);
+      case Argument::Kind::integer_address:
+        return fmt::format("address_of({})", value);
+      case Argument::Kind::operand_address:
+        return fmt::format("address_of_pointer({})", buffers_[value]);
+      case Argument::Kind::offer:
+        return fmt::format("offer({}, {}, {}, /*bytes_each=*/{})", workspaces_[value],
+                           argument.entry, sizes_[value], argument.entry_bytes);
       case Argument::Kind::null:
         return fmt::format("/*{}=*/nullptr", name);
       case Argument::Kind::stream:
@@ -130,7 +174,7 @@ class CallWriter {
             value);
       case Argument::Kind::operand:
         if (argument.parts > 0) return fmt::format("{}.parts({})", buffers_[value], argument.parts);
-        return buffers_[value] + (parameter.pointer_array ? ".pointers()" : "");
+        return buffers_[value] + (argument.pointer_array ? ".pointers()" : "");
       case Argument::Kind::object:
         return objects_[value];
       case Argument::Kind::object_address:
@@ -161,6 +205,7 @@ class CallWriter {
     if (workspaces_[index].empty()) {
       workspaces_[index] = buffers_.emplace_back(names_.claim(name == "workspace" ? "work" : name));
       std::string length = size(index, "size");
+      if (parameter.element_bytes > 16) length += fmt::format(" * {}", parameter.element_bytes);
       if (kind.sliced) length = fmt::format("{} * (({} + 63) / 64 * 64)", argument.parts, length);
       source_.calls += fmt::format(
           "auto {0} = workspace<{1}>(\"{0}\", {2}{3});\n", workspaces_[index],

@@ -22,7 +22,9 @@ bool is_relative_to_want(const Check& check) {
   return check.norms.size() == 1 && &check.norms[0].node() == &check.want.node();
 }
 
-std::string power_of_two(double value) { return fmt::format("0x1p{}", std::ilogb(value)); }
+std::string power_of_two(double value) {
+  return value > 0 ? fmt::format("0x1p{}", std::ilogb(value)) : fmt::format("{}", value);
+}
 
 std::string limit_source(const Check& check, Type type) {
   return fmt::format(
@@ -164,8 +166,9 @@ class CheckWriter {
                 got,
                 sum_source(check.want),
                 limit_source(check, type),
-                "/*smallest=*/" + power_of_two(smallest_normal(type)),
-                fmt::format("/*exact_up_to=*/0x1p{}", format_of(type).digits)};
+                "/*smallest=*/" + power_of_two(check.underflow_level(type)),
+                "/*exact_up_to=*/" + power_of_two(check.largest_exact(type)) +
+                    (check.rounding == 0 ? "" : ", /*rounding=*/" + power_of_two(check.rounding))};
       case Check::Kind::near:
         break;
     }

@@ -14,6 +14,8 @@ namespace {
 
 std::string header_of(const Function& function) {
   const std::string_view name = function.name;
+  if (function.is_legacy()) return "cublas.h";
+  if (name.starts_with("cublasXt")) return "cublasXt.h";
   if (function.library() == Library::cublas) return "cublas_v2.h";
   if (name.starts_with("cusolverSp"))
     return "cusolverSp.h>\n#include <cusolverSp_LOWLEVEL_PREVIEW.h";
@@ -52,13 +54,16 @@ class Declarations {
     std::vector<std::string> list = parameter_names(step.function);
     for (std::size_t i = 0; i < list.size(); ++i) {
       const std::string type = type_source(parameters[i]);
-      if (const std::string name = struct_behind(type); !name.empty())
-        structs_.insert(fmt::format("struct {};\n", name));
-      if (type == "float2") structs_.insert("struct alignas(8) float2 { float x, y; };\n");
-      if (type == "double2") structs_.insert("struct alignas(16) double2 { double x, y; };\n");
+      declare_type(type);
       list[i].insert(0, type + ' ');
     }
-    prototypes_ += wrapped(fmt::format("int {}(", step.function.name), list, ");");
+    std::string result = step.function.signature->returns == Returns::status ? "int" : "void";
+    if (step.function.signature->returns == Returns::value) {
+      result = list.back().substr(0, list.back().find('*'));
+      declare_type(result);
+      list.pop_back();
+    }
+    prototypes_ += wrapped(fmt::format("{} {}(", result, step.function.name), list, ");");
   }
 
   std::string source() const {
@@ -75,6 +80,16 @@ class Declarations {
   }
 
  private:
+  void declare_type(const std::string& type) {
+    // The grouped routines take arrays of options.
+    if (type == "const cublasOperation_t*")
+      enumerators_["CUBLAS_OP_N"] = {"cublasOperation_t", 0};
+    else if (const std::string name = struct_behind(type); !name.empty())
+      structs_.insert(fmt::format("struct {};\n", name));
+    if (type == "float2") structs_.insert("struct alignas(8) float2 { float x, y; };\n");
+    if (type == "double2") structs_.insert("struct alignas(16) double2 { double x, y; };\n");
+  }
+
   std::set<std::string> declared_;
   std::set<std::string> headers_;
   std::set<std::string> structs_;

@@ -52,8 +52,10 @@ std::string literal(Scalar value, Type type) {
 }
 
 std::string_view cpp_type(Type type) {
-  return std::array{"Half", "float", "double", "std::complex<float>", "std::complex<double>",
-                    "int",  "long"}
+  return std::array{
+      "Half",        "float",         "double",     "std::complex<float>", "std::complex<double>",
+      "int",         "long",          "Bfloat16",   "Float8E4M3",          "Float8E5M2",
+      "signed char", "unsigned char", "ComplexInt8"}
       .at(static_cast<std::size_t>(type));
 }
 

@@ -39,7 +39,7 @@ struct Support {
         definitions.back().text += line + '\n';
     }
     const std::regex head(
-        R"((?:^|\n)(?:class (\w+)|(?:inline|std::\S+|Buffer<T>)[^(=\n]* ([a-z_0-9]+)\())");
+        R"((?:^|\n)(?:(?:class|using) (\w+)|(?:inline|std::\S+|Buffer<T>)[^(=\n]* ([a-z_0-9]+)\())");
     for (Definition& definition : definitions)
       if (std::smatch found; std::regex_search(definition.text, found, head))
         definition.name = found.str(1) + found.str(2);

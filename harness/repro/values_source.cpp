@@ -57,6 +57,20 @@ std::vector<std::string> layout_fields(const OperandRecord& operand, Index strid
   return fields;
 }
 
+std::string span_source(const OperandRecord& operand) {
+  const Span span = operand.span.value_or(Span());
+  return fmt::format("{{/*rows=*/{}, /*cols=*/{}, /*ld=*/{}, /*stride=*/{}, /*thin=*/{}{}}}",
+                     span.rows, span.cols, span.ld, operand.members > 1 ? span.stride : 0,
+                     span.thin, span.triangle == 0 ? "" : fmt::format(", '{}'", span.triangle));
+}
+
+std::string addresses_source(const Record& record, const OperandRecord& array) {
+  std::vector<std::string_view> names(array.points_to.size());
+  std::ranges::transform(array.points_to, names.begin(),
+                         [&](std::size_t i) { return record.operands[i].name; });
+  return fmt::format("addresses_of({})", fmt::join(names, ", "));
+}
+
 // As the routine gets them, and whole where it is given one triangle of a Hermitian matrix.
 std::vector<Matrix> rounded_members(const OperandRecord& operand) {
   std::vector<Matrix> members(operand.members);
@@ -82,6 +96,8 @@ std::string values_source(std::string_view name, Type type, const std::vector<Ma
     const std::string rows = listed_rows(members, type);
     if (std::ranges::count(rows, '\n') <= most_listed_lines) source = "{\n" + rows + "}";
   }
+  // NumPy lacks most of the narrow types.
+  if (size_of(type) <= 2 && type != Type::f16) type = blas_type_of(type);
   if (source.empty() || always_save) write_npy(folder / fmt::format("{}.npy", name), type, members);
   return source.empty() ? fmt::format("npy<{}>(\"{}.npy\")", cpp_type(type), name) : source;
 }
@@ -97,9 +113,14 @@ std::string operands_source(const Record& record, const std::filesystem::path& f
     if (operand.read != Part::none)
       arguments.push_back(
           values_source(operand.name, operand.type, rounded_members(operand), folder, true));
-    source +=
-        wrapped(fmt::format("Buffer<{0}> {1}(\"{1}\", ", cpp_type(operand.type), operand.name),
-                arguments, ");");
+    if (!operand.points_to.empty()) {
+      arguments.back().insert(arguments.back().size() - 1, ", .reads = all");
+      arguments.push_back(addresses_source(record, operand));
+    }
+    if (operand.span) arguments.insert(arguments.begin(), span_source(operand));
+    source += wrapped(fmt::format("{0}<{1}> {2}(\"{2}\", ", operand.span ? "Spread" : "Buffer",
+                                  cpp_type(operand.type), operand.name),
+                      arguments, ");");
   }
   return source;
 }

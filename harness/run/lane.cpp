@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "harness/cases/variations.hpp"
+#include "harness/device/spread.hpp"
 #include "harness/triage/checking.hpp"
 #include "harness/triage/control_run.hpp"
 
@@ -19,7 +20,7 @@ bool is_unpromised(const Failure& failure) {
   return failure.check == non_finite_check || failure.check == status_check;
 }
 
-void require_budget(const Record& record, Budget budget) {
+void require_budget(const Record& record, Budget budget, bool on_gpu) {
   const double image = Image::estimate_bytes(record);
   double host = 2 * image;
   for (const OperandRecord& operand : record.operands)
@@ -31,7 +32,10 @@ void require_budget(const Record& record, Budget budget) {
                                  needed / (1 << 20), kind, allowed / (1 << 20)));
   };
   require("host", host, budget.host);
-  require("GPU", image, budget.device);
+  double device = image;
+  for (const OperandRecord& operand : record.operands)
+    if (on_gpu && !operand.on_host) device += Spread::estimate_bytes(operand);
+  require("GPU", device, budget.device);
 }
 
 }  // namespace
@@ -72,7 +76,7 @@ Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget
   Record record = Case::record(
       id, stored, version == versions_.end() ? std::nullopt : std::optional(version->second));
   if (caller_) caller_->require_functions(record);
-  require_budget(record, budget);
+  require_budget(record, budget, caller_.has_value());
 
   const bool poisoned = record.read_conventionally_unread(Part::none);
   Outcome outcome = execute(record, id, budget);
@@ -102,6 +106,14 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
     called = caller_->call(record, image, before, after, budget.device);
   else
     run_control(record, image, before, after);
+
+  if (caller_ && called.completed && record.promise == Promise::same_bits) {
+    const std::vector<std::byte> first(after, after + image.bytes());
+    called = caller_->call(record, image, before, after, budget.device);
+    if (const auto name = image.first_result_that_differs(first.data(), after); !name.empty())
+      called.failures.push_back(
+          {.check = "same-bits", .message = fmt::format("the same call gave another {}", name)});
+  }
 
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
   if (const auto trespass = image.find_trespass(before, after))

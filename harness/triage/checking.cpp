@@ -59,6 +59,8 @@ std::map<std::string, Index> measure_input(const Record& record, const Image& im
   if (found->symmetric) a = symmetrised(a, found->read);
   const double largest = largest_modulus(a);
   if (!std::isfinite(largest)) return {};
+  // Beyond this, the singular values would take longer than a case may.
+  if (std::min(a.rows(), a.cols()) > 4096) return {};
   const Index lost = nullity(a, found->type);
   return {{"exponent", largest == 0 ? 0 : std::ilogb(largest)},
           {"rank", std::min(a.rows(), a.cols()) - lost},

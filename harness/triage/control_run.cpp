@@ -7,7 +7,9 @@
 namespace cuconform {
 
 void run_control(const Record& record, const Image& image, std::byte* before, std::byte* after) {
-  image.fill(before, after, after);
+  image.fill(before, [&](std::size_t operand, Index member) {
+    return after + image.member_offset(operand, member);
+  });
   std::memcpy(after, before, image.bytes());
   for (Index member = 0; member < record.members; ++member)
     record.control([&](std::size_t operand) { return image.view(after, operand, member); });

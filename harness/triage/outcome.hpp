@@ -30,8 +30,8 @@ inline constexpr std::string_view status_check = "status";
 inline constexpr std::string_view crash_check = "crash";
 inline constexpr std::string_view timeout_check = "timeout";
 inline const std::vector<std::string_view> checks_of_every_call{
-    status_check,      "next-call",        "guard",     "input-changed", "workspace-size",
-    "workspace-guard", "workspace-growth", crash_check, timeout_check};
+    status_check,       "next-call", "guard", "input-changed", "workspace-size", "workspace-guard",
+    "workspace-growth", "same-bits", "graph", crash_check,     timeout_check};
 
 // The symptom of a call that was refused only beside other lanes, or only sometimes.
 inline constexpr std::string_view passes_alone = "passes-alone";

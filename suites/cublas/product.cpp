@@ -3,76 +3,136 @@
 namespace cuconform {
 namespace {
 
-Operand scalar_operand(Case& c, std::string_view name, Factor factor, Scalar general, Type type) {
-  const std::array<Scalar, 5> values{1, 0, -1, 2, general};
-  return c.in(name, fixed(Matrix::scalar(values.at(static_cast<std::size_t>(factor)))))
+// Of multiplications. Above it, only the product with a vector is checked.
+constexpr double most_checked_in_full = 0x1p34;
+
+Arithmetic product_arithmetic(const CaseId& id, const ProductTypes& types) {
+  Arithmetic arithmetic = arithmetic_of(id, types.compute, types.d);
+  if (types.is_fp8()) arithmetic.sum_digits = limits::fp8_sum_digits;
+  return arithmetic;
+}
+
+// The manual's gemm section frees C at beta = 0, and says nothing of A and B at alpha = 0.
+Operand factor_operand(Case& c, const ProductShape& shape, std::size_t which, Type type) {
+  auto [rows, cols] = which == 0 ? std::pair(shape.m, shape.k) : std::pair(shape.k, shape.n);
+  if (((which == 0 ? shape.transa : shape.transb) != Op::none) != shape.row_major.at(which))
+    std::swap(rows, cols);
+  const auto operand =
+      c.in(shape.names.at(2 + which), product_values(c, type, rows, cols, which == 0))
+          .of_type(type)
+          .unread_by_convention(shape.alpha_is == Factor::zero);
+  return c.id().value(axis::shared_input) == static_cast<Index>(which) + 1 ? operand.shared()
+                                                                           : operand;
+}
+
+Operand addend_operand(Case& c, const ProductShape& shape, Type type) {
+  const Index n = shape.one_column_of_c ? 1 : shape.n;
+  return c
+      .in_out(shape.names[4], shape.row_major[2] ? product_values(c, type, n, shape.m, true)
+                                                 : product_values(c, type, shape.m, n, true))
       .of_type(type)
-      .shared()
-      .on_host(c.id()[axis::pointers] == PointerMode::host);
+      .reads(shape.beta_is == Factor::zero ? Part::none : Part::all);
+}
+
+// Freivalds's check, with weights of ±1 and ±2 so that integers stay exact.
+void expect_product_with_a_vector(Case& c, const Product& p, const Expression& result) {
+  const auto draw = [n = p.n](Type, Random& random, bool) {
+    return Matrix::of(n, 1, false, [&](Index, Index) {
+      return std::array{-2.0, -1.0, 1.0, 2.0}.at(random.below(4));
+    });
+  };
+  const auto v = c.in("weights", {.rows = p.n, .cols = 1, .make = draw, .replaceable = false})
+                     .of_type(Type::f64)
+                     .on_host()
+                     .scratch();
+  const auto want =
+      p.alpha.times(p.left * (p.right * v.before())) + p.beta.times(p.addend * v.before());
+  // No term is above 8 in magnitude, nor alpha or beta above 2.
+  const bool exact = holds_small_integers(c.id()) && p.alpha_is != Factor::general &&
+                     p.beta_is != Factor::general &&
+                     16 * (p.k + 1) <= Index{1} << p.arithmetic.exact_digits();
+  Check check = exact ? equal(result * v.before(), want)
+                      : near_sum(c, result * v.before(), want, p.k, p.arithmetic);
+  check.exact_up_to = -1;
+  c.expect("product", check);
 }
 
 }  // namespace
 
 std::vector<const Axis*> product_axes(std::initializer_list<const Axis*> more) {
-  std::vector<const Axis*> axes{&axis::m,      &axis::n,     &axis::k,    &axis::transa,
+  std::vector<const Axis*> axes{&wide::m,      &wide::n,     &wide::k,    &axis::transa,
                                 &axis::transb, &axis::alpha, &axis::beta, &axis::pointers,
                                 &axis::matrix, &axis::scale, &axis::pad};
   std::ranges::copy(more, std::back_inserter(axes));
+  axes.insert(axes.end(), {&axis::math, &axis::thin, &axis::plant});
   return axes;
 }
 
-ProductTypes product_types(const Case& c) {
-  using enum Type;
-  constexpr std::array<ProductTypes, 7> combinations{{{f16, f32, f32},
-                                                      {f16, f16, f32},
-                                                      {f16, f16, f16},
-                                                      {f32, f32, f32},
-                                                      {f64, f64, f64},
-                                                      {c32, c32, c32},
-                                                      {c64, c64, c64}}};
-  return combinations.at(c.id()[axis::types]);
+ProductShape::ProductShape(const CaseId& id)
+    : m(id[wide::m]),
+      n(id[wide::n]),
+      k(id[wide::k]),
+      transa(id[axis::transa]),
+      transb(id[axis::transb]),
+      alpha_is(id[axis::alpha]),
+      beta_is(id[axis::beta]) {}
+
+Values product_values(const Case& c, Type type, Index rows, Index cols, bool scaled) {
+  Values values = fitted_to(type, scaled ? c.general(rows, cols) : c.unscaled(rows, cols));
+  if (const ProductTypes types = product_types(c.id()); size_of(real_of(types.a)) == 1) {
+    const Index multiple = types.is_fp8() ? 16 : 4;
+    values.ld = (std::max<Index>(rows + c.id()[axis::pad], 1) + multiple - 1) / multiple * multiple;
+  }
+  return values;
 }
 
-Enumerator<cublasComputeType_t> compute_type_of(ProductTypes types) {
-  if (types.scalar == Type::f16) return NAMED(CUBLAS_COMPUTE_16F);
-  return real_of(types.scalar) == Type::f32 ? NAMED(CUBLAS_COMPUTE_32F) : NAMED(CUBLAS_COMPUTE_64F);
+Product::Product(Case& on, const ProductShape& shape)
+    : ProductShape(shape),
+      types(product_types(on.id())),
+      arithmetic(product_arithmetic(on.id(), types)),
+      depth(on.kept(k)),
+      alpha(coefficient(on, names[0], alpha_is, types.scalar, alpha_length)),
+      beta(coefficient(on, names[1], beta_is, types.scalar, beta_length)),
+      a(factor_operand(on, shape, 0, types.a)),
+      b(factor_operand(on, shape, 1, types.b)),
+      c(addend_operand(on, shape, types.c)),
+      left(op(transa, row_major[0] ? transpose(a.before()) : a.before())),
+      right(op(transb, row_major[1] ? transpose(b.before()) : b.before())),
+      addend(one_column_of_c ? c.before() * ones(1, on.kept(n)) : turned(c.before())) {
+  on.works_in(types.compute);
+  needs_type(on, types.a);
 }
 
-Product declare_product(Case& c, ProductTypes types) {
-  const auto [m, n, k, transa, transb] =
-      c.axes(axis::m, axis::n, axis::k, axis::transa, axis::transb);
-  const auto [alpha_is, beta_is] = c.axes(axis::alpha, axis::beta);
-  const auto alpha = scalar_operand(c, "alpha", alpha_is, {0.7, -0.9}, types.scalar);
-  const auto beta = scalar_operand(c, "beta", beta_is, {1.3, -1.1}, types.scalar);
+Index Product::stride_of(const Operand& operand) const {
+  return operand.members() < c.members() ? 0 : operand.stride();
+}
 
-  // The manual's gemm section frees C at beta = 0, and says nothing of A and B at alpha = 0.
-  const auto a = c.in("A", transa == Op::none ? c.general(m, k) : c.general(k, m))
-                     .of_type(types.input)
-                     .unread_by_convention(alpha_is == Factor::zero);
-  const auto b = c.in("B", transb == Op::none ? c.unscaled(k, n) : c.unscaled(n, k))
-                     .of_type(types.input)
-                     .unread_by_convention(alpha_is == Factor::zero);
-  const auto result = c.in_out("C", c.general(m, n))
-                          .of_type(types.output)
-                          .reads(beta_is == Factor::zero ? Part::none : Part::all);
-
-  c.control([=](const Member& i) {
-    lapack::gemm(transa, transb, alpha[i].load()(0), a[i], b[i], beta[i].load()(0), result[i]);
-  });
-
-  // Partial sums may be kept in the output's type (manual, cublasMath_t), which is never finer
-  // than the compute type here.
-  const auto left = op(transa, a.before());
-  const auto right = op(transb, b.before());
-  const auto equals_sum_of = [&](const Expression& x, const Expression& y) {
-    const auto want = times(alpha.before(), x * y) + times(beta.before(), result.before());
-    return near_each(result, want, k).in_precision(types.output);
-  };
-  c.expect("product", equals_sum_of(left, right));
-  if (const Index kept = k - k % 64; kept != k && kept > 0)
+void expect_product(Case& c, const Product& p, const ProductCheck& check) {
+  c.expect("product", check(p.left, p.right));
+  if (const Index kept = p.depth - p.depth % 64; kept != p.depth && kept > 0)
     c.symptom("drops-k-tail", {"product"},
-              equals_sum_of(first_columns(left, kept), first_rows(right, kept)));
-  return {transa, transb, m, n, k, alpha, a, b, beta, result};
+              check(first_columns(p.left, kept), first_rows(p.right, kept)));
+}
+
+void expect_plain_product(Case& c, const Product& p, const Expression& result) {
+  if (static_cast<double>(c.kept(p.m)) * static_cast<double>(c.kept(p.n)) *
+          static_cast<double>(p.depth) >
+      most_checked_in_full) {
+    expect_product_with_a_vector(c, p, result);
+    return;
+  }
+  expect_product(c, p, [&](const Expression& left, const Expression& right) {
+    return near_sum(c, result, p.alpha.times(left * right) + p.beta.times(p.addend), p.depth,
+                    p.arithmetic);
+  });
+}
+
+void expect_gemm(Case& c, const Product& p) {
+  c.control([p](const Member& i) {
+    lapack::gemm(p.transa, p.transb, p.alpha[i].load()(0), p.a[i], p.b[i], p.beta[i].load()(0),
+                 p.c[i]);
+  });
+  expect_plain_product(c, p, p.c);
 }
 
 }  // namespace cuconform

@@ -1,49 +1,69 @@
-// C = alpha op(A) op(B) + beta C: the operands, control and checks that gemm and Matmul share.
+// alpha op(A) op(B) + beta C: the operands and checks that gemm and Matmul share.
 #pragma once
 
-#include "suites/family.hpp"
+#include "suites/cublas/product_types.hpp"
 
 namespace cuconform {
 
-enum class Factor { one, zero, minus_one, two, general };
-enum class PointerMode { host, device };
-
-// The compute type is that of the scalars.
-struct ProductTypes {
-  Type input;
-  Type output;
-  Type scalar;
-};
-
 namespace axis {
-inline const auto alpha = choice_axis<Factor>("alpha", {"1", "0", "-1", "2", "general"});
-inline const AxisOf<Factor> beta{{"beta", static_cast<Index>(Factor::zero), 0, 4, alpha.choices}};
-inline const auto pointers = choice_axis<PointerMode>("pointers", {"host", "device"});
-// Input, output and compute type, or one name for all three.
-inline const auto types = choice_axis<std::size_t>(
-    "types", {"f16_f32_f32", "f16_f16_f32", "f16", "f32", "f64", "c32", "c64"});
+// The input that a strided batch has only once, with a stride of 0.
+inline const auto shared_input = choice_axis<Index>("shared", {"none", "A", "B"});
 }  // namespace axis
 
-// The axes that declare_product reads, and then these.
+// The axes that a ProductShape reads, and then these.
 std::vector<const Axis*> product_axes(std::initializer_list<const Axis*> more);
-// What the `types` axis names.
-ProductTypes product_types(const Case& c);
-Enumerator<cublasComputeType_t> compute_type_of(ProductTypes types);
 
-struct Product {
-  Op transa;
-  Op transb;
+struct ProductShape {
+  explicit ProductShape(const CaseId& id);
+
   Index m;
   Index n;
   Index k;
-  Operand alpha;
-  Operand a;
-  Operand b;
-  Operand beta;
-  Operand c;
+  Op transa;
+  Op transb;
+  Factor alpha_is;
+  Factor beta_is;
+  std::array<std::string_view, 5> names{"alpha", "beta", "A", "B", "C"};
+  // cublasLtMatmul's options.
+  std::array<bool, 3> row_major{};  // A, B, C
+  Index alpha_length = 0;
+  Index beta_length = 0;
+  bool one_column_of_c = false;
 };
 
-// Declares all but the call.
-Product declare_product(Case& c, ProductTypes types);
+struct Product : ProductShape {
+  // Declares the operands.
+  Product(Case& on, const ProductShape& shape);
+
+  // 0 if the batch shares it.
+  Index stride_of(const Operand& operand) const;
+  // Of a matrix in C's order, to column-major and back.
+  Expression turned(const Expression& matrix) const {
+    return row_major[2] ? transpose(matrix) : matrix;
+  }
+
+  ProductTypes types;
+  Arithmetic arithmetic;
+  Index depth;  // on the host
+  Coefficient alpha;
+  Coefficient beta;
+  Operand a;
+  Operand b;
+  Operand c;
+  Expression left;
+  Expression right;
+  Expression addend;
+};
+
+// The values of a matrix of the product, with the leading dimension that its types need.
+Values product_values(const Case& c, Type type, Index rows, Index cols, bool scaled);
+
+// A check of the result, given what op(A) op(B) should be. It is tried on a shortened sum too.
+using ProductCheck = std::function<Check(const Expression& left, const Expression& right)>;
+void expect_product(Case& c, const Product& p, const ProductCheck& check);
+// That `result` is alpha op(A) op(B) + beta C. A huge one is checked in O(n²).
+void expect_plain_product(Case& c, const Product& p, const Expression& result);
+// The same, with gemm as the control.
+void expect_gemm(Case& c, const Product& p);
 
 }  // namespace cuconform

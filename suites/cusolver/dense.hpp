@@ -14,21 +14,10 @@ namespace cuconform {
 #define UNITARY(name) FOUR_TYPES(cusolverDn, or ##name, un##name)
 
 namespace axis {
-inline const auto side = choice_axis<Side>("side", {"L", "R"});
 inline const auto no_pivots = choice_axis<bool>("pivots", {"yes", "no"});
 // Set through cusolverDnSetAdvOptions.
 inline const auto algo = choice_axis<Index>("algo", {"unset", "0", "1"});
 }  // namespace axis
-
-inline auto enumerator_of(Side side) {
-  return side == Side::left ? NAMED(CUBLAS_SIDE_LEFT) : NAMED(CUBLAS_SIDE_RIGHT);
-}
-
-// A family's own axes, and those of its matrices.
-inline std::vector<const Axis*> with_matrix_axes(std::vector<const Axis*> axes) {
-  axes.insert(axes.end(), {&axis::matrix, &axis::scale, &axis::pad, &axis::offset});
-  return axes;
-}
 
 template <class Prototype>
 Symbols generic(const Routine<Prototype>& routine, std::vector<const Axis*> axes = {},
@@ -47,16 +36,6 @@ inline auto new_params(Case& c, Enumerator<cusolverDnFunction_t> function) {
     c.call(DENSE(SetAdvOptions), params, function,
            algo == 1 ? NAMED(CUSOLVER_ALG_0) : NAMED(CUSOLVER_ALG_1));
   return params;
-}
-
-// Made from other values, such as the factor of a matrix of the case's class.
-inline Values derived(Values from, std::function<Matrix(Matrix)> change) {
-  from.make = [make = from.make, change = std::move(change)](Type type, Random& random,
-                                                             bool chosen) {
-    return change(make(type, random, chosen));
-  };
-  from.hermitian = false;
-  return from;
 }
 
 inline const char* is_wide(const CaseId& id) {

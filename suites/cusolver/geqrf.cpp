@@ -34,7 +34,7 @@ const Family geqrf_family{"geqrf",
                           {{SOLVER(geqrf), Form::single},
                            generic(DENSE(Geqrf)),
                            generic(DENSE(Xgeqrf)),
-                           {BLAS(geqrfBatched), Form::batched}},
+                           {BLAS(geqrfBatched), Form::batched, {&axis::illegal, &axis::plant}}},
                           {"qr"}};
 
 }  // namespace

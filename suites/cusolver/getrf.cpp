@@ -1,6 +1,5 @@
 // P A = L U, and its row exchanges by themselves. The batched form is cuBLAS's, and takes square
 // matrices only.
-#include "reference/factors.hpp"
 #include "suites/cusolver/lu.hpp"
 
 namespace cuconform {
@@ -12,15 +11,7 @@ const auto backwards = choice_axis<bool>("incx", {"1", "-1"});
 void getrf(Case& c) {
   const auto [n, unpivoted] = c.axes(axis::n, axis::no_pivots);
   const Lu lu = factor(c, c.batched() ? n : c.id()[axis::m], n, "info");
-  c.control([=](const Member& i) {
-    if (!unpivoted) {
-      lu.info[i].store(lapack::getrf(lu.a[i], lu.pivots[i]));
-      return;
-    }
-    Matrix a = lu.a[i].load();
-    lu.info[i].store(factor_without_pivots(a));
-    lu.a[i].store(a);
-  });
+  c.control([=](const Member& i) { factor_on_the_host(lu, i); });
 
   c.expect("info", lu.right_info);
   c.expect("residual", lu.rebuilds_a);
@@ -66,14 +57,15 @@ const char* outside_the_rows(const CaseId& id) {
 
 const std::vector<const Axis*> generic_lu_axes{&axis::m, &axis::no_pivots, &axis::algo};
 
-const Family getrf_family{"getrf",
-                          getrf,
-                          with_matrix_axes({&axis::n}),
-                          {{SOLVER(getrf), Form::single, {&axis::m, &axis::no_pivots}},
-                           generic(DENSE(Getrf), generic_lu_axes),
-                           generic(DENSE(Xgetrf), generic_lu_axes),
-                           {BLAS(getrfBatched), Form::batched}},
-                          {"lu"}};
+const Family getrf_family{
+    "getrf",
+    getrf,
+    with_matrix_axes({&axis::n}),
+    {{SOLVER(getrf), Form::single, {&axis::m, &axis::no_pivots}},
+     generic(DENSE(Getrf), generic_lu_axes),
+     generic(DENSE(Xgetrf), generic_lu_axes),
+     {BLAS(getrfBatched), Form::batched, {&axis::no_pivots, &axis::illegal, &axis::plant}}},
+    {"lu"}};
 
 const Family laswp_family{
     "laswp",

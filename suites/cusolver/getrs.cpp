@@ -5,11 +5,19 @@ namespace cuconform {
 namespace {
 
 Lu factor_regular(Case& c, Index n) {
-  Lu lu = factor(c, n, n, "getrf_info");
+  Lu lu = factor(c, n, n, "getrf_info", c.id()[axis::no_pivots]);
   c.expect("lu-info", lu.right_info);
   c.expect("lu-residual", lu.rebuilds_a);
   c.assumes(equal(lu.info, 0), "A is singular");
   return lu;
+}
+
+int factor_and_solve(const Lu& lu, const Member& i, Op trans, const View& b) {
+  factor_on_the_host(lu, i);
+  if (lu.pivots.rows() > 0) return lapack::getrs(trans, lu.a[i], lu.pivots[i], b);
+  const auto in_order =
+      Matrix::of(b.rows, 1, false, [](Index row, Index) { return static_cast<double>(row + 1); });
+  return lapack::getrs(trans, lu.a[i], Storage(Type::i32, in_order).view(), b);
 }
 
 void getrs(Case& c) {
@@ -19,8 +27,8 @@ void getrs(Case& c) {
   const auto info = c.info().shared().on_host(c.batched());
 
   if (c.batched())
-    c.call(BLAS(getrsBatched), trans, n, nrhs, lu.a, lu.a.ld(), lu.pivots, b, b.ld(), info,
-           c.batch());
+    c.call(BLAS(getrsBatched), trans, n, nrhs, lu.a, lu.a.ld(), pivots_or_null(c, lu.pivots), b,
+           b.ld(), info, c.batch());
   else if (c.tests(DENSE(Xgetrs)))
     c.call(DENSE(Xgetrs), new_params(c), trans, n, nrhs, c.type(), lu.a, lu.a.ld(), lu.pivots,
            c.type(), b, b.ld(), info);
@@ -29,10 +37,7 @@ void getrs(Case& c) {
            c.type(), b, b.ld(), info);
   else
     c.call(SOLVER(getrs), trans, n, nrhs, lu.a, lu.a.ld(), lu.pivots, b, b.ld(), info);
-  c.control([=](const Member& i) {
-    lu.info[i].store(lapack::getrf(lu.a[i], lu.pivots[i]));
-    info[i].store(lapack::getrs(trans, lu.a[i], lu.pivots[i], b[i]));
-  });
+  c.control([=](const Member& i) { info[i].store(factor_and_solve(lu, i, trans, b[i])); });
 
   const auto a = op(trans, lu.a.before());
   c.expect("info", equal(info, 0));
@@ -46,15 +51,16 @@ void getri(Case& c) {
   const auto inverse = c.out("C", n, n);
   const auto info = c.info();
 
-  c.call(BLAS(getriBatched), n, lu.a, lu.a.ld(), lu.pivots, inverse, inverse.ld(), info, c.batch());
+  c.call(BLAS(getriBatched), n, lu.a, lu.a.ld(), pivots_or_null(c, lu.pivots), inverse,
+         inverse.ld(), info, c.batch());
   c.control([=](const Member& i) {
-    lu.info[i].store(lapack::getrf(lu.a[i], lu.pivots[i]));
     inverse[i].store(Matrix::identity(n));
-    lapack::getrs(Op::none, lu.a[i], lu.pivots[i], inverse[i]);
+    factor_and_solve(lu, i, Op::none, inverse[i]);
     info[i].store(lu.info[i].load());
   });
 
   c.expect("info", equal(info, 0).if_zero(lu.info));
+  c.expect("singular-info", at_least(info * lu.info, lu.info));
   c.expect("residual", is_inverse(inverse, lu.a.before(), n).if_zero(lu.info));
 }
 
@@ -63,20 +69,22 @@ const char* is_empty(const CaseId& id) {
   return id[axis::n] < 1 ? "n must be at least 1" : nullptr;
 }
 
-const Family getrs_family{"getrs",
-                          getrs,
-                          with_matrix_axes({&axis::n, &axis::nrhs, &axis::trans}),
-                          {{SOLVER(getrs), Form::single, {}, is_empty},
-                           generic(DENSE(Getrs), {}, is_empty),
-                           generic(DENSE(Xgetrs), {}, is_empty),
-                           {BLAS(getrsBatched), Form::batched, {}, is_empty}},
-                          {"solve", "inv"}};
+const Family getrs_family{
+    "getrs",
+    getrs,
+    with_matrix_axes({&axis::n, &axis::nrhs, &axis::trans}),
+    {{SOLVER(getrs), Form::single, {}, is_empty},
+     generic(DENSE(Getrs), {}, is_empty),
+     generic(DENSE(Xgetrs), {}, is_empty),
+     {BLAS(getrsBatched), Form::batched, {&axis::no_pivots, &axis::illegal}, is_empty}},
+    {"solve", "inv"}};
 
-const Family getri_family{"getri",
-                          getri,
-                          with_matrix_axes({&axis::n}),
-                          {{BLAS(getriBatched), Form::batched, {}, is_empty}},
-                          {"inv"}};
+const Family getri_family{
+    "getri",
+    getri,
+    with_matrix_axes({&axis::n}),
+    {{BLAS(getriBatched), Form::batched, {&axis::no_pivots, &axis::illegal}, is_empty}},
+    {"inv"}};
 
 }  // namespace
 }  // namespace cuconform

@@ -1,5 +1,7 @@
 #include "suites/cusolver/lu.hpp"
 
+#include "reference/factors.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -28,17 +30,34 @@ void call_getrf(Case& c, const Operand& a, const Pivots& pivots, const Operand& 
                        c.out("next_info", 1).of_type(Type::i32).scratch());
 }
 
+Matrix with_dominant_diagonal(Matrix a) {
+  const double shift = 2 * norm_1(magnitudes(a));
+  for (Index i = 0; i < a.rows(); ++i) a.set(i, i, a(i, i) + shift);
+  return a;
+}
+
 }  // namespace
 
-Lu factor(Case& c, Index m, Index n, std::string_view info_name) {
+void factor_on_the_host(const Lu& lu, const Member& member) {
+  if (lu.pivots.rows() > 0) {
+    lu.info[member].store(lapack::getrf(lu.a[member], lu.pivots[member]));
+    return;
+  }
+  Matrix a = lu.a[member].load();
+  lu.info[member].store(factor_without_pivots(a));
+  lu.a[member].store(a);
+}
+
+Lu factor(Case& c, Index m, Index n, std::string_view info_name, bool dominant) {
   const bool pivoted = !c.id()[axis::no_pivots];
-  const auto a = c.in_out("A", c.general(m, n));
+  const auto a =
+      c.in_out("A", dominant ? derived(c.general(m, n), with_dominant_diagonal) : c.general(m, n));
   const auto pivots =
       c.out("ipiv", pivoted ? std::min(m, n) : 0).of_type(is_generic(c) ? Type::i64 : Type::i32);
   const auto info = c.out(info_name, 1).of_type(Type::i32);
 
   if (c.batched())
-    c.call(BLAS(getrfBatched), n, a, a.ld(), pivots, info, c.batch());
+    c.call(BLAS(getrfBatched), n, a, a.ld(), pivots_or_null(c, pivots), info, c.batch());
   else if (pivoted)
     call_getrf(c, a, pivots, info);
   else

@@ -16,8 +16,14 @@ struct Lu {
   Check rebuilds_a;
 };
 
+inline Argument pivots_or_null(const Case& c, const Operand& pivots) {
+  return c.id()[axis::no_pivots] ? Argument{Argument::Kind::null} : pointer_to(pivots, false);
+}
+
 // Without pivots, `pivots` is empty and is not passed.
-// Declares the operands and makes the call; the control and the checks are the family's.
-Lu factor(Case& c, Index m, Index n, std::string_view info_name);
+// Declares the operands and makes the call; the control and the checks are the family's. A
+// `dominant` diagonal keeps a solve without pivots stable.
+Lu factor(Case& c, Index m, Index n, std::string_view info_name, bool dominant = false);
+void factor_on_the_host(const Lu& lu, const Member& member);
 
 }  // namespace cuconform

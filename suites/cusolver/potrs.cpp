@@ -5,8 +5,6 @@
 namespace cuconform {
 namespace {
 
-const auto unit_diagonal = choice_axis<bool>("diag", {"N", "U"});
-
 Values cholesky_factor_of_class(const Case& c, Index n) {
   return derived(c.definite(n), cholesky_factor);
 }
@@ -66,7 +64,8 @@ void potri(Case& c) {
 }
 
 void trtri(Case& c) {
-  const auto [n, uplo, unit] = c.axes(axis::n, axis::uplo, unit_diagonal);
+  const auto [n, uplo, diag] = c.axes(axis::n, axis::uplo, axis::diag);
+  const bool unit = diag == Diagonal::unit;
   // Cholesky's factor is well conditioned, which few triangles are. Its diagonal is made complex,
   // and other than 1 where it stands for 1.
   const auto triangular = [=](const Matrix& factor) {
@@ -76,7 +75,6 @@ void trtri(Case& c) {
   const auto a =
       c.in("A", derived(cholesky_factor_of_class(c, n), triangular)).reads(uplo).writes(uplo);
   const auto info = c.info();
-  const auto diag = unit ? NAMED(CUBLAS_DIAG_UNIT) : NAMED(CUBLAS_DIAG_NON_UNIT);
   if (is_generic(c))
     call_with_buffers(c, GENERIC(Xtrtri), std::tuple(uplo, diag, n, c.type(), a, a.ld()), info);
   else
@@ -118,7 +116,7 @@ const Family potrs_family{"potrs",
 const Family potri_family{"potri", potri, triangle_axes, {{SOLVER(potri), Form::single}}};
 const Family trtri_family{"trtri",
                           trtri,
-                          with_matrix_axes({&axis::n, &axis::uplo, &unit_diagonal}),
+                          with_matrix_axes({&axis::n, &axis::uplo, &axis::diag}),
                           {{SOLVER(trtri), Form::single}, generic(DENSE(Xtrtri))}};
 const Family lauum_family{"lauum", lauum, triangle_axes, {{SOLVER(lauum), Form::single}}};
 

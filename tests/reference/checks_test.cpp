@@ -3,8 +3,8 @@
 #include "reference/algebra.hpp"
 #include "reference/check.hpp"
 #include "reference/expected.hpp"
-#include "reference/half.hpp"
 #include "reference/matrix_classes.hpp"
+#include "reference/narrow_float.hpp"
 
 namespace cuconform {
 namespace {

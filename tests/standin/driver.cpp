@@ -199,6 +199,14 @@ CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, std::size_t coun
   });
 }
 
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count,
+                         CUstream /*stream*/) {
+  return unless_ruined([&] {
+    std::memset(host_address(to), value, count);
+    return CUDA_SUCCESS;
+  });
+}
+
 // Distinct, and clear of the default streams 0, 1 and 2.
 CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
   *stream = static_cast<CUstream>(host_address(CUdeviceptr{16} * ++streams_made));

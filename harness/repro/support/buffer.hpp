@@ -12,6 +12,18 @@
 // NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
 namespace check {
 
+class ComplexInt8 {
+ public:
+  explicit ComplexInt8(Number z)
+      : parts_{static_cast<signed char>(z.real()), static_cast<signed char>(z.imag())} {}
+  operator Number() const {
+    return {static_cast<double>(parts_[0]), static_cast<double>(parts_[1])};
+  }
+
+ private:
+  std::array<signed char, 2> parts_;
+};
+
 template <class T>
 Number number_at(const char* bytes) {
   T value(0);
@@ -88,9 +100,7 @@ class Buffer : public Pointer {
     });
     for (long member = 0; member < layout.members; ++member)
       reinterpret_cast<char**>(&before_[table])[member] = block_ + offset(member, 0, 0);
-    std::copy(before_.begin(), before_.end(), after_.begin());
-    if (layout.on_host) return;
-    driver(cannot_run, "cuMemcpyHtoDAsync_v2", block_, before_.data(), before_.size(), stream);
+    restore();
     driver(cannot_run, "cuStreamSynchronize", stream);
   }
   Buffer(const Buffer&) = delete;
@@ -99,6 +109,29 @@ class Buffer : public Pointer {
     if (!layout_.on_host) driver(faulty, "cuMemFree_v2", block_);
   }
 
+  void restore() {
+    if (layout_.on_host)
+      std::copy(before_.begin(), before_.end(), after_.begin());
+    else
+      driver(cannot_run, "cuMemcpyHtoDAsync_v2", block_, before_.data(), before_.size(), stream);
+  }
+  // Leaves poison in it, until the stream has done a few milliseconds of other work.
+  void hold_back() {
+    if (layout_.on_host) return;
+    const std::size_t other_work = 1 << 30;
+    char* copy = nullptr;
+    driver(cannot_run, "cuMemAlloc_v2", &copy, before_.size() + other_work);
+    driver(cannot_run, "cuMemcpyAsync", copy + other_work, block_, before_.size(), stream);
+    driver(cannot_run, "cuMemsetD16Async", block_, poison, before_.size() / 2, stream);
+    for (int i = 0; i < 20; ++i) driver(cannot_run, "cuMemsetD8Async", copy, 0, other_work, stream);
+    driver(cannot_run, "cuMemcpyAsync", block_, copy + other_work, before_.size(), stream);
+  }
+
+  // To each member, as numbers.
+  void add_addresses(std::vector<Number>& list) const {
+    for (long member = 0; member < layout_.members; ++member)
+      list.emplace_back(static_cast<double>(reinterpret_cast<long>(block_ + offset(member, 0, 0))));
+  }
   // An array beside it, with a pointer to each member.
   Pointer pointers() const { return {pointers_}; }
   // An array on the host, with a pointer to each of that many equal slices.
@@ -117,6 +150,9 @@ class Buffer : public Pointer {
     if (!layout_.on_host)
       driver(faulty, "cuMemcpyDtoHAsync_v2", after_.data(), block_, after_.size(), stream);
     driver(faulty, "cuStreamSynchronize", stream);
+    if (!earlier_.empty() && earlier_ != after_)
+      expect("same-bits", "the same call gave another " + name_);
+    earlier_ = after_;
     std::vector<char> allowed = before_;
     for_each_column(layout_.writes, [&](long member, long j, long first, long end) {
       const long at = offset(member, first, j);
@@ -127,6 +163,13 @@ class Buffer : public Pointer {
     const long byte = (stray - after_.begin()) / element * element - offset(0, 0, 0);
     expect("memory",
            name_ + "[" + std::to_string(byte / element) + "] was written, and must stay as it was");
+  }
+
+ protected:
+  void point_to(T* const* members) {
+    std::memcpy(&before_[pointers_ - block_], members, layout_.members * sizeof(void*));
+    driver(cannot_run, "cuMemcpyHtoDAsync_v2", pointers_, members, layout_.members * sizeof(void*),
+           stream);
   }
 
  private:
@@ -163,6 +206,7 @@ class Buffer : public Pointer {
   Layout layout_;
   std::vector<char> before_;
   std::vector<char> after_;
+  std::vector<char> earlier_;
   char* block_ = nullptr;
   char* pointers_ = nullptr;
   std::vector<char*> parts_;
@@ -175,6 +219,26 @@ Buffer<T> workspace(const std::string& name, long long size, bool on_host = fals
   layout.writes = all;
   layout.on_host = on_host;
   return {name, layout};
+}
+
+// One list of the addresses of every member of these.
+template <class... Buffers>
+std::vector<Number> addresses_of(const Buffers&... buffers) {
+  std::vector<Number> list;
+  (buffers.add_addresses(list), ...);
+  return list;
+}
+
+// For the setters that take a pointer through a pointer.
+inline const void* address_of_pointer(const Pointer& buffer) {
+  return static_cast<const void*>(&buffer.address);
+}
+
+// An entry of a list that the library has filled with `count`.
+inline Pointer offer(const Pointer& list, long entry, long count, long bytes_each) {
+  if (entry >= count)
+    stop(cannot_run, "the library offers " + std::to_string(count) + " algorithms");
+  return {static_cast<char*>(list) + entry * bytes_each};
 }
 
 // Waits for the calls, and brings these buffers back.

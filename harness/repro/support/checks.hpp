@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/repro/support/algebra.hpp"
+#include "harness/repro/support/blas.hpp"
 
 // NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
 namespace check {
@@ -143,23 +144,25 @@ inline std::string orthogonal(const Matrix& q, Limit limit) {
 }
 
 // Entry by entry, relative to the same sum over magnitudes plus the smallest normal number. Sums
-// of integers that stay within `exact_up_to` cannot round, and must be exact.
+// of integers that stay within `exact_up_to` cannot round, and must be exact. `rounding` is the
+// relative error of storing the result in a narrower type.
 template <class Sum>
-std::string near_each(const Matrix& got, Sum sum, Limit limit, double smallest,
-                      double exact_up_to) {
+std::string near_each(const Matrix& got, Sum sum, Limit limit, double smallest, double exact_up_to,
+                      double rounding = 0) {
   bool integers = true;
   const Matrix want = sum([](const Matrix& a) { return a; });
-  const Matrix gauge = sum([&](Matrix a) {
-    for (Number& z : a.entries) {
-      integers = integers && z == Number(std::rint(z.real()), std::rint(z.imag()));
-      z = std::abs(z.real()) + std::abs(z.imag());
-    }
-    return a;
+  const Matrix gauge = sum([&](const Matrix& a) {
+    for (const Number z : a.entries)
+      integers = integers &&
+                 (std::isnan(z.real()) || z == Number(std::rint(z.real()), std::rint(z.imag())));
+    return magnitudes(a);
   });
   if (got.entries.empty() || (integers && gauge(worst_entry(gauge)).real() <= exact_up_to))
     return equal(got, want);
   const Matrix errors(got.rows, got.cols, [&](long i, long j) {
-    return std::abs(got(i, j) - want(i, j)) / (gauge(i, j).real() + smallest);
+    const double storing = rounding * (std::abs(want(i, j)) + smallest);
+    return std::max(std::abs(got(i, j) - want(i, j)) - storing, 0.0) /
+           (gauge(i, j).real() + smallest);
   });
   const long at = worst_entry(errors);
   return within(limit, errors(at).real(), got, want, at);

@@ -35,10 +35,24 @@ inline void require(int status, const std::string& call, Exit otherwise) {
 #define SET_UP(call) check::require(call, #call, check::cannot_run)
 #define CALL(call) check::require(call, #call, check::faulty)
 
-inline void require_refusal(int status) {
-  constexpr int invalid_value = 3;
+inline void require_refusal(int invalid_value, int status) {
   if (status != invalid_value)
     stop(faulty, "an illegal argument got status " + std::to_string(status));
+}
+
+inline void require_any_refusal(int status) {
+  stop(status == 0 ? faulty : sound, "arguments in conflict got status " + std::to_string(status));
+}
+
+inline void allow_unsupported(int status) {
+  constexpr int not_supported = 15;
+  require(status, "the routine", status == not_supported ? cannot_run : faulty);
+}
+
+// The legacy API returns its result.
+template <class Result>
+inline void keep_result(void* kept, Result result) {
+  *static_cast<Result*>(kept) = result;
 }
 
 inline void require_zero_pivot(int status) {
@@ -94,8 +108,20 @@ inline CUstream_st* green_stream() {
 
 inline void wait_for_every_stream() { driver(faulty, "cuCtxSynchronize"); }
 
-// For the setters that take any attribute through a pointer.
-inline const int* address_of(const int& value) { return &value; }
+inline void begin_capture() {
+  driver(cannot_run, "cuStreamBeginCapture_v2", stream, /*thread-local=*/1);
+}
+
+inline void run_what_was_captured() {
+  void* graph = nullptr;
+  void* program = nullptr;
+  driver(faulty, "cuStreamEndCapture", stream, &graph);
+  driver(faulty, "cuGraphInstantiateWithFlags", &program, graph, 0L);
+  driver(faulty, "cuGraphLaunch", program, stream);
+}
+
+// For the setters that take any attribute through a pointer, of up to 64 bits.
+inline const long* address_of(const long& value) { return &value; }
 
 inline void expect(const std::string& name, const std::string& complaint) {
   if (!complaint.empty() && ++checks_failed <= 10)

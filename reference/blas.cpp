@@ -1,0 +1,44 @@
+#include "reference/blas.hpp"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+
+namespace cuconform::blas {
+
+View Arguments::add_pointer(const View& view) {
+  View passed = view;
+  if (real_of(view.type) != real_of(type_)) {
+    passed =
+        copies_
+            .emplace_back(is_complex(view.type) ? complex_of(type_) : real_of(type_), view.load())
+            .view();
+    originals_.push_back(view);
+  }
+  pointers_.at(count_++) = passed.data;
+  return passed;
+}
+
+void* Arguments::routine_named(std::string name) const {
+  const char* const letters = is_complex(type_) ? "cz" : "sd";
+  std::ranges::replace(name, '?', letters[real_of(type_) == Type::f64 ? 1 : 0]);
+  void* const routine = dlsym(RTLD_DEFAULT, (name + '_').c_str());
+  if (!routine) throw std::logic_error("OpenBLAS lacks " + name);
+  return routine;
+}
+
+// Entry by entry, because a conversion does not keep the bits of the poison round them.
+void Arguments::store_changes() const {
+  const auto is_nan = [](Scalar z) { return std::isnan(z.real()); };
+  for (std::size_t at = 0; at < originals_.size(); ++at) {
+    const View& original = originals_[at];
+    const Matrix before = original.load();
+    const Matrix after = copies_[at].view().load();
+    for (Index j = 0; j < original.cols; ++j)
+      for (Index i = 0; i < original.rows; ++i)
+        if (after(i, j) != before(i, j) && !(is_nan(after(i, j)) && is_nan(before(i, j))))
+          View{original.type, original.at(i, j), 1, 1, 1}.store(Matrix::scalar(after(i, j)));
+  }
+}
+
+}  // namespace cuconform::blas

@@ -1,0 +1,31 @@
+// Functions for checks that work entry by entry, or reduce all entries to one.
+#pragma once
+
+#include "reference/expression.hpp"
+
+namespace cuconform {
+
+Expression ones(Index rows, Index cols);
+// Each entry of `a` fills a block of so many rows and columns.
+Expression in_blocks(const Expression& a, Index rows, Index cols, Index block_rows,
+                     Index block_cols);
+Expression with_unit_diagonal(const Expression& a);
+Expression each_times(const Expression& a, const Expression& b);
+// |re| + |im|, which is BLAS's absolute value.
+Expression magnitudes(const Expression& a);
+Expression powers(const Expression& a, double exponent);
+Expression saturated(const Expression& a, double lowest, double highest);
+Expression rounded_down(const Expression& a);
+
+// The activations of cuBLASLt's epilogues. Its GELU is the approximation by tanh.
+Expression relu(const Expression& a);
+Expression gelu(const Expression& a);
+Expression gelu_slope(const Expression& a);
+
+Expression largest_of(const Expression& a);
+Expression euclidean_norm(const Expression& a);
+// The number, from 1, of the first entry with the largest or smallest magnitude as this type rounds
+// it. `labels` may number the entries otherwise.
+Expression first_extreme(const Expression& x, bool largest, Type type, const Matrix& labels);
+
+}  // namespace cuconform

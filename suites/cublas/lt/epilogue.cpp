@@ -1,0 +1,150 @@
+#include "suites/cublas/lt/epilogue.hpp"
+
+#include "reference/packing.hpp"
+
+namespace cuconform {
+namespace {
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it makes a name
+#define EPILOGUE(name, upper) std::pair(std::string_view(#name), NAMED(CUBLASLT_EPILOGUE_##upper))
+constexpr std::array epilogues{
+    EPILOGUE(none, DEFAULT),        EPILOGUE(relu, RELU),
+    EPILOGUE(relu_aux, RELU_AUX),   EPILOGUE(bias, BIAS),
+    EPILOGUE(relu_bias, RELU_BIAS), EPILOGUE(relu_aux_bias, RELU_AUX_BIAS),
+    EPILOGUE(drelu, DRELU),         EPILOGUE(drelu_bgrad, DRELU_BGRAD),
+    EPILOGUE(gelu, GELU),           EPILOGUE(gelu_aux, GELU_AUX),
+    EPILOGUE(gelu_bias, GELU_BIAS), EPILOGUE(gelu_aux_bias, GELU_AUX_BIAS),
+    EPILOGUE(dgelu, DGELU),         EPILOGUE(dgelu_bgrad, DGELU_BGRAD),
+    EPILOGUE(bgrada, BGRADA),       EPILOGUE(bgradb, BGRADB)};
+
+bool has_part(std::string_view name, std::string_view part) {
+  return name.find(part) != std::string_view::npos;
+}
+bool is_backward(std::string_view name) { return name.starts_with('d'); }
+bool has_aux(std::string_view name) { return has_part(name, "aux") || is_backward(name); }
+
+Type bias_type(const ProductTypes& types) {
+  if (!types.is_fp8()) return types.d;
+  return types.c == Type::f32 ? Type::bf16 : types.c;
+}
+
+Operand bias_operand(Case& c, std::string_view name, const Product& p) {
+  const Index length = name == "bgradb" ? p.n : p.m;
+  Values values = c.general(length, 1);
+  // Each member's stays aligned.
+  values.ld = (length + 15) / 16 * 16;
+  const auto bias = has_part(name, "bgrad") ? c.out("bias", values) : c.in("bias", values);
+  return bias.of_type(bias_type(p.types)).misaligned_by(c.id()[axis::bias_offset]);
+}
+
+// ReLU's has a bit for each entry, in columns of a multiple of 128. GELU's has its inputs.
+Operand aux_operand(Case& c, std::string_view name, const Product& p) {
+  const bool bits = has_part(name, "relu");
+  Values values = c.unscaled(p.m, p.n);
+  values.ld = (p.m + c.id()[axis::pad] + 7) / 8 * 8;
+  if (bits) {
+    const Index bytes = (p.m + 127) / 128 * 16;
+    const auto draw = [bytes, n = p.n](Type, Random& random, bool) {
+      return Matrix::of(bytes, n, false,
+                        [&](Index, Index) { return static_cast<double>(random.below(256)); });
+    };
+    values = {.rows = bytes, .cols = p.n, .make = draw, .replaceable = false};
+  }
+  const auto aux = is_backward(name) ? c.in("aux", values) : c.out("aux", values);
+  return aux.of_type(bits ? Type::u8 : p.types.d).misaligned_by(0);
+}
+
+}  // namespace
+
+std::vector<std::string_view> epilogue_names() {
+  std::vector<std::string_view> names(epilogues.size());
+  std::ranges::transform(epilogues, names.begin(), [](const auto& each) { return each.first; });
+  return names;
+}
+
+const char* objection_to_epilogue(const CaseId& id) {
+  const std::string_view name = epilogues.at(id[axis::epilogue]).first;
+  if (id[axis::bias_offset] > 0 && !has_part(name, "bias") && !has_part(name, "bgrad"))
+    return "this epilogue has no bias";
+  if (name == "none") return nullptr;
+  const ProductTypes types = product_types(id);
+  if (is_integer(types.a) || is_complex(types.a)) return "these types take no epilogue";
+  if (id[wide::m] == 0 || id[wide::n] == 0) return "an epilogue takes m and n from 1";
+  if (has_aux(name) && (size_of(types.d) == 1 || id[axis::thin] || id[axis::gap] % 8 != 0))
+    return "an auxiliary matrix takes no 8-bit result, is not thin, and needs a gap of a multiple "
+           "of 8";
+  return nullptr;
+}
+
+Epilogue::Epilogue(Case& c, const Product& p, MatmulDescriptor operation)
+    : product_(p),
+      name_(epilogues.at(c.id()[axis::epilogue]).first),
+      rows_(c.kept(p.m)),
+      cols_(c.kept(p.n)) {
+  if (name_ == "none") return;
+  if (has_aux(name_) || has_part(name_, "gelu") || has_part(name_, "bgrad"))
+    needs_cublas(c, {11, 8, 0}, "all of these epilogues");
+  set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_EPILOGUE),
+                epilogues.at(c.id()[axis::epilogue]).second);
+  if (has_part(name_, "bias") || has_part(name_, "bgrad")) {
+    bias_ = bias_operand(c, name_, p);
+    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_BIAS_POINTER), *bias_);
+    if (c.batch() > 1) {
+      needs_cublas(c, {11, 8, 0}, "a bias for each member");
+      set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE), bias_->stride(),
+                    8);
+    }
+  }
+  if (has_aux(name_)) {
+    aux_ = aux_operand(c, name_, p);
+    const Index per_element = aux_->type() == Type::u8 ? 8 : 1;
+    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER), *aux_);
+    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD),
+                  aux_->ld() * per_element, 8);
+    if (c.batch() > 1)
+      set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE),
+                    aux_->stride() * per_element, 8);
+  }
+}
+
+bool Epilogue::keeps_integers() const { return !has_part(name_, "gelu"); }
+
+Expression Epilogue::biased(const Expression& sum) const {
+  return bias_ && has_part(name_, "bias") ? sum + bias_->before() * ones(1, cols_) : sum;
+}
+
+Expression Epilogue::applied_to(const Expression& sum) const {
+  const bool is_relu = has_part(name_, "relu");
+  if (aux_ && is_backward(name_))
+    return each_times(sum, is_relu ? from_bits(aux_->before(), rows_) : gelu_slope(aux_->before()));
+  if (is_relu) return relu(biased(sum));
+  return keeps_integers() ? biased(sum) : gelu(biased(sum));
+}
+
+void Epilogue::expect_side_results(Case& c, const Expression& sum,
+                                   std::vector<std::pair<Operand, Expression>>& formulas) const {
+  const Product& p = product_;
+  if (aux_ && !is_backward(name_)) {
+    const auto input = biased(sum);
+    const bool bits = aux_->type() == Type::u8;
+    formulas.emplace_back(*aux_, bits ? to_bits(input, aux_->rows()) : input);
+    // A bit may go either way where its entry is within rounding of zero.
+    c.expect("aux", bits ? near_sum(c, each_times(from_bits(*aux_, rows_), input), relu(input),
+                                    p.depth, p.arithmetic)
+                         : near_sum(c, *aux_, input, p.depth, p.arithmetic));
+  }
+  if (!bias_ || !has_part(name_, "bgrad")) return;
+  Expression gradient = applied_to(sum) * ones(cols_, 1);
+  if (name_ == "bgrada") gradient = p.left * ones(p.depth, 1);
+  if (name_ == "bgradb") gradient = transpose(p.right) * ones(p.depth, 1);
+  formulas.emplace_back(*bias_, gradient);
+  Arithmetic arithmetic = p.arithmetic;
+  arithmetic.output = bias_->type();
+  // It may add up D as stored.
+  arithmetic.reduces_in_output = true;
+  Check check = near_sum(c, *bias_, gradient, p.depth + cols_, arithmetic);
+  if (!keeps_integers()) check.exact_up_to = -1;
+  c.expect("bias-gradient", check);
+}
+
+}  // namespace cuconform

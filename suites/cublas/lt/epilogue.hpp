@@ -1,0 +1,42 @@
+// What cublasLtMatmul does to alpha op(A) op(B) + beta C before it stores it.
+#pragma once
+
+#include "suites/cublas/lt/descriptors.hpp"
+#include "suites/cublas/product.hpp"
+
+namespace cuconform {
+
+std::vector<std::string_view> epilogue_names();
+
+namespace axis {
+inline const auto epilogue = choice_axis<std::size_t>("epilogue", epilogue_names());
+// Elements by which the bias is misaligned.
+inline const auto bias_offset = number_axis("bias_offset", 0, 0, 255);
+}  // namespace axis
+
+const char* objection_to_epilogue(const CaseId& id);
+
+class Epilogue {
+ public:
+  // Declares its operands, and sets the attributes.
+  Epilogue(Case& c, const Product& p, MatmulDescriptor operation);
+
+  Expression applied_to(const Expression& sum) const;
+  // GELU takes integers to fractions.
+  bool keeps_integers() const;
+  // Adds the formulas and the checks of the outputs other than D.
+  void expect_side_results(Case& c, const Expression& sum,
+                           std::vector<std::pair<Operand, Expression>>& formulas) const;
+
+ private:
+  Expression biased(const Expression& sum) const;
+
+  const Product& product_;
+  std::string_view name_;
+  Index rows_;
+  Index cols_;
+  std::optional<Operand> bias_;
+  std::optional<Operand> aux_;
+};
+
+}  // namespace cuconform

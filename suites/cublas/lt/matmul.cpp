@@ -1,0 +1,245 @@
+// D = epilogue(alpha op(A) op(B) + beta C)
+#include <numeric>
+
+#include "suites/cublas/lt/epilogue.hpp"
+#include "suites/cublas/lt/scales.hpp"
+
+namespace cuconform {
+namespace {
+
+enum class Addend { in_place, separate, one_column };
+enum class RowFactors { none, both, alpha_alone, host_beta };
+enum class Conflict { none, batch_counts, layouts_in_place, input_type };
+
+const auto workspace_mib = number_axis("workspace", 32, 0, 1024);
+// Column- or row-major: A, B, and C with D.
+const auto matmul_orders =
+    choice_axis<Index>("order", {"ccc", "ccr", "crc", "crr", "rcc", "rcr", "rrc", "rrr"});
+const auto addend_is = choice_axis<Addend>("c", {"in_place", "separate", "one_column"});
+const auto row_factors =
+    choice_axis<RowFactors>("vectors", {"none", "both", "alpha_alone", "host_beta"});
+const auto behind_pointers = choice_axis<bool>("batching", {"strided", "pointers"});
+const auto conflict =
+    choice_axis<Conflict>("conflict", {"none", "batch_counts", "layouts_in_place", "input_type"});
+// Which of the heuristic's algorithms, from 1. 0 leaves the choice to the routine.
+constexpr Index most_offers = 64;
+const auto offer_taken = number_axis("offer", 0, 0, most_offers);
+
+ProductShape matmul_shape(const CaseId& id) {
+  ProductShape shape(id);
+  const Index orders = id[matmul_orders];
+  shape.row_major = {(orders & 4) != 0, (orders & 2) != 0, (orders & 1) != 0};
+  shape.alpha_length = id[row_factors] == RowFactors::none ? 0 : shape.m;
+  shape.beta_length = id[row_factors] == RowFactors::both ? shape.m : 0;
+  shape.one_column_of_c = id[addend_is] == Addend::one_column;
+  return shape;
+}
+
+MatmulDescriptor new_operation(Case& c, const Product& p) {
+  const auto operation =
+      c.create(FUNCTION(cublasLtMatmulDescCreate), FUNCTION(cublasLtMatmulDescDestroy),
+               compute_type_of(c.id()), p.types.scalar);
+  set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_TRANSA), enumerator_of(p.transa));
+  set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_TRANSB), enumerator_of(p.transb));
+  constexpr std::array modes{NAMED(CUBLASLT_POINTER_MODE_DEVICE),
+                             NAMED(CUBLASLT_POINTER_MODE_DEVICE_VECTOR),
+                             NAMED(CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO),
+                             NAMED(CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST)};
+  if (c.id()[row_factors] == RowFactors::host_beta)
+    needs_cublas(c, {11, 8, 0}, "this pointer mode");
+  if (p.alpha_length > 0 || c.id()[axis::pointers] == PointerMode::device)
+    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_POINTER_MODE),
+                  modes.at(c.id().value(row_factors)));
+  return operation;
+}
+
+// Of A, B, C and D.
+std::array<LayoutDescriptor, 4> new_layouts(Case& c, const Product& p, const Operand& d) {
+  const Conflict wrong = c.id()[conflict];
+  const auto layout_of = [&](const Operand& x, std::size_t which) {
+    Span span = x.layout();
+    span.stride = p.stride_of(x);
+    const bool row_major = p.row_major.at(std::min<std::size_t>(which, 2));
+    if (row_major) std::swap(span.rows, span.cols);
+    if (which == 2 && p.one_column_of_c) span = {p.m, p.n, 0, span.stride};
+    if (which == 2 && wrong == Conflict::layouts_in_place) --span.ld;
+    const auto layout = new_layout(
+        c, which < 2 && wrong == Conflict::input_type ? Type::i32 : x.type(), span,
+        row_major ? 1 : 0, c.batch() - (which == 0 && wrong == Conflict::batch_counts ? 1 : 0));
+    if (c.id()[behind_pointers])
+      set_attribute(c, layout, NAMED(CUBLASLT_MATRIX_LAYOUT_BATCH_MODE),
+                    NAMED(CUBLASLT_BATCH_MODE_POINTER_ARRAY));
+    return layout;
+  };
+  const std::array inputs{layout_of(p.a, 0), layout_of(p.b, 1), layout_of(p.c, 2)};
+  const bool same = d.index() == p.c.index() && wrong != Conflict::layouts_in_place;
+  return {inputs[0], inputs[1], inputs[2], same ? inputs[2] : layout_of(d, 3)};
+}
+
+Argument chosen_algorithm(Case& c, const Product& p, MatmulDescriptor operation,
+                          const std::array<LayoutDescriptor, 4>& layouts) {
+  const auto [offer, offset] = c.axes(offer_taken, axis::offset);
+  if (offer == 0) return {Argument::Kind::null};
+  const auto wishes =
+      c.create(FUNCTION(cublasLtMatmulPreferenceCreate), FUNCTION(cublasLtMatmulPreferenceDestroy));
+  set_attribute(c, wishes, NAMED(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES),
+                c.id()[workspace_mib] << 20, 8);
+  if (c.id()[axis::math] == Math::full_sums)
+    set_attribute(c, wishes, NAMED(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK),
+                  NAMED(CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE));
+  // The heuristic assumes 256 bytes unless told. Members behind pointers have 16.
+  for (const auto& [attribute, type] :
+       {std::pair{NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES), p.types.a},
+        {NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES), p.types.b},
+        {NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES), p.types.c},
+        {NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES), p.types.d}})
+    if (const Index alignment =
+            std::gcd(offset * size_of(type), c.id()[behind_pointers] ? 16 : 256);
+        alignment < 256)
+      set_attribute(c, wishes, attribute, alignment);
+  const auto offers = c.host_workspace(most_offers);
+  c.call(FUNCTION(cublasLtMatmulAlgoGetHeuristic), operation, layouts[0], layouts[1], layouts[2],
+         layouts[3], wishes, most_offers, offers, offers.query());
+  c.last_call_gives(Answer::success_or_unsupported);
+  return offers.offer(offer - 1, sizeof(cublasLtMatmulHeuristicResult_t));
+}
+
+// The manual leaves it to the GPU which of these it supports. An offered algorithm must run.
+Answer answer_to(const CaseId& id, const Product& p) {
+  if (id[conflict] != Conflict::none) return Answer::any_refusal;
+  const bool plain_bytes =
+      p.transa == Op::transpose && p.transb == Op::none && id[matmul_orders] == 0;
+  const bool conditional = id[axis::epilogue] != 0 || p.types.is_fp8() || p.alpha_length > 0 ||
+                           p.one_column_of_c || id[behind_pointers] ||
+                           id[axis::math] == Math::emulated ||
+                           (is_integer(p.types.a) && !plain_bytes);
+  return conditional && id[offer_taken] == 0 ? Answer::success_or_unsupported : Answer::success;
+}
+
+// An 8-bit result saturates.
+Expression within_range(const Expression& value, Type type) {
+  if (type == Type::i8) return saturated(value, -128, 127);
+  if (size_of(type) > 1) return value;
+  const double largest = type == Type::e4m3 ? 448 : 57344;
+  return saturated(value, -largest, largest);
+}
+
+void expect_matmul(Case& c, const Product& p, const Operand& d, const Epilogue& epilogue,
+                   const ResultScaling& scaling) {
+  const auto sum_of = [&](const Expression& left, const Expression& right) {
+    return p.alpha.times(left * right) + p.beta.times(p.addend);
+  };
+  const auto stored = [&](const Expression& sum) {
+    const auto value = epilogue.applied_to(sum);
+    return size_of(d.type()) > 1 ? value : within_range(times(scaling.factor, value), d.type());
+  };
+  const auto sum = sum_of(p.left, p.right);
+  std::vector<std::pair<Operand, Expression>> formulas{{d, p.turned(stored(sum))}};
+
+  if (c.id()[axis::epilogue] == 0 && size_of(d.type()) > 1)
+    expect_plain_product(c, p, p.turned(d));
+  else
+    expect_product(c, p, [&](const Expression& left, const Expression& right) {
+      const auto want = stored(sum_of(left, right));
+      if (d.type() == Type::i8)
+        return at_most(p.turned(d) + times(-1, want), limits::rounded_to_integer);
+      Check check = near_sum(c, p.turned(d), want, p.depth, p.arithmetic);
+      if (!epilogue.keeps_integers()) check.exact_up_to = -1;
+      return check;
+    });
+  epilogue.expect_side_results(c, sum, formulas);
+  if (scaling.largest) {
+    Arithmetic arithmetic = p.arithmetic;
+    arithmetic.output = Type::f32;
+    formulas.emplace_back(*scaling.largest, largest_of(epilogue.applied_to(sum)));
+    Check check = near_sum(c, *scaling.largest, formulas.back().second, p.depth, arithmetic);
+    check.exact_up_to = -1;
+    c.expect("amax", check);
+  }
+  c.control(std::move(formulas));
+}
+
+void matmul(Case& c) {
+  needs_todays_lt(c);
+  if (c.id()[behind_pointers]) needs_cublas(c, {12, 9, 0}, "arrays of pointers");
+  Product p(c, matmul_shape(c.id()));
+  needs_math(c, p.types.compute);
+  const bool in_place = c.id()[addend_is] == Addend::in_place && p.types.c == p.types.d;
+  if (!in_place) p.c.writes(Part::none);
+  const Span shape = p.row_major[2] ? Span{p.n, p.m} : Span{p.m, p.n};
+  const auto d = in_place ? p.c
+                          : c.out("D", product_values(c, p.types.d, shape.rows, shape.cols, true))
+                                .of_type(p.types.d);
+
+  const auto operation = new_operation(c, p);
+  const ResultScaling scaling = scale_the_product(c, p, operation);
+  const Epilogue epilogue(c, p, operation);
+  const auto layouts = new_layouts(c, p, d);
+  const Argument algorithm = chosen_algorithm(c, p, operation, layouts);
+  const auto work = c.workspace(c.id()[workspace_mib] << 20);
+  const auto matrix = [&](const Operand& x) { return pointer_to(x, c.id()[behind_pointers]); };
+  c.call(FUNCTION(cublasLtMatmul), operation, p.alpha, matrix(p.a), layouts[0], matrix(p.b),
+         layouts[1], p.beta, matrix(p.c), layouts[2], matrix(d), layouts[3], algorithm, work,
+         work.size(), Stream());
+  c.last_call_gives(answer_to(c.id(), p));
+  expect_matmul(c, p, d, epilogue, scaling);
+}
+
+const char* objection_to_layouts(const CaseId& id) {
+  const Index orders = id[matmul_orders];
+  const bool conjugates = is_complex(product_types(id).a) &&
+                          (id[axis::transa] == Op::adjoint || id[axis::transb] == Op::adjoint);
+  if (conjugates && orders != 0 && orders != 7)
+    return "conjugation takes one order for all matrices";
+  const bool row_result = orders % 2 == 1;
+  if (row_result && id[addend_is] == Addend::one_column)
+    return "one column of C takes column-major order";
+  if (row_result && id[axis::epilogue] != 0 &&
+      !axis::epilogue.choices.at(id[axis::epilogue]).starts_with("bgrad"))
+    return "this epilogue takes no row-major result";
+  if (id[behind_pointers] &&
+      (id[axis::epilogue] != 0 || id[row_factors] != RowFactors::none ||
+       id[axis::shared_input] != 0 || id[axis::scales] >= Scaling::outer || id[axis::offset] != 0))
+    return "arrays of pointers take aligned matrices, and no epilogue, vectors or shared input";
+  return nullptr;
+}
+
+const char* objection_to_factors(const CaseId& id) {
+  if (id[row_factors] != RowFactors::none &&
+      (id[axis::pointers] != PointerMode::host || id[axis::thin] || id[wide::m] == 0))
+    return "vectors is a pointer mode of its own, for a whole product with rows";
+  if (id[row_factors] == RowFactors::alpha_alone && id[axis::beta] != Factor::zero)
+    return "alpha_alone takes beta=0";
+  if (id[axis::math] == Math::full_sums && id[offer_taken] == 0)
+    return "only an offer can be asked for full_sums";
+  return nullptr;
+}
+
+const char* objection_to_conflict(const CaseId& id) {
+  const bool possible = id[axis::batch] > 2 && id[axis::pad] > 0 &&
+                        product_types(id).name == "f32" && id[addend_is] == Addend::in_place &&
+                        id[offer_taken] == 0;
+  return id[conflict] == Conflict::none || possible
+             ? nullptr
+             : "conflict takes types=f32 in place, a pad, a batch from 3, and no offer";
+}
+
+const char* objection_to_matmul(const CaseId& id) {
+  for (const Objection objection :
+       {objection_to_types, objection_to_scales, objection_to_epilogue, objection_to_layouts,
+        objection_to_factors, objection_to_conflict})
+    if (const char* reason = objection(id)) return reason;
+  return nullptr;
+}
+
+const Family matmul_family{
+    "matmul",
+    matmul,
+    product_axes({&axis::types, &workspace_mib, &offer_taken, &matmul_orders, &addend_is,
+                  &row_factors, &axis::epilogue, &axis::bias_offset, &axis::scales,
+                  &axis::fast_accum, &axis::offset, &axis::batch, &axis::gap, &behind_pointers,
+                  &axis::shared_input, &conflict}),
+    {{FUNCTION(cublasLtMatmul), Form::single, {}, objection_to_matmul}}};
+
+}  // namespace
+}  // namespace cuconform

@@ -1,0 +1,110 @@
+// The handle's modes, and the precision that each one promises.
+#include "suites/cublas/blas.hpp"
+#include "suites/cublas/prototypes.hpp"
+
+namespace cuconform {
+namespace {
+
+Enumerator<cublasMath_t> math_mode_of(Math math, Type type) {
+  switch (math) {
+    case Math::pedantic:
+      return NAMED(CUBLAS_PEDANTIC_MATH);
+    case Math::tf32:
+      return NAMED(CUBLAS_TF32_TENSOR_OP_MATH);
+    case Math::fast_f16:
+      return NAMED(CUBLAS_TENSOR_OP_MATH);
+    case Math::full_sums:
+      return NAMED(CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+    default:
+      return real_of(type) == Type::f64 ? NAMED(CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH)
+                                        : NAMED(CUBLAS_FP32_EMULATED_BF16X9_MATH);
+  }
+}
+
+bool cuts_the_inputs(Math math) { return math >= Math::tf32 && math <= Math::fast_bf16; }
+
+}  // namespace
+
+const char* objection_to_math(const CaseId& id, Type type) {
+  const Math math = id[axis::math];
+  if (cuts_the_inputs(math) && real_of(type) != Type::f32)
+    return "this math is for single precision";
+  if (math == Math::fast_f16 && id[axis::scale] != Scale::one)
+    return "half precision has no such range";
+  if (math == Math::emulated && type != blas_type_of(type))
+    return "only single and double precision are emulated";
+  // The manual's sections on the batched routines ask for aligned pointers there.
+  const bool narrow = cuts_the_inputs(math) || type != blas_type_of(type);
+  if (narrow && id.symbol().form == Form::batched && id[axis::offset] % 8 != 0)
+    return "in this precision, the members of a batch must be aligned";
+  return nullptr;
+}
+
+const char* has_wrong_math(const CaseId& id) {
+  if (id[axis::math] == Math::fast_bf16) return "only a compute type asks for fast_bf16";
+  return objection_to_math(id, id.type());
+}
+
+void needs_math(const Case& c, Type type) {
+  const Math math = c.id()[axis::math];
+  if (math != Math::standard) needs_cublas(c, {11, 0, 0}, "these math modes");
+  if (math == Math::emulated)
+    needs_cublas(c, real_of(type) == Type::f64 ? Version{13, 1, 0} : Version{12, 9, 0},
+                 "this emulation");
+}
+
+void prepare_handle(Case& c, bool takes_compute_type) {
+  const auto [pointers, math] = c.axes(axis::pointers, axis::math);
+  needs_type(c, c.type());
+  needs_math(c, c.type());
+  if (is_xt(c.id().symbol().function)) {
+    c.call(FUNCTION(cublasXtSetBlockDim), c.id()[axis::xt_block]);
+    if (c.id()[axis::xt_memory] == PointerMode::device) c.uses_default_stream();
+  }
+  if (pointers == PointerMode::device) {
+    c.call(FUNCTION(cublasSetPointerMode_v2), NAMED(CUBLAS_POINTER_MODE_DEVICE));
+    c.finally(FUNCTION(cublasSetPointerMode_v2), NAMED(CUBLAS_POINTER_MODE_HOST));
+  }
+  if (math == Math::full_sums || (math != Math::standard && !takes_compute_type)) {
+    c.call(FUNCTION(cublasSetMathMode), math_mode_of(math, c.type()));
+    c.finally(FUNCTION(cublasSetMathMode), NAMED(CUBLAS_DEFAULT_MATH));
+  }
+  // Left to itself, the library emulates only large products.
+  if (math == Math::emulated) {
+    c.call(set_emulation_strategy, NAMED(CUBLAS_EMULATION_STRATEGY_EAGER));
+    c.finally(set_emulation_strategy, NAMED(CUBLAS_EMULATION_STRATEGY_DEFAULT));
+  }
+}
+
+// Emulation promises the accuracy of what it emulates.
+Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
+  const Math math = id[axis::math];
+  Arithmetic arithmetic{compute, output};
+  if (cuts_the_inputs(math))
+    arithmetic.input_digits =
+        math == Math::fast_bf16 ? format_of(Type::bf16).digits : limits::tf32_digits;
+  arithmetic.reduces_in_output =
+      id.has(axis::math) && math != Math::full_sums && size_of(output) > 1;
+  return arithmetic;
+}
+
+bool holds_small_integers(const CaseId& id) {
+  const std::string name = axis::matrix.text(id.value(axis::matrix));
+  return (name == "integers" || name == "binary" || name == "ones") && id.data().empty() &&
+         id[axis::bad] < 0 && id[axis::scale] == Scale::one;
+}
+
+Check near_sum(const Case& c, const Expression& got, const Expression& want, Index depth,
+               const Arithmetic& arithmetic) {
+  Check check = near_each(got, want, depth, arithmetic);
+  if (arithmetic.input_digits > 0 && !holds_small_integers(c.id())) check.exact_up_to = -1;
+  // An input below half precision's normal range loses more, times a factor of up to 8.
+  if (c.id()[axis::math] == Math::fast_f16) check.least_norm = 8 * smallest_normal(Type::f16);
+  return check;
+}
+
+Check near_sum(const Case& c, const Expression& got, const Expression& want, Index depth) {
+  return near_sum(c, got, want, depth, arithmetic_of(c.id(), blas_type_of(c.type()), c.type()));
+}
+
+}  // namespace cuconform
