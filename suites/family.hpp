@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/cases/case.hpp"
+#include "harness/cases/variations.hpp"
 #include "reference/algebra.hpp"
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"

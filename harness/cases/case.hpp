@@ -114,6 +114,7 @@ class Case {
   void call(const Routine<Prototypes...>& routine, const Given&... given) {
     record_.steps.push_back(step(routine, given...));
   }
+  void info_names_no_illegal_argument() { record_.info_names_an_illegal_argument = false; }
   void last_call_gives(Answer answer) { record_.steps.back().answer = answer; }
   // A call that is sound by itself. It fails if the routine left an error behind in the library's
   // own CUDA runtime, where nothing else can see or clear it.

@@ -144,6 +144,7 @@ struct Record {
   bool default_stream = false;  // the calls do not keep to the lane's stream
   bool alone = false;           // the library keeps state for the process, or could write anywhere
   Promise promise = Promise::none;
+  bool info_names_an_illegal_argument = true;
   std::vector<Step> steps;
   KeptStatus kept_status;
   // An unrelated call that must succeed afterwards.

@@ -11,7 +11,8 @@ Index illegal_value(const Record& record, const Step& step, std::size_t position
                     std::string_view name) {
   const Parameter& parameter =
       step.function.signature->parameters.last(step.arguments.size())[position];
-  if (parameter.enumeration) return 99;
+  // The header has CUBLAS_OP_CONJ, which the manual's routines do not take.
+  if (parameter.enumeration) return name == "transb" ? 3 : 99;
   if (*parameter.type == typeid(signed char) || *parameter.type == typeid(char)) return 'X';
   if (name.starts_with("inc")) return 0;
   // A leading dimension follows its matrix, or that matrix's type, and is one short.
@@ -55,6 +56,7 @@ void pass_illegal_argument(Record& record, const CaseId& id) {
   // A batch has it in the first member's info.
   record.members = 1;
   for (OperandRecord& operand : record.operands) operand.scratch = true;
+  if (!record.info_names_an_illegal_argument) return;
   // Where the handle is an object of the case, it is among the arguments.
   const bool own_handle =
       !step.function.signature->handle && step.arguments[0].kind == Argument::Kind::object;

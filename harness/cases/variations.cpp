@@ -45,6 +45,12 @@ std::vector<const Axis*> variation_axes(const Function& function,
   return axes;
 }
 
+const char* is_illegal_among(const CaseId& id, std::initializer_list<std::string_view> parameters) {
+  return std::ranges::count(parameters, axis::illegal.choices[id[axis::illegal]]) > 0
+             ? "the manual names no illegal value of this parameter"
+             : nullptr;
+}
+
 const char* objection_to_variations(const CaseId& id) {
   if (id[axis::illegal] != 0) {
     if (!illegal_position(id)) return "the routine has no parameter of the name that illegal gives";

@@ -44,6 +44,8 @@ inline constexpr std::string_view non_finite_check = "non-finite";
 // Those that this function, with these axes of its own, takes.
 std::vector<const Axis*> variation_axes(const Function& function,
                                         const std::vector<const Axis*>& own);
+// An objection for the parameters of which a routine's manual names no illegal value.
+const char* is_illegal_among(const CaseId& id, std::initializer_list<std::string_view> parameters);
 const char* objection_to_variations(const CaseId& id);
 Record varied(Record record, const CaseId& id, std::optional<Version> version);
 

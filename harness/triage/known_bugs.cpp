@@ -60,10 +60,15 @@ std::vector<CaseId> sample_cases(const Symbol& symbol) {
   CaseId square(symbol);
   for (const Axis* size : symbol.sizes()) square = square.with(*size, 2);
   std::vector<CaseId> cases{square, square.with(*symbol.axes[0], 3)};
-  for (const Axis* axis : symbol.axes)
-    if (axis->default_value && *axis->default_value < axis->highest)
-      if (CaseId varied = square.with(*axis, *axis->default_value + 1); !varied.objection())
+  for (const Axis* axis : symbol.axes) {
+    const Index next = axis->default_value.value_or(axis->highest) + 1;
+    const Index last = axis->choices.empty() || axis == &axis::matrix
+                           ? std::min(next, axis->highest)
+                           : axis->highest;
+    for (Index value = next; value <= last; ++value)
+      if (CaseId varied = square.with(*axis, value); !varied.objection())
         cases.push_back(std::move(varied));
+  }
   return cases;
 }
 

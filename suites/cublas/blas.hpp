@@ -1,7 +1,6 @@
 // What cuBLAS's families share: the forms of a routine, its scalars and vectors, and the call.
 #pragma once
 
-#include "harness/cases/variations.hpp"
 #include "reference/blas.hpp"
 #include "reference/entrywise.hpp"
 #include "suites/family.hpp"

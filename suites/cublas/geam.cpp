@@ -77,7 +77,9 @@ const Family dgmm_family{
     "dgmm",
     dgmm,
     level2_axes({&wide::m, &wide::n, &axis::side, &axis::incx, &axis::in_place}),
-    {{dgmm_routines, Form::single}}};
+    {{dgmm_routines, Form::single, {}, [](const CaseId& id) {
+        return is_illegal_among(id, {"incx"});
+      }}}};
 
 const Family tpttr_family{"tpttr",
                           repack,

@@ -71,7 +71,9 @@ void gemv(Case& c) {
 const char* objection_to_gemv(const CaseId& id) {
   for (const Objection objection : {has_zero_increment, objection_to_band, has_wrong_math})
     if (const char* reason = objection(id)) return reason;
-  return nullptr;
+  if (id.symbol().form != Form::single)
+    return is_illegal_among(id, {"trans", "lda", "incx", "incy"});
+  return id.has(lower_diagonals) ? nullptr : is_illegal_among(id, {"trans", "lda"});
 }
 
 std::vector<const Axis*> gemv_axes(std::vector<const Axis*> sizes) {

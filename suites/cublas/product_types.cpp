@@ -70,6 +70,7 @@ ProductTypes product_types(const CaseId& id) {
 
 const char* objection_to_types(const CaseId& id) {
   const ProductTypes types = product_types(id);
+  if (const char* reason = is_illegal_among(id, {"batchCount"})) return reason;
   if (!is_in_the_table(id, types)) return "the routine does not take these types";
   if (id.symbol().function.type && id[axis::math] == Math::fast_bf16) return has_wrong_math(id);
   if (size_of(real_of(types.a)) == 1) {

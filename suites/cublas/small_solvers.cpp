@@ -10,6 +10,7 @@ void matinv(Case& c) {
   const auto a = c.in("A", c.general(n, n));
   const auto inverse = c.out("Ainv", n, n);
   const auto info = c.info();
+  c.info_names_no_illegal_argument();
 
   c.call(BLAS(matinvBatched), n, a, a.ld(), inverse, inverse.ld(), info, c.batch());
   c.control([=](const Member& i) {
@@ -71,7 +72,7 @@ const char* is_outside_matinv(const CaseId& id) {
 const char* is_outside_gels(const CaseId& id) {
   return id[axis::n] < 1 || id[axis::nrhs] < 1 || id[axis::m] < id[axis::n]
              ? "gelsBatched takes m >= n, and sizes from 1"
-             : nullptr;
+             : is_illegal_among(id, {"trans"});
 }
 
 const Family matinv_family{"matinv",

@@ -83,8 +83,9 @@ void trmm_or_trsm(Case& c) {
 }
 
 const char* objection_to_trsm(const CaseId& id) {
-  const char* reason = is_thin_and_singular(id);
-  return reason ? reason : has_wrong_math(id);
+  if (const char* reason = is_illegal_among(id, {"batchCount"})) return reason;
+  if (const char* reason = is_thin_and_singular(id)) return reason;
+  return has_wrong_math(id);
 }
 
 const Family symm_family{

@@ -13,6 +13,8 @@ void getrf(Case& c) {
   const Lu lu = factor(c, c.batched() ? n : c.id()[axis::m], n, "info");
   c.control([=](const Member& i) { factor_on_the_host(lu, i); });
 
+  // A batch of no members has no info.
+  if (axis::illegal.text(c.id()[axis::illegal]) == "batchSize") c.info_names_no_illegal_argument();
   c.expect("info", lu.right_info);
   c.expect("residual", lu.rebuilds_a);
   if (!unpivoted)

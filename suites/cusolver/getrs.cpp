@@ -50,6 +50,7 @@ void getri(Case& c) {
   const Lu lu = factor_regular(c, n);
   const auto inverse = c.out("C", n, n);
   const auto info = c.info();
+  c.info_names_no_illegal_argument();
 
   c.call(BLAS(getriBatched), n, lu.a, lu.a.ld(), pivots_or_null(c, lu.pivots), inverse,
          inverse.ld(), info, c.batch());
@@ -69,15 +70,21 @@ const char* is_empty(const CaseId& id) {
   return id[axis::n] < 1 ? "n must be at least 1" : nullptr;
 }
 
-const Family getrs_family{
-    "getrs",
-    getrs,
-    with_matrix_axes({&axis::n, &axis::nrhs, &axis::trans}),
-    {{SOLVER(getrs), Form::single, {}, is_empty},
-     generic(DENSE(Getrs), {}, is_empty),
-     generic(DENSE(Xgetrs), {}, is_empty),
-     {BLAS(getrsBatched), Form::batched, {&axis::no_pivots, &axis::illegal}, is_empty}},
-    {"solve", "inv"}};
+const char* objection_to_the_batch(const CaseId& id) {
+  return is_empty(id) ? is_empty(id) : is_illegal_among(id, {"batchSize"});
+}
+
+const Family getrs_family{"getrs",
+                          getrs,
+                          with_matrix_axes({&axis::n, &axis::nrhs, &axis::trans}),
+                          {{SOLVER(getrs), Form::single, {}, is_empty},
+                           generic(DENSE(Getrs), {}, is_empty),
+                           generic(DENSE(Xgetrs), {}, is_empty),
+                           {BLAS(getrsBatched),
+                            Form::batched,
+                            {&axis::no_pivots, &axis::illegal},
+                            objection_to_the_batch}},
+                          {"solve", "inv"}};
 
 const Family getri_family{
     "getri",

@@ -107,7 +107,16 @@ Epilogue::Epilogue(Case& c, const Product& p, MatmulDescriptor operation)
   }
 }
 
-bool Epilogue::keeps_integers() const { return !has_part(name_, "gelu"); }
+Check Epilogue::judged(Check check) const {
+  if (has_part(name_, "gelu")) check.exact_up_to = -1;
+  return check;
+}
+
+void Epilogue::name_symptoms(Case& c, std::string_view name, Check check) const {
+  if (!has_part(name_, "gelu")) return;
+  check.growth += (product_.types.compute == Type::f64 ? 0x1p24 : 0x1p7) / check.limit.threshold;
+  c.symptom("coarse-gelu", {name}, std::move(check));
+}
 
 Expression Epilogue::biased(const Expression& sum) const {
   return bias_ && has_part(name_, "bias") ? sum + bias_->before() * ones(1, cols_) : sum;
@@ -118,7 +127,7 @@ Expression Epilogue::applied_to(const Expression& sum) const {
   if (aux_ && is_backward(name_))
     return each_times(sum, is_relu ? from_bits(aux_->before(), rows_) : gelu_slope(aux_->before()));
   if (is_relu) return relu(biased(sum));
-  return keeps_integers() ? biased(sum) : gelu(biased(sum));
+  return has_part(name_, "gelu") ? gelu(biased(sum)) : biased(sum);
 }
 
 void Epilogue::expect_side_results(Case& c, const Expression& sum,
@@ -142,9 +151,9 @@ void Epilogue::expect_side_results(Case& c, const Expression& sum,
   arithmetic.output = bias_->type();
   // It may add up D as stored.
   arithmetic.reduces_in_output = true;
-  Check check = near_sum(c, *bias_, gradient, p.depth + cols_, arithmetic);
-  if (!keeps_integers()) check.exact_up_to = -1;
+  const Check check = judged(near_sum(c, *bias_, gradient, p.depth + cols_, arithmetic));
   c.expect("bias-gradient", check);
+  name_symptoms(c, "bias-gradient", check);
 }
 
 }  // namespace cuconform

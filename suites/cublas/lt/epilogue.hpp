@@ -22,8 +22,9 @@ class Epilogue {
   Epilogue(Case& c, const Product& p, MatmulDescriptor operation);
 
   Expression applied_to(const Expression& sum) const;
-  // GELU takes integers to fractions.
-  bool keeps_integers() const;
+  // GELU takes integers to fractions, so it is never exact.
+  Check judged(Check check) const;
+  void name_symptoms(Case& c, std::string_view name, Check check) const;
   // Adds the formulas and the checks of the outputs other than D.
   void expect_side_results(Case& c, const Expression& sum,
                            std::vector<std::pair<Operand, Expression>>& formulas) const;

@@ -9,7 +9,7 @@ namespace {
 
 enum class Addend { in_place, separate, one_column };
 enum class RowFactors { none, both, alpha_alone, host_beta };
-enum class Conflict { none, batch_counts, layouts_in_place, input_type };
+enum class Conflict { none, batch_counts, layouts_in_place, input_type, scale_type };
 
 const auto workspace_mib = number_axis("workspace", 32, 0, 1024);
 // Column- or row-major: A, B, and C with D.
@@ -19,8 +19,8 @@ const auto addend_is = choice_axis<Addend>("c", {"in_place", "separate", "one_co
 const auto row_factors =
     choice_axis<RowFactors>("vectors", {"none", "both", "alpha_alone", "host_beta"});
 const auto behind_pointers = choice_axis<bool>("batching", {"strided", "pointers"});
-const auto conflict =
-    choice_axis<Conflict>("conflict", {"none", "batch_counts", "layouts_in_place", "input_type"});
+const auto conflict = choice_axis<Conflict>(
+    "conflict", {"none", "batch_counts", "layouts_in_place", "input_type", "scale_type"});
 // Which of the heuristic's algorithms, from 1. 0 leaves the choice to the routine.
 constexpr Index most_offers = 64;
 const auto offer_taken = number_axis("offer", 0, 0, most_offers);
@@ -38,7 +38,8 @@ ProductShape matmul_shape(const CaseId& id) {
 MatmulDescriptor new_operation(Case& c, const Product& p) {
   const auto operation =
       c.create(FUNCTION(cublasLtMatmulDescCreate), FUNCTION(cublasLtMatmulDescDestroy),
-               compute_type_of(c.id()), p.types.scalar);
+               compute_type_of(c.id()),
+               c.id()[conflict] == Conflict::scale_type ? Type::f32 : p.types.scalar);
   set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_TRANSA), enumerator_of(p.transa));
   set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_TRANSB), enumerator_of(p.transb));
   constexpr std::array modes{NAMED(CUBLASLT_POINTER_MODE_DEVICE),
@@ -64,8 +65,8 @@ std::array<LayoutDescriptor, 4> new_layouts(Case& c, const Product& p, const Ope
     if (which == 2 && p.one_column_of_c) span = {p.m, p.n, 0, span.stride};
     if (which == 2 && wrong == Conflict::layouts_in_place) --span.ld;
     const auto layout = new_layout(
-        c, which < 2 && wrong == Conflict::input_type ? Type::i32 : x.type(), span,
-        row_major ? 1 : 0, c.batch() - (which == 0 && wrong == Conflict::batch_counts ? 1 : 0));
+        c, which < 2 && wrong == Conflict::input_type ? Type::f16 : x.type(), span,
+        row_major ? 1 : 0, c.batch() - (which == 1 && wrong == Conflict::batch_counts ? 1 : 0));
     if (c.id()[behind_pointers])
       set_attribute(c, layout, NAMED(CUBLASLT_MATRIX_LAYOUT_BATCH_MODE),
                     NAMED(CUBLASLT_BATCH_MODE_POINTER_ARRAY));
@@ -107,8 +108,12 @@ Argument chosen_algorithm(Case& c, const Product& p, MatmulDescriptor operation,
 // The manual leaves it to the GPU which of these it supports. An offered algorithm must run.
 Answer answer_to(const CaseId& id, const Product& p) {
   if (id[conflict] != Conflict::none) return Answer::any_refusal;
-  const bool plain_bytes =
-      p.transa == Op::transpose && p.transb == Op::none && id[matmul_orders] == 0;
+  // What it asks of the integer tensor cores, which on some GPUs are the only kernels for bytes.
+  const bool scales_integers =
+      p.types.d == Type::i32 && std::max(p.alpha_is, p.beta_is) > Factor::zero;
+  const bool plain_bytes = p.transa == Op::transpose && p.transb == Op::none &&
+                           id[matmul_orders] == 0 && p.m % 4 == 0 && p.k % 4 == 0 &&
+                           !scales_integers;
   const bool conditional = id[axis::epilogue] != 0 || p.types.is_fp8() || p.alpha_length > 0 ||
                            p.one_column_of_c || id[behind_pointers] ||
                            id[axis::math] == Math::emulated ||
@@ -136,17 +141,17 @@ void expect_matmul(Case& c, const Product& p, const Operand& d, const Epilogue& 
   const auto sum = sum_of(p.left, p.right);
   std::vector<std::pair<Operand, Expression>> formulas{{d, p.turned(stored(sum))}};
 
+  const auto check_of = [&](const Expression& left, const Expression& right) {
+    const auto want = stored(sum_of(left, right));
+    if (d.type() == Type::i8)
+      return at_most(p.turned(d) + times(-1, want), limits::rounded_to_integer);
+    return epilogue.judged(near_sum(c, p.turned(d), want, p.depth, p.arithmetic));
+  };
   if (c.id()[axis::epilogue] == 0 && size_of(d.type()) > 1)
     expect_plain_product(c, p, p.turned(d));
   else
-    expect_product(c, p, [&](const Expression& left, const Expression& right) {
-      const auto want = stored(sum_of(left, right));
-      if (d.type() == Type::i8)
-        return at_most(p.turned(d) + times(-1, want), limits::rounded_to_integer);
-      Check check = near_sum(c, p.turned(d), want, p.depth, p.arithmetic);
-      if (!epilogue.keeps_integers()) check.exact_up_to = -1;
-      return check;
-    });
+    expect_product(c, p, check_of);
+  epilogue.name_symptoms(c, "product", check_of(p.left, p.right));
   epilogue.expect_side_results(c, sum, formulas);
   if (scaling.largest) {
     Arithmetic arithmetic = p.arithmetic;
@@ -216,12 +221,17 @@ const char* objection_to_factors(const CaseId& id) {
 }
 
 const char* objection_to_conflict(const CaseId& id) {
-  const bool possible = id[axis::batch] > 2 && id[axis::pad] > 0 &&
-                        product_types(id).name == "f32" && id[addend_is] == Addend::in_place &&
-                        id[offer_taken] == 0;
-  return id[conflict] == Conflict::none || possible
+  const Conflict wrong = id[conflict];
+  if (wrong == Conflict::none) return nullptr;
+  if (id[addend_is] != Addend::in_place || id[offer_taken] != 0)
+    return "a conflict is in place, and takes no offer";
+  const std::string_view types = product_types(id).name;
+  const std::array possible{id[axis::batch] > 2, id[axis::pad] > 0,
+                            types == "f32" && id[axis::math] == Math::tf32, types == "f16"};
+  return possible.at(id.value(conflict) - 1)
              ? nullptr
-             : "conflict takes types=f32 in place, a pad, a batch from 3, and no offer";
+             : "batch_counts takes a batch from 3, layouts_in_place a pad, input_type types=f32 "
+               "and math=tf32, and scale_type types=f16";
 }
 
 const char* objection_to_matmul(const CaseId& id) {

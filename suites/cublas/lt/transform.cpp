@@ -10,6 +10,7 @@ namespace {
 const auto input_order =
     choice_axis<Index>("order", {"col", "row", "col32", "col4_4r2_8c", "col32_2r_4r4"});
 const auto output_order = choice_axis<Index>("order_c", input_order.choices);
+const auto without_b = choice_axis<bool>("b", {"given", "null"});
 const auto conversion = choice_axis<std::size_t>(
     "types", {"f32", "f64", "c32", "c64", "f16", "bf16", "i8", "i32", "f32_f16", "f16_f32",
               "f32_bf16", "bf16_f32", "i8_f32", "i8_i32", "i32_f32"});
@@ -92,9 +93,12 @@ void matrix_transform(Case& c) {
   if (c.id()[axis::pointers] == PointerMode::device)
     set_attribute(c, operation, NAMED(CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE),
                   NAMED(CUBLASLT_POINTER_MODE_DEVICE));
-  const std::array layouts{a.layout(c), b.layout(c), result.layout(c)};
-  c.call(FUNCTION(cublasLtMatrixTransform), operation, alpha, a.stored, layouts[0], beta, b.stored,
-         layouts[1], result.stored, layouts[2], Stream());
+  const auto call = [&](const auto& second, const auto& second_layout) {
+    const std::array layouts{a.layout(c), result.layout(c)};
+    c.call(FUNCTION(cublasLtMatrixTransform), operation, alpha, a.stored, layouts[0], beta, second,
+           second_layout, result.stored, layouts[1], Stream());
+  };
+  c.id()[without_b] ? call(nullptr, nullptr) : call(b.stored, b.layout(c));
   // The manual lists no types or orders that it must take.
   if (c.id()[conversion] != 0 || a.order >= 2 || result.order >= 2)
     c.last_call_gives(Answer::success_or_unsupported);
@@ -109,10 +113,15 @@ void matrix_transform(Case& c) {
                                              : sum)}});
   c.expect("product", is_integer(to) ? at_most(got + times(-1, sum), limits::rounded_to_integer)
                                      : near_each(got, sum, 2, {scale_type, to}));
+  if (!is_integer(to))
+    c.symptom(
+        "adds-in-the-output-type", {"product"},
+        near_each(got, sum, 2, {.compute = scale_type, .output = to, .reduces_in_output = true}));
 }
 
 const char* objection_to_transform(const CaseId& id) {
   const auto [from, to] = converted_types(id);
+  if (id[without_b] && id[axis::beta] != Factor::zero) return "b=null takes beta=0";
   if (id[axis::scale] != Scale::one && (from != to || is_integer(from)))
     return "only one floating-point type takes a scale";
   return id[axis::thin] && (id[input_order] >= 2 || id[output_order] >= 2) ? "tiles cannot be thin"
@@ -123,8 +132,8 @@ const Family transform_family{
     "transform",
     matrix_transform,
     with_matrix_axes({&wide::m, &wide::n, &axis::transa, &axis::transb, &axis::alpha, &axis::beta,
-                      &axis::pointers, &conversion, &input_order, &output_order, &axis::thin,
-                      &axis::batch, &axis::gap}),
+                      &axis::pointers, &conversion, &input_order, &output_order, &without_b,
+                      &axis::thin, &axis::batch, &axis::gap}),
     {{FUNCTION(cublasLtMatrixTransform), Form::single, {}, objection_to_transform}}};
 
 }  // namespace

@@ -2,6 +2,7 @@
 #define DISABLE_CUSOLVERMG_DEPRECATED
 #include <cusolverMg.h>
 
+#include <array>
 #include <list>
 
 #include "standalone.hpp"
@@ -30,7 +31,8 @@ struct Parts {
 // Each device is the first GPU, which the manual's cusolverMgDeviceSelect section allows.
 template <class T>
 void invert(Parts<T>& a) {
-  constexpr cudaDataType type = is_real<T> ? CUDA_R_64F : CUDA_C_64F;
+  constexpr cudaDataType type =
+      std::array{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}[type_index<T>];
   constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
   const auto n = static_cast<int>(a.n);
   const auto devices = static_cast<int>(a.on_device.size());
@@ -72,7 +74,7 @@ bool inverse_is_wrong(long n, long block, long devices) {
   const long columns = (n + devices * block - 1) / (devices * block) * block;
   Parts<T> a{n, block, {static_cast<std::size_t>(devices), std::vector<T>(n * columns)}};
   for (long j = 0; j < n; ++j)
-    for (long i = j; i < n; ++i) a(i, j) = entry(n, i, j);
+    for (long i = j; i < n; ++i) a(i, j) = static_cast<Real<T>>(entry(n, i, j));
   invert(a);
 
   std::vector<T> row_sums(n);
@@ -85,8 +87,8 @@ bool inverse_is_wrong(long n, long block, long devices) {
   double worst = 0;
   for (long i = 0; i < n; ++i) {
     T sum = -1;
-    for (long j = 0; j < n; ++j) sum += entry(n, i, j) * row_sums[j];
-    worst = std::max(worst, std::abs(sum));
+    for (long j = 0; j < n; ++j) sum += static_cast<Real<T>>(entry(n, i, j)) * row_sums[j];
+    worst = std::max<double>(worst, std::abs(sum));
   }
   std::printf(
       "%c n=%ld, block %ld, %ld devices: A C 1 is %.0e from 1; %ld entries above the diagonal "
@@ -107,7 +109,5 @@ int count_faults() {
 }  // namespace
 
 int main() {
-  int faults = count_faults<double>();
-  faults += count_faults<std::complex<double>>();
-  return faults > 0 ? 1 : 0;
+  return in_all_types([]<class T>(T) { return count_faults<T>(); });
 }
