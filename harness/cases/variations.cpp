@@ -9,10 +9,13 @@ namespace {
 // take no norm as smaller than that (dsyt21).
 void allow_for_underflow(Record& record) {
   Index rows = 1;
-  for (const OperandRecord& operand : record.operands) rows = std::max(rows, operand.rows);
+  double least = smallest_normal(record.type);
+  for (const OperandRecord& operand : record.operands) {
+    rows = std::max(rows, operand.rows);
+    if (!is_integer(operand.type)) least = std::max(least, smallest_normal(operand.type));
+  }
   const auto floored = [&](Check check) {
-    check.least_norm =
-        std::max(check.least_norm, smallest_normal(record.type) * static_cast<double>(rows));
+    check.least_norm = std::max(check.least_norm, least * static_cast<double>(rows));
     return check;
   };
   for (auto& [name, check] : record.checks) {

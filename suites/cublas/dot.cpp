@@ -56,10 +56,12 @@ void nrm2_or_asum(Case& c) {
   const auto [n, incx] = c.axes(wide::n, axis::incx);
   const bool euclidean = stem_of(c.id()).ends_with('2');
   const Vector x(c, "x", n, incx);
-  const auto result = result_of(c, real_of(c.type()));
+  // The manual has no table for AsumEx. These are the types that it takes.
+  const auto result = result_of(c, real_of(euclidean ? c.type() : blas_type_of(c.type())));
 
   if (ex)
-    call_blas(c, norm_ex, n, x, c.type(), incx, result, result.type(), blas_type_of(result.type()));
+    call_blas(c, norm_ex, n, x, c.type(), incx, result, result.type(),
+              blas_type_of(euclidean ? result.type() : c.type()));
   else
     call_blas(c, norm_routines, n, x, incx, result);
   // Later versions of BLAS take a negative increment in nrm2. The manual has the result 0.
@@ -77,7 +79,8 @@ void nrm2_or_asum(Case& c) {
     check.exact_up_to = 0;
     c.expect("norm", check);
   } else {
-    c.expect("norm", near_sum(c, result, magnitudes(x.before()) * ones(x.cols(), 1), x.length()));
+    c.expect("norm", near_sum(c, result, magnitudes(x.before()) * ones(x.cols(), 1), x.length(),
+                              {result.type()}));
   }
 }
 

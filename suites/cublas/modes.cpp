@@ -31,6 +31,9 @@ const char* objection_to_math(const CaseId& id, Type type) {
     return "this math is for single precision";
   if (math == Math::fast_f16 && id[axis::scale] != Scale::one)
     return "half precision has no such range";
+  const bool is_drawn = id.value(axis::matrix) <= axis::matrix.parse("binary");
+  if (type != blas_type_of(type) && id[axis::scale] == Scale::huge && !is_drawn)
+    return "in a narrow type, only the drawn classes stay finite at this scale";
   if (math == Math::emulated && type != blas_type_of(type))
     return "only single and double precision are emulated";
   // The manual's sections on the batched routines ask for aligned pointers there.

@@ -100,6 +100,11 @@ void rotmg(Case& c) {
                         stacked(powers(d1, 0.5) * x1, 0), limit, 2));
 }
 
+// The manual has no table for it, and it refuses the complex types.
+const char* is_no_rotg_ex(const CaseId& id) {
+  return is_complex(level1_type(id)) ? "RotgEx is for the real types" : captures_a_host_result(id);
+}
+
 const char* is_no_rotmg(const CaseId& id) {
   const Type type = level1_type(id);
   if (is_complex(type)) return "rotmg is for the real types";
@@ -112,7 +117,7 @@ const Family rotg_family{
     "rotg",
     rotg,
     {&axis::matrix, &axis::scale, &powers_apart, &zero_of_pair, &axis::pointers},
-    {{FUNCTION(cublasRotgEx), Form::single, {&axis::ex_type}, captures_a_host_result},
+    {{FUNCTION(cublasRotgEx), Form::single, {&axis::ex_type}, is_no_rotg_ex},
      {rotg_routines, Form::single, {}, captures_a_host_result}}};
 
 const Family rotmg_family{"rotmg",

@@ -177,16 +177,22 @@ void matmul(Case& c) {
                                 .of_type(p.types.d);
 
   const auto operation = new_operation(c, p);
+  const auto layouts = new_layouts(c, p, d);
+  const auto work = c.workspace(c.id()[workspace_mib] << 20);
+  const auto call = [&](const Argument& algorithm, Answer answer) {
+    const auto matrix = [&](const Operand& x) { return pointer_to(x, c.id()[behind_pointers]); };
+    c.call(FUNCTION(cublasLtMatmul), operation, p.alpha, matrix(p.a), layouts[0], matrix(p.b),
+           layouts[1], p.beta, matrix(p.c), layouts[2], matrix(d), layouts[3], algorithm, work,
+           work.size(), Stream());
+    c.last_call_gives(answer);
+  };
+  // A product that the GPU supports without scales must take unaligned ones.
+  const bool unaligned = c.id()[axis::scales] == Scaling::unaligned;
+  if (unaligned) call({Argument::Kind::null}, Answer::success_or_unsupported);
   const ResultScaling scaling = scale_the_product(c, p, operation);
   const Epilogue epilogue(c, p, operation);
-  const auto layouts = new_layouts(c, p, d);
-  const Argument algorithm = chosen_algorithm(c, p, operation, layouts);
-  const auto work = c.workspace(c.id()[workspace_mib] << 20);
-  const auto matrix = [&](const Operand& x) { return pointer_to(x, c.id()[behind_pointers]); };
-  c.call(FUNCTION(cublasLtMatmul), operation, p.alpha, matrix(p.a), layouts[0], matrix(p.b),
-         layouts[1], p.beta, matrix(p.c), layouts[2], matrix(d), layouts[3], algorithm, work,
-         work.size(), Stream());
-  c.last_call_gives(answer_to(c.id(), p));
+  call(chosen_algorithm(c, p, operation, layouts),
+       unaligned ? Answer::success : answer_to(c.id(), p));
   expect_matmul(c, p, d, epilogue, scaling);
 }
 

@@ -47,6 +47,8 @@ const char* objection_to_scales(const CaseId& id) {
                : nullptr;
   if (id[wide::k] == 0 || id[wide::k] % 16 != 0 || id[wide::m] * size_of(types.d) % 16 != 0)
     return "with 8-bit floating point, k and a column of D are multiples of 16 bytes";
+  if (id[axis::scales] == Scaling::unaligned && id[axis::beta] != Factor::zero)
+    return "unaligned scales take beta=0";
   if (id[axis::scales] >= Scaling::outer &&
       (size_of(types.d) == 1 || id[wide::n] % 4 != 0 || id[axis::batch] > 1 || id[axis::thin]))
     return "these scales take one whole product with a wide result, and n a multiple of 4";

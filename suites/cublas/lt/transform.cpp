@@ -58,6 +58,12 @@ struct OrderedMatrix {
 OrderedMatrix ordered_matrix(Case& c, std::string_view name, Type type, Index order, Index rows,
                              Index cols) {
   Values values = fitted_to(type, order == 1 ? c.general(cols, rows) : c.general(rows, cols));
+  // The manual does not say what becomes of a sum that a byte cannot hold.
+  if (type == Type::i8)
+    values = derived(values, [](Matrix a) {
+      for (double& part : a.parts()) part = std::fmod(part, 32);
+      return a;
+    });
   if (const auto tiling = static_cast<Tiling>(order); order >= 2) {
     values = derived(values, [=](const Matrix& a) { return to_tiles(a, tiling); });
     std::tie(values.rows, values.cols, values.replaceable) =
@@ -103,9 +109,8 @@ void matrix_transform(Case& c) {
   if (c.id()[conversion] != 0 || a.order >= 2 || result.order >= 2)
     c.last_call_gives(Answer::success_or_unsupported);
 
-  Expression sum = alpha.times(op(transa, a.plain(c, a.stored.before()))) +
-                   beta.times(op(transb, b.plain(c, b.stored.before())));
-  if (to == Type::i8) sum = saturated(sum, -128, 127);
+  const Expression sum = alpha.times(op(transa, a.plain(c, a.stored.before()))) +
+                         beta.times(op(transb, b.plain(c, b.stored.before())));
   const auto got = result.plain(c, result.stored);
   c.control({{result.stored,
               result.in_order(is_integer(to) ? rounded_down(sum + times(number(0.5),
@@ -113,10 +118,10 @@ void matrix_transform(Case& c) {
                                              : sum)}});
   c.expect("product", is_integer(to) ? at_most(got + times(-1, sum), limits::rounded_to_integer)
                                      : near_each(got, sum, 2, {scale_type, to}));
-  if (!is_integer(to))
-    c.symptom(
-        "adds-in-the-output-type", {"product"},
-        near_each(got, sum, 2, {.compute = scale_type, .output = to, .reduces_in_output = true}));
+  const Arithmetic stored_twice{.compute = scale_type, .output = to, .reduces_in_output = true};
+  c.symptom("adds-in-the-output-type", {"product"},
+            is_integer(to) ? at_most(got + times(-1, sum), 2 * limits::rounded_to_integer)
+                           : near_each(got, sum, 2, stored_twice));
 }
 
 const char* objection_to_transform(const CaseId& id) {

@@ -1,0 +1,73 @@
+// Sums of ones through the three forms of GemmEx. At some depths the result is not k.
+#include <array>
+#include <cstdint>
+
+#include "standalone.hpp"
+
+namespace {
+
+constexpr int deepest = 32800;
+constexpr int side = 32;
+
+template <class Input, class Output>
+int count_faults(const char* name, Input one, cudaDataType input, cublasOperation_t transa) {
+  constexpr bool integer = std::is_integral_v<Output>;
+  const cudaDataType output = integer ? CUDA_R_32I : CUDA_R_32F;
+  const cublasComputeType_t compute = integer ? CUBLAS_COMPUTE_32I : CUBLAS_COMPUTE_32F;
+  const Device<Input> ones(std::vector<Input>(std::size_t{side} * deepest, one));
+  const Device<Output> c(std::size_t{side} * side);
+  const Device<void*> inputs = pointer_to(ones);
+  const Device<void*> results = pointer_to(c);
+  const Output alpha = 1;
+  const Output beta = 0;
+
+  const auto multiply = [&](int form, int k) {
+    const int ldb = integer ? (k + 3) / 4 * 4 : k;
+    const int lda = transa == CUBLAS_OP_N ? side : ldb;
+    if (form == 0)
+      return cublasGemmEx(blas(), transa, CUBLAS_OP_N, side, side, k, &alpha, ones, input, lda,
+                          ones, input, ldb, &beta, c, output, side, compute, CUBLAS_GEMM_DEFAULT);
+    if (form == 1)
+      return cublasGemmBatchedEx(blas(), transa, CUBLAS_OP_N, side, side, k, &alpha, inputs, input,
+                                 lda, inputs, input, ldb, &beta, results, output, side, 1, compute,
+                                 CUBLAS_GEMM_DEFAULT);
+    return cublasGemmStridedBatchedEx(blas(), transa, CUBLAS_OP_N, side, side, k, &alpha, ones,
+                                      input, lda, 0, ones, input, ldb, 0, &beta, c, output, side, 0,
+                                      1, compute, CUBLAS_GEMM_DEFAULT);
+  };
+
+  int faults = 0;
+  for (const int form : {0, 1, 2}) {
+    std::vector<int> wrong;
+    int multiples_of_4 = 0;
+    for (int tile = 0; tile + 64 <= deepest; tile += 64)
+      for (const int remainder : {0, 1, 2, 3, 4, 8, 24}) {
+        const int k = tile + remainder;
+        if (multiply(form, k) != CUBLAS_STATUS_SUCCESS || c.get()[0] == static_cast<Output>(k))
+          continue;
+        if (wrong.empty()) std::printf("k=%d gives %.0f. ", k, static_cast<double>(c.get()[0]));
+        wrong.push_back(k);
+        multiples_of_4 += k % 4 == 0 ? 1 : 0;
+      }
+    std::printf("%s, %s, transa=%c: %zu depths are wrong",
+                std::array{"GemmEx", "GemmBatchedEx", "GemmStridedBatchedEx"}.at(form), name,
+                "NT"[transa], wrong.size());
+    if (!wrong.empty())
+      std::printf(", from %d to %d; %d are multiples of 4", wrong.front(), wrong.back(),
+                  multiples_of_4);
+    std::puts("");
+    faults += static_cast<int>(wrong.size());
+  }
+  return faults;
+}
+
+}  // namespace
+
+int main() {
+  int faults = count_faults<std::int8_t, int>("int8", 1, CUDA_R_8I, CUBLAS_OP_T);
+  for (const cublasOperation_t transa : {CUBLAS_OP_N, CUBLAS_OP_T}) {
+    faults += count_faults<std::uint16_t, float>("half", 0x3C00, CUDA_R_16F, transa);
+    faults += count_faults<std::uint16_t, float>("bfloat16", 0x3F80, CUDA_R_16BF, transa);
+  }
+  return faults > 0 ? 1 : 0;
+}
