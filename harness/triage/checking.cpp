@@ -39,6 +39,13 @@ void add_failure(std::vector<Failure>& failures, Failure failure) {
     ++alike->members;
 }
 
+// The operand itself, or turned, or a triangle of it.
+std::optional<OperandState> operand_shown_by(const Expression& got) {
+  const Expression::Node& node = got.node();
+  return node.name == "transpose" || node.name == "triangle" ? operand_shown_by(node.arguments[0])
+                                                             : node.leaf;
+}
+
 void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
   if (!outcome.closest_check.empty() &&
       result.ratio / result.limit <= outcome.ratio / outcome.limit)
@@ -97,7 +104,7 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
                       .ratio = result.ratio,
                       .limit = result.limit,
                       .message = failure_message(result, record, first_member + member)};
-      if (const auto got = check.got.node().leaf;
+      if (const auto got = operand_shown_by(check.got);
           got && image.is_untouched(before, after, got->operand, member))
         failure.symptoms.emplace_back("unwritten");
       const Matrix& result_seen = evaluate(check.got);

@@ -33,10 +33,13 @@ struct HostCase : RecordedCase, ControlRun {
     last.store(Matrix::scalar(change(last.load()(0))));
   }
   void spoil_a_little(std::size_t operand) {
-    const bool whole = is_integer(record.operands[operand].type);
-    spoil(
-        operand,
-        whole ? +[](Scalar x) { return x + 1.0; } : +[](Scalar x) { return x * 1.01 + 0.013; });
+    const Type type = record.operands[operand].type;
+    if (is_integer(type))
+      spoil(operand, [](Scalar x) { return x + 1.0; });
+    else if (size_of(type) <= 2)
+      spoil(operand, [](Scalar x) { return x * 1.1 + 0.13; });
+    else
+      spoil(operand, [](Scalar x) { return std::isnan(x.real()) ? 1 : x * 1.01 + 0.013; });
   }
 };
 

@@ -9,6 +9,7 @@
 #include "harness/repro/support/dense.hpp"
 #include "harness/repro/support/solve_errors.hpp"
 #include "harness/repro/support/sparse.hpp"
+#include "harness/repro/support/spread.hpp"
 
 namespace cuconform::test {
 namespace {
@@ -40,17 +41,35 @@ class FamilyReproducer : public ReproTest, public testing::WithParamInterface<Na
   }
 };
 
+bool is_passed_by_address(const Record& record, std::size_t operand) {
+  const auto passes_it = [&](const Argument& argument) {
+    if (argument.kind != Argument::Kind::operand) return false;
+    const auto& targets = record.operands[argument.value].points_to;
+    return targets.empty() ? argument.value == static_cast<Index>(operand)
+                           : std::ranges::count(targets, operand) > 0;
+  };
+  return std::ranges::any_of(record.steps, [&](const Step& step) {
+    return std::ranges::any_of(step.arguments, passes_it);
+  });
+}
+
 // GoogleTest calls it from main, when the families have registered themselves.
 std::vector<NamedCase> a_case_of_each_family() {
   std::map<std::string, std::string> cases;
   for (const Symbol& symbol : catalog())
-    cases[std::string(symbol.family)] =
-        case_of_size_5(symbol).with(axis::pad, 1).with(axis::offset, 1).text();
+    if (!symbol.function.is_legacy())
+      cases[std::string(symbol.family)] =
+          case_of_size_5(symbol).with(axis::pad, 1).with(axis::offset, 1).text();
   // What the last symbol of each leaves out: real types, side files, strides, other shapes.
   cases.insert(
       {{"strided",
         "cublasSgemmStridedBatched/m=40,n=3,k=30,transa=T,alpha=general,beta=2,gap=3,batch=2"},
        {"exact", "cublasDgemmBatched/m=3,n=4,k=5,matrix=integers,batch=2"},
+       {"legacy", "cublasZhpr2/n=4,incx=-2,alpha=general"},
+       {"legacy_value", "cublasDdot/n=4,incy=3"},
+       {"xt", "cublasXtCsyrk/n=3,k=2,beta=general"},
+       {"complex_bytes", "cublasCgemmEx/m=4,n=3,k=2,types=ci8_c32_c32"},
+       {"bfloat16", "cublasTSSgemvStridedBatched/m=4,n=3,batch=2"},
        {"upper", "cusolverDnSpotrf/n=6,uplo=U"},
        {"tall", "cusolverDnDgesvdj/m=7,n=4,econ=yes"},
        {"interval",
@@ -70,7 +89,8 @@ TEST_P(FamilyReproducer, PassesRightResultsAndFailsAnyChange) {
   ASSERT_EQ(right.status, 0) << right.out;
 
   for (std::size_t operand = 0; operand < sound.record.operands.size(); ++operand) {
-    if (sound.record.operands[operand].scratch) continue;
+    if (sound.record.operands[operand].scratch || !is_passed_by_address(sound.record, operand))
+      continue;
     HostCase wrong(id);
     wrong.spoil_a_little(operand);
     EXPECT_EQ(answer_with(wrong).status, 1) << sound.record.operands[operand].name;

@@ -35,10 +35,19 @@ inline std::string replay_of_argument(HostCase& c, const Argument& argument,
   if (argument.kind != Argument::Kind::operand) return "";
   const OperandRecord& operand = c.record.operands[argument.value];
   std::string code;
+  for (const std::size_t target : operand.points_to) {
+    code += replay_of_argument(c,
+                               {.kind = Argument::Kind::operand,
+                                .value = static_cast<Index>(target),
+                                .pointer_array = true},
+                               parameter, position);
+    code += fmt::format("a{} += 8 * {};\n", position, c.record.operands[target].members);
+  }
+  if (!operand.points_to.empty()) return code;
   for (Index member = 0; member < operand.members; ++member) {
     const Index element = size_of(operand.type);
     const std::string memory =
-        parameter.pointer_array
+        argument.pointer_array
             ? fmt::format("((char**)a{})[{}]", position, member)
             : fmt::format("a{} + {}", position, member * operand.stride * element);
     code += fmt::format(
@@ -62,23 +71,30 @@ inline std::string replay_library(HostCase& c) {
   for (const auto& [undone, step] : c.record.cleanups) steps.push_back(step);
   for (const Step& step : c.record.steps)
     if (const auto handle = step.function.signature->handle) {
-      const auto [create, set_stream] = functions_of(*handle);
-      steps.insert(steps.end(), {{create}, {set_stream.value_or(create)}});
+      const auto [create, set_stream, select_devices] = functions_of(*handle);
+      steps.insert(steps.end(), {{create}, {set_stream.value_or(select_devices.value_or(create))}});
     }
 
   std::string code = replay_prelude;
   std::set<std::string> defined;
   for (const auto& [function, arguments, answer] : steps) {
     if (!defined.insert(function.name).second) continue;
+    const bool returns = function.signature->returns == Returns::value;
     const auto parameters = function.signature->parameters;
-    std::vector<std::string> list(parameters.size());
+    std::vector<std::string> list(parameters.size() - (returns ? 1 : 0));
     for (std::size_t i = 0; i < list.size(); ++i)
       list[i] = fmt::format("{} a{}", replay_type(parameters[i]), i);
-    code += fmt::format("int {}({}) {{\n", function.name, fmt::join(list, ", "));
-    for (std::size_t i = 0, at = parameters.size() - arguments.size(); i < arguments.size();
-         ++i, ++at)
+    // A value that is returned must be a real double.
+    code += fmt::format("{} {}({}) {{\n", returns ? "double" : "int", function.name,
+                        fmt::join(list, ", "));
+    for (std::size_t at = parameters.size() - arguments.size(), i = 0; at < list.size(); ++i, ++at)
       code += replay_of_argument(c, arguments[i], parameters[at], at);
-    code += fmt::format("return {};\n}}\n", answer == Answer::invalid_value ? 3 : 0);
+    const int refusal = function.library() < Library::cusolver ? 7 : 3;
+    if (returns)
+      code += fmt::format("return *(double*)(after + {});\n}}\n",
+                          c.image.member_offset(arguments.back().value, 0));
+    else
+      code += fmt::format("return {};\n}}\n", answer == Answer::invalid_value ? refusal : 0);
   }
   return code;
 }

@@ -31,6 +31,8 @@ struct Gemm {
       for (long i = 0; i < m; ++i) c[i + j * ldc] = entry(a, b, c[i + j * ldc], i, j);
     if (fault.ends_with("wrong")) c[0] += 1;
     if (fault == "last-bit") c[0] = std::nextafter(c[0], HUGE_VAL);
+    if (static int calls = 0; fault == "varies" && ++calls % 2 == 0)
+      c[0] = std::nextafter(c[0], HUGE_VAL);
     if (fault == "nan") c[0] = std::nan("");
     if (fault == "past-end") c[n * ldc] = 0;
     if (fault == "before-start") c[-1] = 0;

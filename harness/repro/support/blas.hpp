@@ -95,6 +95,13 @@ inline Matrix largest_of(const Matrix& a) {
   return largest;
 }
 
+inline Matrix euclidean_norm(const Matrix& a) {
+  const double unit = largest_of(a)(0).real();
+  double sum = 0;
+  for (const Number z : a.entries) sum += unit == 0 ? 0 : std::norm(z / unit);
+  return unit * std::sqrt(sum);
+}
+
 inline Matrix stacked(const Matrix& first, const Matrix& second) {
   return {2, 1, [&](long i, long) { return i == 0 ? first(0) : second(0); }};
 }

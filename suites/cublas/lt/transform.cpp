@@ -112,15 +112,12 @@ void matrix_transform(Case& c) {
   const Expression sum = alpha.times(op(transa, a.plain(c, a.stored.before()))) +
                          beta.times(op(transb, b.plain(c, b.stored.before())));
   const auto got = result.plain(c, result.stored);
-  c.control({{result.stored,
-              result.in_order(is_integer(to) ? rounded_down(sum + times(number(0.5),
-                                                                        ones(c.kept(m), c.kept(n))))
-                                             : sum)}});
-  c.expect("product", is_integer(to) ? at_most(got + times(-1, sum), limits::rounded_to_integer)
+  c.control({{result.stored, result.in_order(sum)}});
+  c.expect("product", is_integer(to) ? at_most(got + times(-1, sum), limits::cut_to_integer)
                                      : near_each(got, sum, 2, {scale_type, to}));
   const Arithmetic stored_twice{.compute = scale_type, .output = to, .reduces_in_output = true};
   c.symptom("adds-in-the-output-type", {"product"},
-            is_integer(to) ? at_most(got + times(-1, sum), 2 * limits::rounded_to_integer)
+            is_integer(to) ? at_most(got + times(-1, sum), 2 * limits::cut_to_integer)
                            : near_each(got, sum, 2, stored_twice));
 }
 

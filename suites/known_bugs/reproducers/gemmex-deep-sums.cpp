@@ -22,7 +22,7 @@ int count_faults(const char* name, Input one, cudaDataType input, cublasOperatio
   const Output beta = 0;
 
   const auto multiply = [&](int form, int k) {
-    const int ldb = integer ? (k + 3) / 4 * 4 : k;
+    const int ldb = (k + 3) / 4 * 4;
     const int lda = transa == CUBLAS_OP_N ? side : ldb;
     if (form == 0)
       return cublasGemmEx(blas(), transa, CUBLAS_OP_N, side, side, k, &alpha, ones, input, lda,
@@ -40,15 +40,13 @@ int count_faults(const char* name, Input one, cudaDataType input, cublasOperatio
   for (const int form : {0, 1, 2}) {
     std::vector<int> wrong;
     int multiples_of_4 = 0;
-    for (int tile = 0; tile + 64 <= deepest; tile += 64)
-      for (const int remainder : {0, 1, 2, 3, 4, 8, 24}) {
-        const int k = tile + remainder;
-        if (multiply(form, k) != CUBLAS_STATUS_SUCCESS || c.get()[0] == static_cast<Output>(k))
-          continue;
-        if (wrong.empty()) std::printf("k=%d gives %.0f. ", k, static_cast<double>(c.get()[0]));
-        wrong.push_back(k);
-        multiples_of_4 += k % 4 == 0 ? 1 : 0;
-      }
+    for (int k = 4; k < deepest; k += integer ? 1 : 4) {
+      if (multiply(form, k) != CUBLAS_STATUS_SUCCESS || c.get()[0] == static_cast<Output>(k))
+        continue;
+      if (wrong.empty()) std::printf("k=%d gives %.0f. ", k, static_cast<double>(c.get()[0]));
+      wrong.push_back(k);
+      multiples_of_4 += k % 4 == 0 ? 1 : 0;
+    }
     std::printf("%s, %s, transa=%c: %zu depths are wrong",
                 std::array{"GemmEx", "GemmBatchedEx", "GemmStridedBatchedEx"}.at(form), name,
                 "NT"[transa], wrong.size());
