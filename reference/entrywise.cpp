@@ -111,7 +111,8 @@ Expression euclidean_norm(const Expression& a) {
 
 Expression first_extreme(const Expression& x, bool largest, Type type, const Matrix& labels) {
   return {"first_extreme",
-          {magnitudes(x), largest ? 1 : -1, static_cast<int>(real_of(type)), Expression(labels)},
+          {magnitudes(x), largest ? 1 : -1, static_cast<int>(real_of(type)),
+           Expression(labels, "labels")},
           [](Expression::Values v) {
             const Matrix sizes =
                 times(v[1](0), rounded_to(static_cast<Type>(v[2].get().integer()), v[0]));

@@ -1,6 +1,7 @@
 #include "harness/cases/catalog.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "harness/cases/names.hpp"
@@ -38,6 +39,12 @@ std::vector<const Axis*> axes_of(const Function& function, const Symbols& group,
   std::ranges::copy(variation_axes(function, all), std::back_inserter(all));
   all.insert(all.end(), {&axis::member, &axis::seed});
   return all;
+}
+
+// The last text between its wildcards, which any match has.
+std::string last_plain_piece(std::string glob) {
+  glob.erase(glob.find_last_not_of("*?") + 1);
+  return glob.substr(glob.find_last_of("*?]\\") + 1);
 }
 
 }  // namespace
@@ -86,8 +93,11 @@ const Symbol& symbol_named(std::string_view name) {
 
 std::vector<const Symbol*> symbols_matching(const std::string& glob) {
   std::vector<const Symbol*> matches;
+  // Tables and known bugs have hundreds of globs, and looking for a plain piece is much faster.
+  const std::string piece = last_plain_piece(glob);
   for (const Symbol& symbol : catalog())
-    if (glob_matches(glob, symbol.name())) matches.push_back(&symbol);
+    if (strcasestr(symbol.function.name, piece.c_str()) && glob_matches(glob, symbol.name()))
+      matches.push_back(&symbol);
   if (matches.empty()) throw UsageError(unknown_name("symbol", glob, symbol_names()));
   return matches;
 }

@@ -32,10 +32,14 @@ bool names_axes(std::string_view key) {
 
 // An axis that only some of a row's symbols have is for those; one that none has is a mistake.
 void require_known_axes(const JsonNode& row, const std::vector<const Symbol*>& symbols) {
+  std::vector<const Axis*> axes;
   std::vector<std::string_view> names{"symbols", "sample"};
   for (const Symbol* symbol : symbols)
-    for (const std::string_view name : symbol->axis_names())
-      if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+    for (const Axis* axis : symbol->axes) {
+      if (std::ranges::find(axes, axis) != axes.end()) continue;
+      axes.push_back(axis);
+      if (std::ranges::find(names, axis->name) == names.end()) names.push_back(axis->name);
+    }
   for (const auto& [key, values] : row.members()) {
     if (split(key, ',').empty()) row.fail("an axis has no name");
     for (const std::string_view name : split(key, ','))
@@ -117,7 +121,8 @@ void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&
   }
 }
 
-std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_lists) {
+std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_lists,
+                            const RowIsWanted& wanted) {
   table.require_format(1);
   table.allow_keys({"symbols", "quick", "nightly", "large", "lists", "format"});
   NamedLists lists = table.members_at("lists");
@@ -130,8 +135,13 @@ std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_list
     for (const JsonNode& row : table.items_at(tier_names[tier])) {
       if (row.members().empty()) continue;
       const auto own_symbols = row.find("symbols");
-      const auto symbols = own_symbols ? symbols_in(*own_symbols) : table_symbols;
+      auto symbols = own_symbols ? symbols_in(*own_symbols) : table_symbols;
+      const auto unwanted = [&](const Symbol* symbol) {
+        return !wanted(static_cast<Tier>(tier), *symbol);
+      };
+      if (std::ranges::all_of(symbols, unwanted)) continue;
       require_known_axes(row, symbols);
+      std::erase_if(symbols, unwanted);
       for (const Symbol* symbol : symbols) {
         const Index size = rows.emplace_back(static_cast<Tier>(tier), *symbol, row, lists).size();
         if (size > most_cases_in_a_table - cases)

@@ -45,7 +45,9 @@ class Row {
 // The symbols that a glob, or a list of them, names.
 std::vector<const Symbol*> symbols_in(const JsonNode& globs);
 
-// The rows of every tier. Throws UsageError.
-std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_lists);
+// Only the rows that are wanted are read to the end. Throws UsageError.
+using RowIsWanted = std::function<bool(Tier, const Symbol&)>;
+std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_lists,
+                            const RowIsWanted& wanted);
 
 }  // namespace cuconform

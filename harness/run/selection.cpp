@@ -29,6 +29,12 @@ bool may_match(const std::string& glob, const std::string& symbol) {
   return same_name(literal.substr(0, shared), std::string_view(start).substr(0, shared));
 }
 
+bool filters_reach(const std::vector<std::string>& filters, const Symbol& symbol) {
+  return filters.empty() || std::ranges::any_of(filters, [&](const std::string& glob) {
+           return may_match(glob, symbol.name());
+         });
+}
+
 }  // namespace
 
 std::filesystem::path suites_folder() {
@@ -99,12 +105,17 @@ void Selection::read_shard() {
 
 void Selection::read_tables() {
   const JsonNode lists = JsonNode::read(suites_folder() / "axes.json");
+  // A user's table is read whole, so that any mistake in it is named.
+  const auto wanted = [&](Tier tier, const Symbol& symbol) {
+    return !options_.table.empty() ||
+           (tier_includes(options_.tier, tier) && filters_reach(options_.filters, symbol));
+  };
   std::string content = lists.dump();
   for (const auto& file : options_.table.empty()
                               ? built_in_tables()
                               : std::vector<std::filesystem::path>{options_.table}) {
     const JsonNode table = JsonNode::read(file);
-    for (Row& row : read_table(table, lists.members()))
+    for (Row& row : read_table(table, lists.members(), wanted))
       if (tier_includes(options_.tier, row.tier())) rows_.push_back(std::move(row));
     content += table.dump();
   }
@@ -130,13 +141,9 @@ void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) cons
   };
   for (const CaseId& id : named_) offer(id, id.text());
   std::ranges::for_each(pinned_, offer_if_wanted);
-  for (const Row& row : rows_) {
-    const auto reaches = [&](const std::string& glob) {
-      return may_match(glob, row.symbol().name());
-    };
-    if (options_.filters.empty() || std::ranges::any_of(options_.filters, reaches))
+  for (const Row& row : rows_)
+    if (filters_reach(options_.filters, row.symbol()))
       row.for_each_case(options_.seed, offer_if_wanted);
-  }
 }
 
 void Selection::for_each_id(const std::function<void(const std::string&)>& visit) const {

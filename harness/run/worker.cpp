@@ -44,6 +44,8 @@ class Worker {
     whole_budget_ = {
         Resources::of_this_process().memory * usable_host_memory,
         gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
+    // A library that calls exit must not destroy the catalog under the other lanes.
+    on_exit([](int status, void*) { _exit(status); }, nullptr);
     channel_.send({message::Ready()});
 
     while (auto messages = channel_.receive()) {

@@ -9,6 +9,7 @@ Values row_values(Case& c, Index length, Index increment, bool scaled) {
   Values values = derived(scaled ? c.general(stored, 1) : c.unscaled(stored, 1),
                           [](const Matrix& x) { return apply(Op::transpose, x); });
   std::swap(values.rows, values.cols);
+  values.replaceable = false;
   values.ld = std::max<Index>(std::abs(increment), 1);
   return values;
 }
@@ -69,7 +70,11 @@ Coefficient beta_of(Case& c, std::optional<Type> type) {
 Vector::Vector(Case& c, std::string_view name, Index length, Index increment, bool scaled)
     : Operand(c.in(name, row_values(c, length, increment, scaled))),
       increment_(increment),
-      length_(c.kept(length)) {}
+      length_(c.kept(length)) {
+  // A user's vector is a column.
+  if (const auto members = c.stored(name, cols(), 1); !members.empty())
+    with_values([members](Type, Index member) { return apply(Op::transpose, members[member]); });
+}
 
 Expression Vector::column_of(const Expression& row) const {
   if (increment_ == 0) return ones(length_, cols()) * transpose(row);

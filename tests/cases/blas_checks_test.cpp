@@ -76,8 +76,13 @@ TEST(BlasChecks, AmaxGivesTheFirstOfEqualEntries) {
   EXPECT_EQ(operand_named(c, c.after, "result").load().integer(), 1);
   c.spoil_a_little(1);
   EXPECT_FALSE(c.passes());
-  HostCase last("cublasIsamax_v2_64/n=4294967301,thin=yes,seed=3");
-  EXPECT_GT(operand_named(last, last.after, "result").load().integer(), 48);
+
+  HostCase packed("cublasIsamax_v2_64/n=48");
+  HostCase thin("cublasIsamax_v2_64/n=4294967301,thin=yes");
+  const Index among_the_kept = operand_named(packed, packed.after, "result").load().integer();
+  ASSERT_GT(among_the_kept, 8);
+  EXPECT_EQ(operand_named(thin, thin.after, "result").load().integer(),
+            Span::position(among_the_kept - 1, 4294967301) + 1);
 }
 
 TEST(BlasChecks, WhatARoutineMustNotReadIsNaN) {

@@ -19,7 +19,8 @@ TEST(Families, NoticeAChangeToAnyOperandButScratch) {
       EXPECT_FALSE(wrong.passes()) << id << ' ' << data.name;
       if (is_integer(data.type)) continue;
       HostCase not_a_number(id);
-      not_a_number.spoil(operand, [](Scalar) { return Scalar(std::nan("")); });
+      not_a_number.spoil(
+          operand, [](Scalar x) { return Scalar(std::isnan(x.real()) ? HUGE_VAL : std::nan("")); });
       EXPECT_FALSE(not_a_number.passes()) << id << ' ' << data.name;
     }
   }

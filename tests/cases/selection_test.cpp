@@ -131,7 +131,7 @@ TEST_F(Selections, ATablesMistakeHasItsFilePlaceAndNearestName) {
 
 TEST_F(Selections, AnEmptyOrMistypedOneIsRefused) {
   EXPECT_THAT(refusal(potrf_row("")), HasSubstr("no case is selected"));
-  EXPECT_THAT(refusal({"--filter", "*potrf", "--filter", "cublasDgemm"}),
+  EXPECT_THAT(refusal({"--filter", "*potrf", "--filter", "cublasDgemm_v3"}),
               HasSubstr("the nearest is 'cublasDgemm_v2'"));
   EXPECT_THAT(refusal({"--filter", "cusolverDnDpotrf/n=7777"}), HasSubstr("no case is selected"));
   EXPECT_THAT(refusal({"--tier", "nightyl"}), HasSubstr("the nearest is 'nightly'"));

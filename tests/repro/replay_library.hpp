@@ -47,7 +47,7 @@ inline std::string replay_of_argument(HostCase& c, const Argument& argument,
   for (Index member = 0; member < operand.members; ++member) {
     const Index element = size_of(operand.type);
     const std::string memory =
-        argument.pointer_array
+        argument.pointer_array || argument.parts > 0
             ? fmt::format("((char**)a{})[{}]", position, member)
             : fmt::format("a{} + {}", position, member * operand.stride * element);
     code += fmt::format(

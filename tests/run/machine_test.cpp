@@ -100,7 +100,7 @@ TEST_F(Machine, TheReferenceStaysInsideItsMemory) {
   if (__builtin_cpu_supports("avx2")) environment["OPENBLAS_CORETYPE"] = "Haswell";
 #endif
   const Words cases = table(R"({"symbols": ["cusolverDn[CZ]*", "cublas[CZ]*"],
-                                "quick": [{"m": [24, 30, 31], "n": [24, 31], "k": 9, "nrhs": 2}]})");
+                                "quick": [{"m": [24, 30, 31], "n": [24, 31], "k,kl,ku": 9, "nrhs": 2}]})");
   const Finished done =
       program(Words{"run", "--toolkit", "host", "--out", scratch / "out"} + cases, environment);
   EXPECT_EQ(done.status, 0) << done.err;

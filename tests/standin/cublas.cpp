@@ -1,6 +1,7 @@
 // A stand-in for libcublas: double-precision gemm, with faults to order.
 #include <cublas_v2.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "tests/standin/faults.hpp"
@@ -15,6 +16,11 @@ struct Gemm {
   long lda, ldb, ldc;
   std::string fault = standin::enter_call(static_cast<int>(n));
 
+  bool is_illegal() const {
+    return std::min({m, n, k}) < 0 || std::max(transa, transb) > CUBLAS_OP_C || ldc < m ||
+           lda < (transa == CUBLAS_OP_N ? m : k) || ldb < (transb == CUBLAS_OP_N ? k : n);
+  }
+
   double entry(const double* a, const double* b, double c, long i, long j) const {
     const long depth = fault == "drop-tail" ? k - k % 64 : k;
     double sum = 0;
@@ -26,7 +32,7 @@ struct Gemm {
   }
 
   void multiply(const double* a, const double* b, double* c) const {
-    if (fault == "unwritten") return;
+    if (fault == "unwritten" || is_illegal()) return;
     for (long j = 0; j < n; ++j)
       for (long i = 0; i < m; ++i) c[i + j * ldc] = entry(a, b, c[i + j * ldc], i, j);
     if (fault.ends_with("wrong")) c[0] += 1;
@@ -41,6 +47,7 @@ struct Gemm {
   }
 
   cublasStatus_t status() const {
+    if (is_illegal()) return CUBLAS_STATUS_INVALID_VALUE;
     if (fault == "no-kernel") return CUBLAS_STATUS_ARCH_MISMATCH;
     return fault == "status" ? CUBLAS_STATUS_INTERNAL_ERROR : CUBLAS_STATUS_SUCCESS;
   }
