@@ -63,9 +63,8 @@ Expression from_packed(const Expression& packed, Index n, Part uplo) {
             const Index order = v[1].get().integer();
             const auto part = option_in<Part>(v[2]);
             return Matrix::of(order, order, v[0].get().complex(), [&](Index i, Index j) {
-              return (part == Part::lower ? i >= j : i <= j)
-                         ? v[0](packed_position(part, order, i, j))
-                         : 0;
+              const bool stored = part == Part::lower ? i >= j : i <= j;
+              return stored ? v[0](packed_position(part, order, i, j)) : 0;
             });
           }};
 }

@@ -96,7 +96,8 @@ std::vector<const Symbol*> symbols_matching(const std::string& glob) {
   // Tables and known bugs have hundreds of globs, and looking for a plain piece is much faster.
   const std::string piece = last_plain_piece(glob);
   for (const Symbol& symbol : catalog())
-    if (strcasestr(symbol.function.name, piece.c_str()) && glob_matches(glob, symbol.name()))
+    if (strcasestr(symbol.function.name, piece.c_str()) != nullptr &&
+        glob_matches(glob, symbol.name()))
       matches.push_back(&symbol);
   if (matches.empty()) throw UsageError(unknown_name("symbol", glob, symbol_names()));
   return matches;

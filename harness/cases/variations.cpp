@@ -43,7 +43,8 @@ std::vector<const Axis*> variation_axes(const Function& function,
   if (function.library() == Library::cublas) return {};
   std::vector<const Axis*> axes;
   if (std::ranges::count(own, &axis::matrix) > 0) axes.push_back(&axis::plant);
-  if (function.signature->handle == Handle::solver_dense) axes.push_back(&axis::mode);
+  if (function.signature->handle == Handle::solver_dense)
+    axes.insert(axes.end(), {&axis::mode, &axis::promise});
   axes.insert(axes.end(), {&axis::illegal, &axis::run});
   return axes;
 }
@@ -59,9 +60,12 @@ const char* objection_to_variations(const CaseId& id) {
     if (!illegal_position(id)) return "the routine has no parameter of the name that illegal gives";
     if (has_other_options(id)) return "illegal takes sizes from 1 and no other option";
   }
-  if (id.has(axis::promise) &&
+  const bool solver = id.symbol().function.library() == Library::cusolver;
+  if (id.has(axis::promise) && !solver &&
       (id[axis::mode] == Mode::emulated || id[axis::mode] == Mode::green_context))
     return "cuBLAS has no such mode; its emulation is math=emulated";
+  if (solver && id[axis::promise] != Promise::none && id[axis::promise] != Promise::stream_order)
+    return "of the promises, cuSOLVER takes stream_order";
   if (id[axis::promise] != Promise::none && id[axis::mode] != Mode::standard)
     return "promise takes no mode";
   if (id[axis::run] == Extent::query && !is_declared(id.symbol().name() + "_bufferSize"))

@@ -94,7 +94,10 @@ class Caller::Sequence {
       words.at(first + i) =
           resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
 
-    if (record_.default_stream) caller_.gpu_.wait_for(caller_.stream_);
+    // Some of cuSOLVER works beside its stream. On a busy GPU that would fail any case at random.
+    const bool may_overtake =
+        step.function.library() == Library::cusolver && record_.promise != Promise::stream_order;
+    if (record_.default_stream || may_overtake) caller_.gpu_.wait_for(caller_.stream_);
     int status = 0;
     const auto call = [&] {
       status = signature.invoke(caller_.address_of(step.function), words.data());

@@ -14,10 +14,8 @@ Operand byte_factor(Case& c, std::string_view name, Op trans, Index rows, Index 
       part = 128 + (part == std::rint(part) ? part : std::rint(127 * part));
     return a;
   };
-  return c
-      .in(name, derived(trans == Op::none ? c.unscaled(rows, cols) : c.unscaled(cols, rows),
-                        round_the_middle))
-      .of_type(Type::u8);
+  const auto [down, across] = trans == Op::none ? std::pair(rows, cols) : std::pair(cols, rows);
+  return c.in(name, derived(c.unscaled(down, across), round_the_middle)).of_type(Type::u8);
 }
 
 void gemm_bytes(Case& c) {

@@ -57,7 +57,8 @@ struct OrderedMatrix {
 
 OrderedMatrix ordered_matrix(Case& c, std::string_view name, Type type, Index order, Index rows,
                              Index cols) {
-  Values values = fitted_to(type, order == 1 ? c.general(cols, rows) : c.general(rows, cols));
+  const auto [down, across] = order == 1 ? std::pair(cols, rows) : std::pair(rows, cols);
+  Values values = fitted_to(type, c.general(down, across));
   // The manual does not say what becomes of a sum that a byte cannot hold.
   if (type == Type::i8)
     values = derived(values, [](Matrix a) {

@@ -1,4 +1,5 @@
 // Sums of ones through the three forms of GemmEx. At some depths the result is not k.
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -8,6 +9,13 @@ namespace {
 
 constexpr int deepest = 32800;
 constexpr int side = 32;
+
+void print_range(const std::vector<int>& depths) {
+  if (!depths.empty())
+    std::printf(", from %d to %d; %td are multiples of 4", depths.front(), depths.back(),
+                std::ranges::count_if(depths, [](int k) { return k % 4 == 0; }));
+  std::puts("");
+}
 
 template <class Input, class Output>
 int count_faults(const char* name, Input one, cudaDataType input, cublasOperation_t transa) {
@@ -39,21 +47,16 @@ int count_faults(const char* name, Input one, cudaDataType input, cublasOperatio
   int faults = 0;
   for (const int form : {0, 1, 2}) {
     std::vector<int> wrong;
-    int multiples_of_4 = 0;
     for (int k = 4; k < deepest; k += integer ? 1 : 4) {
       if (multiply(form, k) != CUBLAS_STATUS_SUCCESS || c.get()[0] == static_cast<Output>(k))
         continue;
       if (wrong.empty()) std::printf("k=%d gives %.0f. ", k, static_cast<double>(c.get()[0]));
       wrong.push_back(k);
-      multiples_of_4 += k % 4 == 0 ? 1 : 0;
     }
     std::printf("%s, %s, transa=%c: %zu depths are wrong",
                 std::array{"GemmEx", "GemmBatchedEx", "GemmStridedBatchedEx"}.at(form), name,
                 "NT"[transa], wrong.size());
-    if (!wrong.empty())
-      std::printf(", from %d to %d; %d are multiples of 4", wrong.front(), wrong.back(),
-                  multiples_of_4);
-    std::puts("");
+    print_range(wrong);
     faults += static_cast<int>(wrong.size());
   }
   return faults;
