@@ -61,6 +61,7 @@ include(CTest)
 if(BUILD_TESTING)
   include(GoogleTest)
   set(CUCONFORM_CTEST_TOOLKIT host CACHE STRING "The toolkit on which CTest runs the suites")
-  gtest_discover_tests(cuconform-gtest TEST_PREFIX suites. EXTRA_ARGS --toolkit=${CUCONFORM_CTEST_TOOLKIT})
+  gtest_discover_tests(cuconform-gtest TEST_PREFIX suites. EXTRA_ARGS --toolkit=${CUCONFORM_CTEST_TOOLKIT}
+                       PROPERTIES LABELS per-symbol)
   add_subdirectory(tests)
 endif()

@@ -18,6 +18,7 @@ target_compile_definitions(harness_tests PRIVATE
 add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cusolver)
 gtest_discover_tests(harness_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
+add_test(NAME quick-tier COMMAND cuconform run --toolkit host --out ${CMAKE_CURRENT_BINARY_DIR}/quick-tier)
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
 
 # They need a GPU to run; compiling them keeps them from rotting.

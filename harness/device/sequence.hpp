@@ -94,7 +94,7 @@ class Caller::Sequence {
       words.at(first + i) =
           resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
 
-    // Some of cuSOLVER works beside its stream. On a busy GPU that would fail any case at random.
+    // Xsytrs and others fail at random behind pending work, which only stream_order is to test.
     const bool may_overtake =
         step.function.library() == Library::cusolver && record_.promise != Promise::stream_order;
     if (record_.default_stream || may_overtake) caller_.gpu_.wait_for(caller_.stream_);
