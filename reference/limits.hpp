@@ -55,8 +55,8 @@ inline constexpr Limit narrow_rotation{4, 1};
 
 // Half a unit, and the error of scaling a sum of up to 2¹⁵ in single precision before that.
 inline constexpr double rounded_to_integer = 0.5 + 0x1p-7;
-// The manual does not say which way MatrixTransform rounds.
-inline constexpr double cut_to_integer = 1 - 0x1p-30;
+// A whole unit and that error: the manual does not say which way MatrixTransform rounds.
+inline constexpr double cut_to_integer = rounded_to_integer + 0.5;
 
 // The significands of TF32, and of the sums in Hopper's 8-bit tensor cores, of which the manual
 // says only that they are less precise (FAST_ACCUM). DeepSeek-V3's report, section 3.3.2, has 14.

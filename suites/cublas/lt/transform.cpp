@@ -114,12 +114,16 @@ void matrix_transform(Case& c) {
                          beta.times(op(transb, b.plain(c, b.stored.before())));
   const auto got = result.plain(c, result.stored);
   c.control({{result.stored, result.in_order(sum)}});
-  c.expect("product", is_integer(to) ? at_most(got + times(-1, sum), limits::cut_to_integer)
-                                     : near_each(got, sum, 2, {scale_type, to}));
+  if (is_integer(to)) {
+    const bool fractions =
+        c.id()[axis::alpha] == Factor::general || c.id()[axis::beta] == Factor::general;
+    c.expect("product",
+             fractions ? at_most(got + times(-1, sum), limits::cut_to_integer) : equal(got, sum));
+    return;
+  }
+  c.expect("product", near_each(got, sum, 2, {scale_type, to}));
   const Arithmetic stored_twice{.compute = scale_type, .output = to, .reduces_in_output = true};
-  c.symptom("adds-in-the-output-type", {"product"},
-            is_integer(to) ? at_most(got + times(-1, sum), 2 * limits::cut_to_integer)
-                           : near_each(got, sum, 2, stored_twice));
+  c.symptom("adds-in-the-output-type", {"product"}, near_each(got, sum, 2, stored_twice));
 }
 
 const char* objection_to_transform(const CaseId& id) {
