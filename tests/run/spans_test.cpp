@@ -43,6 +43,13 @@ TEST_F(BlasRun, ARepeatMustGiveTheSameBits) {
   EXPECT_EQ(outcome_of("cublasDgemm_v2/m=2,n=2,k=2,promise=same_bits", "varies"), "fail same-bits");
 }
 
+TEST_F(BlasRun, CusolverIsHeldToStreamOrderAlone) {
+  EXPECT_EQ(outcome_of("cusolverDnDpotrf/n=4,promise=stream_order"), "pass");
+  const auto refused = run({"--case", "cusolverDnDpotrf/n=4,promise=graph"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, testing::HasSubstr("cuSOLVER takes stream_order"));
+}
+
 TEST_F(BlasRun, AGraphNeedsADriverThatCaptures) {
   EXPECT_EQ(outcome_of("cublasDgemm_v2/m=2,n=2,k=2,promise=graph"), "unavailable");
 }
