@@ -1,25 +1,51 @@
 # `cmake --install` and the archive: the programs, the tables, and every library but the C and C++
 # runtimes, so that it runs from any folder on a node with no packages.
+option(CUCONFORM_BUNDLE_CXX_RUNTIME "Also install libstdc++ and libgcc_s" OFF)
+set(CUCONFORM_LICENCES "" CACHE PATH "Folder of the dependencies' licences, if they are not Debian's")
+
 set(bundled_libraries lib/cuconform)
 set_target_properties(cuconform cuconform-gtest PROPERTIES INSTALL_RPATH $ORIGIN/../${bundled_libraries})
 # RPATH, unlike RUNPATH, also serves the bundled libraries' own dependencies.
 target_link_options(suites INTERFACE LINKER:--disable-new-dtags)
 
+set(left_to_the_node "^ld-" "^lib(c|m|dl|rt|pthread)\\.so")
+if(NOT CUCONFORM_BUNDLE_CXX_RUNTIME)
+  list(APPEND left_to_the_node "^lib(gcc_s|stdc\\+\\+)\\.so")
+endif()
 install(TARGETS cuconform cuconform-gtest RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin)
-install(RUNTIME_DEPENDENCY_SET needed
-        PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so"
+install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES ${left_to_the_node}
         DIRECTORIES ${openblas_LIBRARY_DIRS} LIBRARY DESTINATION ${bundled_libraries})
+# CMake strips only its own targets, and GCC's runtimes may be mostly debug information.
+string(CONFIGURE [[
+  if(CMAKE_INSTALL_DO_STRIP)
+    file(GLOB libraries "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/@bundled_libraries@/*")
+    execute_process(COMMAND "@CMAKE_STRIP@" ${libraries} COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+]] strip_libraries @ONLY)
+install(CODE "${strip_libraries}")
 install(DIRECTORY suites/ DESTINATION share/cuconform/suites
         FILES_MATCHING PATTERN "*.json" PATTERN "reproducers/*")
+install(PROGRAMS scripts/fetch-toolkit DESTINATION share/cuconform/scripts)
+install(PROGRAMS scripts/nightly scripts/slurm scripts/find-program.sh
+        DESTINATION share/cuconform/scripts OPTIONAL)
 install(FILES README.md LICENSE DESTINATION share/doc/cuconform)
 install(DIRECTORY docs DESTINATION share/doc/cuconform)
 
-foreach(package libopenblas-dev liblapacke-dev libgfortran5 libsqlite3-dev libxxhash-dev libfmt-dev
-        libpugixml-dev libcli11-dev nlohmann-json3-dev librandom123-dev libgtest-dev libxtensor-dev
-        xtl-dev libcsv-dev)
-  install(FILES /usr/share/doc/${package}/copyright RENAME ${package}
-          DESTINATION share/doc/cuconform/third-party OPTIONAL)
-endforeach()
+set(licences share/doc/cuconform/third-party)
+if(CUCONFORM_LICENCES)
+  install(DIRECTORY ${CUCONFORM_LICENCES}/ DESTINATION ${licences})
+else()
+  foreach(package libopenblas-dev liblapacke-dev libgfortran5 libsqlite3-dev libxxhash-dev libfmt-dev
+          libpugixml-dev libcli11-dev nlohmann-json3-dev librandom123-dev libgtest-dev libxtensor-dev
+          xtl-dev libcsv-dev libbenchmark-dev libsimdjson-dev)
+    install(FILES /usr/share/doc/${package}/copyright RENAME ${package}
+            DESTINATION ${licences} OPTIONAL)
+  endforeach()
+  # Debian's copyright files name these without including them.
+  foreach(licence Apache-2.0 GPL-3 LGPL-2.1)
+    install(FILES /usr/share/common-licenses/${licence} DESTINATION ${licences} OPTIONAL)
+  endforeach()
+endif()
 
 set(CPACK_GENERATOR TXZ)
 set(CPACK_STRIP_FILES ON)
