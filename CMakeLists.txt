@@ -46,7 +46,7 @@ target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohm
 add_part(suites OBJECT)
 target_link_libraries(suites PUBLIC harness)
 
-add_executable(cuconform harness/cli/main.cpp harness/cli/options.cpp)
+add_executable(cuconform harness/cli/main.cpp harness/cli/options.cpp harness/cli/result_commands.cpp)
 target_link_libraries(cuconform PRIVATE suites CLI11::CLI11)
 
 add_executable(cuconform-gtest harness/cli/gtest_main.cpp harness/cli/options.cpp)

@@ -1,11 +1,15 @@
-# Text that `repro` carries in the program: the parts of check.hpp, and the names of the libraries'
-# parameters, which a prototype's type does not keep.
+# Text that the program carries: the report's frame, and for `repro` the parts of check.hpp and the
+# names of the libraries' parameters, which a prototype's type does not keep.
 set(embedded ${PROJECT_BINARY_DIR}/embedded)
 
 function(embed name text)
   file(WRITE ${embedded}/${name}.new "R\"embedded(${text})embedded\"\n")
   configure_file(${embedded}/${name}.new ${embedded}/${name} COPYONLY)
 endfunction()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/qualification/page.html)
+file(READ ${PROJECT_SOURCE_DIR}/harness/qualification/page.html text)
+embed(report_page.inc "${text}")
 
 set(support "")
 foreach(part reference/narrow_float harness/cases/span harness/repro/support/matrix

@@ -25,9 +25,8 @@ string(CONFIGURE [[
 install(CODE "${strip_libraries}")
 install(DIRECTORY suites/ DESTINATION share/cuconform/suites
         FILES_MATCHING PATTERN "*.json" PATTERN "reproducers/*")
-install(PROGRAMS scripts/fetch-toolkit DESTINATION share/cuconform/scripts)
-install(PROGRAMS scripts/nightly scripts/slurm scripts/find-program.sh
-        DESTINATION share/cuconform/scripts OPTIONAL)
+install(PROGRAMS scripts/fetch-toolkit scripts/nightly scripts/slurm scripts/slurm-job scripts/common.sh
+        DESTINATION share/cuconform/scripts)
 install(FILES README.md LICENSE DESTINATION share/doc/cuconform)
 install(DIRECTORY docs DESTINATION share/doc/cuconform)
 

@@ -7,10 +7,10 @@
 
 namespace cuconform {
 
-enum class Tier { quick, nightly, large };
-inline const std::vector<std::string_view> tier_names{"quick", "nightly", "large"};
+enum class Tier { quick, nightly, large, timing };
+inline const std::vector<std::string_view> tier_names{"quick", "nightly", "large", "timing"};
 
-// The nightly tier includes the quick one; the large tier stands alone.
+// The nightly tier includes the quick one; the others stand alone.
 inline bool tier_includes(Tier run, Tier row) {
   return run == row || (run == Tier::nightly && row == Tier::quick);
 }

@@ -5,11 +5,11 @@
 #include "harness/cases/names.hpp"
 #include "harness/check/check_input.hpp"
 #include "harness/cli/options.hpp"
+#include "harness/cli/result_commands.hpp"
 #include "harness/coverage/coverage_report.hpp"
 #include "harness/doctor/doctor.hpp"
 #include "harness/report/bug_list.hpp"
 #include "harness/report/bug_page.hpp"
-#include "harness/report/export.hpp"
 #include "harness/repro/repro.hpp"
 #include "harness/run/protocol.hpp"
 #include "harness/store/input_folder.hpp"
@@ -27,6 +27,7 @@ void add_selection(CLI::App& command, RunOptions& options) {
   add_tier_and_seed(command, options);
   add_repeated(command, "--filter", selection.filters, "GLOB",
                "Only cases whose symbol or whole id matches");
+  add_repeated(command, "--exclude", selection.exclusions, "GLOB", "No case that matches");
   add_repeated(command, "--case", selection.cases, "ID",
                "This case, whether or not a table holds it");
   add_input_folders(command, options);
@@ -35,13 +36,19 @@ void add_selection(CLI::App& command, RunOptions& options) {
   command.add_option("--shard", selection.shard, "Part I of N, counting from 1")->type_name("I/N");
 }
 
+void add_timing(CLI::App& command, RunOptions& options) {
+  command.add_flag_function(
+      "--timing,!--no-timing", [&](std::int64_t count) { options.selection.timing = count > 0; },
+      "With or without the timing points; by default only the nightly tier has them");
+}
+
 void add_resume(CLI::App& run, std::string& run_folder) {
   auto* resume =
       run.add_option("--resume", run_folder, "Finish an incomplete run as it was started")
           ->type_name("RUN");
   for (const char* stored :
        {"--tier", "--seed", "--known-bugs", "--filter", "--case", "--table", "--inputs", "--shard",
-        "--toolkit", "--out", "--strict", "--allow-hangs"})
+        "--toolkit", "--out", "--strict", "--allow-hangs", "--exclude", "--timing"})
     resume->excludes(stored);
 }
 
@@ -124,8 +131,8 @@ void list_cases(const RunOptions& options) {
   KnownBugs known(bug_folders(options.known_bugs));
   look_up_inputs(options.selection.cases, options.input_folders, known.inputs);
   std::unordered_set<std::string> listed;
-  Selection(options.selection, known).for_each_id([&](const std::string& id) {
-    if (listed.insert(id).second) std::cout << id << '\n';
+  Selection(options.selection, known).for_each([&](const PlannedCase& each) {
+    if (listed.insert(each.id).second) std::cout << each.id << '\n';
   });
 }
 
@@ -133,13 +140,13 @@ int dispatch(int argc, char** argv) {
   CLI::App app{"Conformance and regression tests for cuBLAS and cuSOLVER.", "cuconform"};
   app.set_version_flag("--version", "cuconform " CUCONFORM_VERSION);
   app.footer(
-      "Exit status: 0 nothing new is wrong, 1 a new failure, 2 bad usage or input,\n"
+      "Exit status: 0 nothing new is wrong, 1 a new failure or a regression, 2 bad usage or "
+      "input,\n"
       "3 could not run, or the run is incomplete.");
   app.require_subcommand(0, 1);
   RunOptions options;
   std::string run_folder;
   bool as_json = false;
-  ExportFormat format = ExportFormat::jsonl;
 
   auto* examine = app.add_subcommand(
       "doctor", "List the driver, GPUs and toolkits, and what is wrong with them");
@@ -148,19 +155,19 @@ int dispatch(int argc, char** argv) {
 
   auto* list = app.add_subcommand("list", "Print case ids, one a line");
   add_selection(*list, options);
+  add_timing(*list, options);
 
   auto* run =
       app.add_subcommand("run", "Run cases, store the verdicts, and print the run's folder");
   add_selection(*run, options);
   add_run_options(*run, options);
   run->add_option("--junit", options.junit, "Also write a JUnit report")->type_name("FILE");
+  add_timing(*run, options);
   add_resume(*run, run_folder);
 
-  auto* exporting = app.add_subcommand("export", "Print a run's cases");
-  exporting->add_option("RUN", run_folder, "The run's folder")->required();
-  add_choice(
-      *exporting, "--format", {"jsonl", "csv", "junit"},
-      [&](std::size_t chosen) { format = static_cast<ExportFormat>(chosen); }, "jsonl by default");
+  auto* bench = app.add_subcommand("bench", "Check and time the timing points, or the cases given");
+  add_selection(*bench, options);
+  add_run_options(*bench, options);
 
   CheckOptions check_options;
   const auto* checking = add_check(app, check_options, options);
@@ -171,11 +178,13 @@ int dispatch(int argc, char** argv) {
   const auto* bugs = add_bugs(app, bugs_options, options);
   CoverageOptions coverage_options;
   const auto* covering = add_coverage(app, coverage_options);
+  const auto result_commands = add_result_commands(app);
 
   if (const auto early = parse_command_line(app, argc, argv)) return *early;
   if (checking->parsed()) return check_input(check_options, options);
   if (examine->parsed()) return doctor({options.toolkits.begin(), options.toolkits.end()}, as_json);
-  if (run->parsed())
+  options.selection.bench = bench->parsed();
+  if (run->parsed() || bench->parsed())
     return (run->count("--resume") > 0 ? resume_run(run_folder, options) : run_selection(options))
         .exit_status();
   ExitStatus status = nothing_new;
@@ -187,8 +196,8 @@ int dispatch(int argc, char** argv) {
     show_bugs(bugs_options, options);
   else if (covering->parsed())
     status = report_coverage(coverage_options, std::cout);
-  else if (exporting->parsed())
-    export_run(run_folder, format, std::cout);
+  else if (!app.get_subcommands().empty())
+    status = result_commands.at(app.get_subcommands().front())();
   else
     throw UsageError("name a command\n\n" + app.help());
   if (!std::cout.flush()) throw CannotRun("cannot write to standard output");

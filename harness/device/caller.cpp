@@ -38,6 +38,8 @@ Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit)
     : gpu_(gpu),
       toolkit_(toolkit),
       stream_((gpu.use_in_this_thread(), gpu.new_stream())),
+      start_(gpu.new_event()),
+      stop_(gpu.new_event()),
       operands_(&gpu, Memory::device),
       other_work_(&gpu, Memory::device),
       workspaces_(gpu, stream_) {}
@@ -88,19 +90,44 @@ void Caller::hold_back_the_stream(std::byte* operands, Index bytes) {
   for (int i = 0; i < 100; ++i) gpu_.clear(other, Buffer::most_kept, stream_);
 }
 
-Caller::Result Caller::call(const Record& record, const Image& image, std::byte* before,
-                            std::byte* after, double budget) {
-  const Index on_device = image.device_bytes();
-  std::byte* device = operands_.reserve(on_device);
+struct Caller::Staged {
+  const Record& record;
+  const Image& image;
+  std::byte* before;
+  std::byte* after;
+  std::byte* device;
+  double budget;
   std::map<std::size_t, Spread> spreads;
+
+  Image::AddressOfMember address_of() {
+    return [this](std::size_t operand, Index member) {
+      if (record.operands[operand].span) return spreads.at(operand).address_of(member);
+      return (record.operands[operand].on_host ? after : device) +
+             image.member_offset(operand, member);
+    };
+  }
+};
+
+Caller::Result Caller::call(const Record& record, const Image& image, std::byte* before,
+                            std::byte* after, double budget, const Stopwatch* stopwatch) {
+  Staged staged{record, image, before, after, operands_.reserve(image.device_bytes()), budget};
   for (std::size_t i = 0; i < record.operands.size(); ++i)
-    if (record.operands[i].span) spreads.try_emplace(i, gpu_, stream_, record, image, i);
-  const auto address_of = [&](std::size_t operand, Index member) {
-    if (record.operands[operand].span) return spreads.at(operand).address_of(member);
-    return (record.operands[operand].on_host ? after : device) +
-           image.member_offset(operand, member);
-  };
-  image.fill(before, address_of);
+    if (record.operands[i].span) staged.spreads.try_emplace(i, gpu_, stream_, record, image, i);
+  image.fill(before, staged.address_of());
+
+  double seconds = 0;
+  if (!stopwatch) return pass(staged, {}, seconds);
+  Result result;
+  stopwatch->take_sample([&] {
+    result = pass(staged, stopwatch->function, seconds);
+    return result.completed && result.failures.empty() ? seconds : NAN;
+  });
+  return result;
+}
+
+Caller::Result Caller::pass(Staged& staged, std::string_view timed_function, double& seconds) {
+  auto& [record, image, before, after, device, budget, spreads] = staged;
+  const Index on_device = image.device_bytes();
   std::memcpy(after + on_device, before + on_device, image.bytes() - on_device);
   const GpuTurn turn(record.default_stream || record.alone);
   if (record.promise == Promise::stream_order) hold_back_the_stream(device, on_device);
@@ -108,7 +135,8 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
   for (auto& [operand, spread] : spreads) spread.upload(before);
 
   workspaces_.start_case(budget - static_cast<double>(on_device));
-  Sequence sequence(*this, record, image, device, after, address_of);
+  Sequence sequence(*this, record, image, device, after, staged.address_of());
+  sequence.time(timed_function);
   // Waiting comes first, whatever happened: a status is no verdict if the context was ruined.
   const auto finish = [&] {
     gpu_.wait_for(stream_);
@@ -128,6 +156,7 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
     throw;
   }
   finish();
+  seconds = sequence.was_timed() ? gpu_.seconds_between(start_, stop_) : NAN;
   workspaces_.check_guards(result.failures);
   return result;
 }

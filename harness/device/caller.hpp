@@ -5,10 +5,16 @@
 #include "harness/device/gpu.hpp"
 #include "harness/device/image.hpp"
 #include "harness/device/workspaces.hpp"
+#include "harness/timing/fastest_call.hpp"
 #include "harness/toolkit/loaded_toolkit.hpp"
 #include "harness/triage/outcome.hpp"
 
 namespace cuconform {
+
+struct Stopwatch {
+  std::string_view function;  // its queries and descriptors are not timed
+  std::function<void(const TimedCall&)> take_sample;
+};
 
 // Makes a record's calls on the GPU. It belongs to one thread, and has its own stream and handles.
 class Caller {
@@ -24,13 +30,18 @@ class Caller {
     bool completed = true;  // every call succeeded, so the outputs can be judged
     std::vector<Failure> failures;
   };
-  // Fills `before`, makes the calls, and leaves in `after` what became of it.
+  // Fills `before`, makes the calls, and leaves in `after` what became of it. With a stopwatch
+  // they are made as often as that likes, and the result is the last one's.
   Result call(const Record& record, const Image& image, std::byte* before, std::byte* after,
-              double budget);
+              double budget, const Stopwatch* stopwatch = nullptr);
   void release_buffers_above(Index bytes);
 
  private:
   class Sequence;
+  struct Staged;
+  // From the upload of the inputs to the download of the results. Gives NaN as `seconds` unless the
+  // function of that name is called.
+  Result pass(Staged& staged, std::string_view timed_function, double& seconds);
   void* address_of(const Function& function);
   void* handle(Handle kind);
   void* stream_of(StreamKind kind);
@@ -40,6 +51,8 @@ class Caller {
   LoadedToolkit& toolkit_;
   CUstream_st* stream_;
   CUstream_st* green_stream_ = nullptr;
+  CUevent_st* start_;
+  CUevent_st* stop_;
   std::map<Handle, void*> handles_;
   std::unordered_map<const char*, void*> addresses_;
   Buffer operands_;

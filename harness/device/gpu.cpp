@@ -52,6 +52,10 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuStreamCreate);
   DRIVER_FUNCTION(cuStreamSynchronize);
   DRIVER_FUNCTION(cuCtxSynchronize);
+  DRIVER_FUNCTION(cuEventCreate);
+  DRIVER_FUNCTION(cuEventRecord);
+  // The header gives this name to a later version, which only new drivers have.
+  decltype(&cuEventElapsedTime) elapsed_time = find<decltype(elapsed_time)>("cuEventElapsedTime");
 };
 
 GpuContext::GpuContext(const Driver& driver) : api_(new Api{driver}) {
@@ -158,6 +162,22 @@ std::string GpuContext::run_as_graph(CUstream stream, const std::function<void()
 void GpuContext::wait_for(CUstream stream) const { api_->check(api_->cuStreamSynchronize(stream)); }
 
 void GpuContext::wait_for_every_stream() const { api_->check(api_->cuCtxSynchronize()); }
+
+CUevent GpuContext::new_event() const {
+  CUevent event = nullptr;
+  api_->check(api_->cuEventCreate(&event, CU_EVENT_DEFAULT));
+  return event;
+}
+
+void GpuContext::mark(CUevent event, CUstream stream) const {
+  api_->check(api_->cuEventRecord(event, stream));
+}
+
+double GpuContext::seconds_between(CUevent start, CUevent stop) const {
+  float milliseconds = 0;
+  api_->check(api_->elapsed_time(&milliseconds, start, stop));
+  return milliseconds / 1e3;
+}
 
 void Buffer::Release::operator()(std::byte* block) const {
   if (gpu)

@@ -11,6 +11,7 @@
 #include "harness/toolkit/driver.hpp"
 #include "reference/type.hpp"
 
+struct CUevent_st;
 struct CUstream_st;
 
 namespace cuconform {
@@ -50,6 +51,11 @@ class GpuContext {
   std::string run_as_graph(CUstream_st* stream, const std::function<void()>& enqueue) const;
   void wait_for(CUstream_st* stream) const;
   void wait_for_every_stream() const;
+
+  CUevent_st* new_event() const;
+  void mark(CUevent_st* event, CUstream_st* stream) const;
+  // Once the stream has finished.
+  double seconds_between(CUevent_st* start, CUevent_st* stop) const;
 
  private:
   struct Api;

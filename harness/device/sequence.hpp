@@ -27,6 +27,10 @@ class Caller::Sequence {
         objects_(record.objects),
         sizes_(record.workspaces) {}
 
+  // Puts the caller's events round the call of this function.
+  void time(std::string_view function) { timed_function_ = function; }
+  bool was_timed() const { return was_timed_; }
+
   // Stops at the first call that fails, or is refused where it may be.
   Result run_steps() {
     for (; steps_done_ < record_.steps.size(); ++steps_done_) {
@@ -84,6 +88,12 @@ class Caller::Sequence {
     return status == 0 || std::ranges::count(among, status) > 0;
   }
 
+  void stop_timing() {
+    if (record_.default_stream) caller_.gpu_.wait_for_every_stream();
+    caller_.gpu_.mark(caller_.stop_, caller_.stream_);
+    was_timed_ = true;
+  }
+
   std::optional<Failure> invoke(const Step& step) {
     const Signature& signature = *step.function.signature;
     const std::size_t first = signature.handle ? 1 : 0;
@@ -97,11 +107,12 @@ class Caller::Sequence {
     // Xsytrs and others fail at random behind pending work, which only stream_order is to test.
     const bool may_overtake =
         step.function.library() == Library::cusolver && record_.promise != Promise::stream_order;
-    if (record_.default_stream || may_overtake) caller_.gpu_.wait_for(caller_.stream_);
+    const bool timed = step.function.name == timed_function_;
+    if (record_.default_stream || may_overtake || timed) caller_.gpu_.wait_for(caller_.stream_);
     int status = 0;
-    const auto call = [&] {
-      status = signature.invoke(caller_.address_of(step.function), words.data());
-    };
+    void* const address = caller_.address_of(step.function);
+    const auto call = [&] { status = signature.invoke(address, words.data()); };
+    if (timed) caller_.gpu_.mark(caller_.start_, caller_.stream_);
     if (record_.promise != Promise::graph || &step != &record_.steps.back())
       call();
     else if (const std::string error = caller_.gpu_.run_as_graph(caller_.stream_, call);
@@ -109,6 +120,7 @@ class Caller::Sequence {
       return Failure{.check = "graph",
                      .symptoms = {error},
                      .message = "capturing and running it gave " + error};
+    if (timed) stop_timing();
     if (step.answer == Answer::kept && keep_status(status)) return std::nullopt;
     if (status != 0 || step.answer == Answer::invalid_value || step.answer == Answer::zero_pivot ||
         step.answer == Answer::any_refusal)
@@ -223,6 +235,8 @@ class Caller::Sequence {
   std::vector<WorkspaceRecord> sizes_;
   std::vector<std::vector<void*>> pointer_arrays_;
   std::vector<Failure> failures_;
+  std::string_view timed_function_;
+  bool was_timed_ = false;
   bool refused_ = false;
   std::size_t steps_done_ = 0;
 };

@@ -10,14 +10,6 @@
 namespace cuconform {
 namespace {
 
-std::string counts_text(const Counts& counts) {
-  std::vector<std::string> parts;
-  for (const Verdict verdict : all_verdicts)
-    if (counts[verdict] > 0)
-      parts.push_back(fmt::format("{} {}", counts[verdict], name_of(verdict)));
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 void count_in(pugi::xml_node suite, const char* attribute) {
   suite.attribute(attribute) = suite.attribute(attribute).as_int() + 1;
 }
@@ -59,17 +51,14 @@ void add_run(pugi::xml_node suites, const Summary& run) {
       add_test(suite, "run", "worker", 0,
                {finding.verdict == Verdict::error ? "error" : "failure", finding.message,
                 fmt::format("{}", fmt::join(finding.in_flight, "\n"))});
-  if (!run.complete())
-    add_test(suite, "run", "complete", 0,
-             {"error",
-              fmt::format("only {} of {} cases have a verdict", run.counts.total(), run.planned)});
+  if (!run.complete()) add_test(suite, "run", "complete", 0, {"error", run.shortfall()});
 }
 
 }  // namespace
 
 TestResult test_result(const std::string& symbol, const Summary& summary) {
   const SymbolSummary& results = summary.symbols.at(symbol);
-  TestResult result{.headline = counts_text(results.counts)};
+  TestResult result{.headline = results.counts.text()};
   if (results.counts.executed() == 0) result.kind = "skipped";
   if (results.counts[Verdict::error] > 0) result.kind = "error";
   if (results.counts.failing(summary.settings.strict) > 0) result.kind = "failure";

@@ -4,12 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/report/terminal.hpp"
+#include "harness/store/run_folder.hpp"
+#include "harness/timing/change.hpp"
+
 namespace cuconform {
 namespace {
 
-// Three digits keep the file's diffs quiet.
-double three_digits(double value) {
-  return std::strtod(fmt::format("{:.3g}", value).c_str(), nullptr);
+// Few digits keep the file's diffs quiet.
+double rounded(double value, int digits = 3) {
+  return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
 }
 
 std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
@@ -48,39 +52,78 @@ Json finding_json(const Finding& finding) {
   return json;
 }
 
-}  // namespace
+Json timing_json(const Timing& timing) {
+  std::vector<double> samples(timing.samples_us.size());
+  std::ranges::transform(timing.samples_us, samples.begin(),
+                         [](double sample) { return rounded(sample, 4); });
+  const double middle = median(samples);
+  Json json{{"id", timing.id}, {"median_us", rounded(middle, 4)}, {"samples_us", samples}};
+  if (timing.flops > 0) json["gflops"] = rounded(timing.flops / middle / 1e3, 4);
+  if (timing.bytes > 0) json["gbytes_per_second"] = rounded(timing.bytes / middle / 1e3, 4);
+  if (timing.gpu.sm_mhz > 0) {
+    json["sm_mhz"] = timing.gpu.sm_mhz;
+    json["memory_mhz"] = timing.gpu.memory_mhz;
+  }
+  if (timing.gpu.busy) json["busy"] = true;
+  if (timing.gpu.throttled) json["throttled"] = true;
+  return json;
+}
+
+Json symbol_json(const SymbolSummary& symbol) {
+  Json json{{"family", symbol.family},
+            {"counts", counts_json(symbol.counts, false)},
+            {"worst_ratio", rounded(symbol.worst_ratio)},
+            {"input_hash", hash_text(symbol.input_hash)}};
+  if (const CaseResult& closest = symbol.closest; closest.ratio > 0)
+    json["closest"] = {
+        {"check", closest.check}, {"ratio", rounded(closest.ratio)}, {"limit", closest.limit}};
+  return json;
+}
 
 std::string run_json(const Summary& summary) {
   Json symbols = Json::object();
-  for (const auto& [name, symbol] : summary.symbols)
-    symbols[name] = {{"family", symbol.family},
-                     {"counts", counts_json(symbol.counts, false)},
-                     {"worst_ratio", three_digits(symbol.worst_ratio)},
-                     {"input_hash", hash_text(symbol.input_hash)}};
+  for (const auto& [name, symbol] : summary.symbols) symbols[name] = symbol_json(symbol);
   Json findings = Json::array();
   for (const Finding& finding : summary.findings) findings.push_back(finding_json(finding));
 
   const RunSettings& settings = summary.settings;
-  const Json run{{"format", 1},
-                 {"harness", settings.harness},
-                 {"started", settings.started},
-                 {"tier", settings.tier},
-                 {"seed", settings.seed},
-                 {"selection", settings.selection},
-                 {"tables_hash", settings.tables_hash},
-                 {"input_hash", hash_text(summary.input_hash)},
-                 {"strict", settings.strict},
-                 {"allow_hangs", settings.allow_hangs},
-                 {"complete", summary.complete()},
-                 {"planned", summary.planned},
-                 {"seconds", three_digits(summary.seconds)},
-                 {"environment", Json::parse(summary.environment.json())},
-                 {"counts", counts_json(summary.counts, true)},
-                 {"known_bugs", summary.known_bugs},
-                 {"findings", findings},
-                 {"symbols", symbols},
-                 {"timings", Json::array()}};
-  return json_text(run, 2) + '\n';
+  Json run{{"format", 1},
+           {"harness", settings.harness},
+           {"started", settings.started},
+           {"tier", settings.tier},
+           {"seed", settings.seed},
+           {"selection", settings.selection},
+           {"tables_hash", settings.tables_hash},
+           {"input_hash", hash_text(summary.input_hash)},
+           {"strict", settings.strict},
+           {"allow_hangs", settings.allow_hangs},
+           {"complete", summary.complete()},
+           {"planned", summary.planned},
+           {"seconds", rounded(summary.seconds)},
+           {"environment", Json::parse(summary.environment.json())},
+           {"nodes", summary.nodes},
+           {"replay_options", replay_options(settings)},
+           {"counts", counts_json(summary.counts, true)},
+           {"known_bugs", summary.known_bugs},
+           {"accepted", settings.accepted},
+           {"findings", findings},
+           {"symbols", symbols},
+           {"untimed", Json::object()}};
+  for (const auto& [id, verdict] : summary.untimed) run["untimed"][id] = name_of(verdict);
+
+  // A line for each timing, where the indented form would take twenty.
+  std::string text = json_text(run, 2);
+  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"timings\": [");
+  for (const char* separator = ""; const Timing& timing : summary.timings)
+    text +=
+        fmt::format("{}\n    {}", std::exchange(separator, ","), json_text(timing_json(timing)));
+  return text + (summary.timings.empty() ? "]\n}\n" : "\n  ]\n}\n");
+}
+
+}  // namespace
+
+void write_run_json(const std::filesystem::path& run_folder, const Summary& summary) {
+  replace_file(run_folder / "run.json", run_json(summary));
 }
 
 }  // namespace cuconform

@@ -4,7 +4,7 @@
 
 namespace cuconform {
 
-// The text of run.json.
-std::string run_json(const Summary& summary);
+// Throws CannotRun.
+void write_run_json(const std::filesystem::path& run_folder, const Summary& summary);
 
 }  // namespace cuconform

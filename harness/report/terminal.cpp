@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "harness/timing/change.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -14,9 +16,7 @@ std::string cases_text(Index count) {
 
 std::string family_table(const Summary& summary) {
   std::map<std::string, Counts> families;
-  for (const auto& [name, symbol] : summary.symbols)
-    for (const Verdict verdict : all_verdicts)
-      families[symbol.family][verdict] += symbol.counts[verdict];
+  for (const auto& [name, symbol] : summary.symbols) families[symbol.family] += symbol.counts;
 
   // Beyond pass and fail, a column appears only if a case has that verdict.
   const auto line = [&](std::string_view first, const std::string& second, auto cell) {
@@ -37,15 +37,28 @@ std::string family_table(const Summary& summary) {
   return table + row("all", summary.counts);
 }
 
-// With the options that give a case the meaning that it had in this run.
 std::string command_like(const RunSettings& settings, std::string_view name) {
-  std::string command =
-      fmt::format("{} {} --toolkit {}", program_name(), name, shell_word(settings.toolkit));
-  for (const std::string& folder : settings.site_bug_folders)
-    command += " --known-bugs " + shell_word(folder);
-  if (!settings.inputs_folder.empty()) command += " --inputs " + shell_word(settings.inputs_folder);
-  if (settings.allow_hangs) command += " --allow-hangs";
-  return command;
+  return fmt::format("{} {} {}", program_name(), name, replay_options(settings));
+}
+
+std::string timing_text(const Summary& summary) {
+  constexpr std::size_t most_shown = 40;
+  const auto& timings = summary.timings;
+  if (timings.empty() && summary.untimed.empty()) return "";
+  std::string text =
+      fmt::format("\nTiming: {} point{}", timings.size(), timings.size() == 1 ? "" : "s");
+  if (!summary.untimed.empty())
+    text += fmt::format(", and {} that did not pass or run", summary.untimed.size());
+  const auto disturbed = std::ranges::count_if(
+      timings, [](const Timing& each) { return each.gpu.busy || each.gpu.throttled; });
+  if (disturbed > 0) text += fmt::format("; the GPU was busy or throttled for {}", disturbed);
+  if (timings.size() > most_shown) return text + "; `report` lists them\n";
+  for (const Timing& timing : timings) {
+    const double microseconds = median(timing.samples_us);
+    text += fmt::format("\n  {:>9}  {:>14}  {}", duration_text(microseconds),
+                        rate_text(timing, microseconds), timing.id);
+  }
+  return text + '\n';
 }
 
 std::string finding_text(const Finding& finding, const Summary& summary,
@@ -61,6 +74,7 @@ std::string finding_text(const Finding& finding, const Summary& summary,
   if (const auto bug = std::ranges::find(bugs, finding.bug, &KnownBug::id); bug != bugs.end()) {
     field("bug", bug->id + ": " + bug->title);
     field("workaround", bug->workaround);
+    field("accepted", bug->reason);
   }
   field("seen", finding.message);
   if (finding.cases > 1 && finding.in_flight.empty()) field("shared", finding.shared.text());
@@ -112,8 +126,7 @@ std::string conclusion(const Summary& summary) {
   const std::string extent =
       summary.complete()
           ? fmt::format("{} in {:.1f} s", cases_text(summary.planned), summary.seconds)
-          : fmt::format("INCOMPLETE, {} of {}", summary.counts.total(),
-                        cases_text(summary.planned));
+          : "INCOMPLETE, " + summary.shortfall();
   const ExitStatus status = summary.exit_status();
   if (status == new_failure) return extent + ": FAILED, see the findings above.";
   if (status == nothing_new) return extent + ": nothing new is wrong.";
@@ -143,6 +156,15 @@ std::string program_name() {
   return shell_word(std::filesystem::path(program_invocation_name).replace_filename("cuconform"));
 }
 
+std::string replay_options(const RunSettings& settings) {
+  std::string options = "--toolkit " + shell_word(settings.toolkit);
+  for (const std::string& folder : settings.site_bug_folders)
+    options += " --known-bugs " + shell_word(folder);
+  if (!settings.inputs_folder.empty()) options += " --inputs " + shell_word(settings.inputs_folder);
+  if (settings.allow_hangs) options += " --allow-hangs";
+  return options;
+}
+
 std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids) {
   return fmt::format("{} --case {}", command_like(settings, "run"), fmt::join(ids, " --case "));
 }
@@ -152,6 +174,7 @@ std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bu
   for (const Finding& finding : summary.findings) text += finding_text(finding, summary, bugs);
   text += unavailable_text(summary);
   text += known_bugs_text(summary);
+  text += timing_text(summary);
   if (summary.environment.predates_gpu())
     text +=
         "\nNVIDIA does not support this toolkit on this GPU. Failures may come from that pairing "

@@ -10,6 +10,8 @@ std::string summary_text(const Summary& summary, const std::vector<KnownBug>& bu
 // An indented name and value; nothing for an empty value.
 std::string field_line(std::string_view name, const std::string& value);
 
+// Those that give a case the meaning that it had in this run, as a shell takes them.
+std::string replay_options(const RunSettings& settings);
 // The command that runs these cases again as this run did.
 std::string replay_command(const RunSettings& settings, const std::vector<std::string>& ids);
 

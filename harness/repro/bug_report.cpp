@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/report/bug_list.hpp"
+#include "harness/report/markdown.hpp"
 #include "harness/repro/check_source.hpp"
 
 namespace cuconform {
@@ -14,15 +15,6 @@ namespace {
 // Indented, so that no text can end it or be taken for markup.
 std::string code_block(std::string_view text) {
   return indented(indented(text)) + (text.ends_with('\n') ? "" : "\n");
-}
-
-std::string markdown_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (std::string_view("\\`*_<>[]|&~#").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c == '\n' ? ' ' : c;
-  }
-  return escaped;
 }
 
 std::string environment_section(const Investigation* found) {

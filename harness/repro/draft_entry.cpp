@@ -4,48 +4,15 @@
 #include <xxhash.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "harness/cases/stored_input.hpp"
+#include "harness/triage/entry_writer.hpp"
 
 namespace cuconform {
 namespace {
 
 // Well inside the size that a JSON file may have.
 constexpr Index most_pinned_entries = 20'000;
-
-// Where one kind of failure was seen. Stored input has no class, so it is told by its measures.
-class SeenOn {
- public:
-  void add(const CaseId& id, const Failure& failure) {
-    symbols_.insert(id.symbol().name());
-    for (const Axis* axis : id.symbol().axes)
-      if (axis != &axis::seed && axis != &axis::member && axis != &axis::bad)
-        values_[axis].insert(id.value(*axis));
-    if (!id.data().empty())
-      for (const auto& [property, value] : failure.input) measures_[property].insert(value);
-  }
-
-  Json trigger(const Symbol& symbol, const std::string& check,
-               const std::vector<std::string>& symptoms) const {
-    Json trigger{{"symbols", symbols_}};
-    for (const Axis* axis : symbol.axes)
-      if (values_.contains(axis))
-        for (const Index value : values_.at(axis))
-          trigger["when"][std::string(axis->name)].push_back(
-              axis->choices.empty() ? Json(value) : Json(axis->text(value)));
-    for (const auto& [property, values] : measures_)
-      trigger["input"][property] = {{"from", *values.begin()}, {"to", *values.rbegin()}};
-    trigger["checks"] = check;
-    if (!symptoms.empty()) trigger["symptom"] = symptoms;
-    return trigger;
-  }
-
- private:
-  std::set<std::string> symbols_;
-  std::map<const Axis*, std::set<Index>> values_;
-  std::map<std::string, std::set<Index>> measures_;
-};
 
 Json triggers_of(const Investigation& found, const Subject& subject) {
   std::map<std::tuple<std::string, std::vector<std::string>, bool>, SeenOn> kinds;
@@ -88,32 +55,12 @@ Json data_of(const StoredInput& input) {
   return data;
 }
 
-// An object's members and its lists of objects get a line each; all else stays on one.
-std::string compact_text(const Json& entry) {
-  std::vector<std::string> members;
-  for (const auto& [key, value] : entry.items()) {
-    std::string text = json_text(value);
-    if (key == "triggers") {
-      std::vector<std::string> triggers(value.size());
-      std::ranges::transform(value, triggers.begin(),
-                             [](const Json& each) { return json_text(each); });
-      text = fmt::format("[\n    {}\n  ]", fmt::join(triggers, ",\n    "));
-    }
-    members.push_back(fmt::format("  \"{}\": {}", key, text));
-  }
-  return fmt::format("{{\n{}\n}}\n", fmt::join(members, ",\n"));
-}
-
 }  // namespace
 
 std::string draft_entry(const Investigation& found, const Subject& subject) {
-  const auto& [id, input] = found.reported().probe;
+  const auto& [id, input, timed] = found.reported().probe;
   const Library library = id.symbol().function.library();
-  const Platform& platform = found.environment.platform();
   const std::string text = id.text();
-  const Json seen{{"version", platform.versions.at(library).text()},
-                  {"cuda", found.environment.toolkit()},
-                  {"gpu", platform.gpu}};
   Json entry{
       {"format", 1},
       {"id", fmt::format("{}-{}-{:06x}", id.symbol().family, found.result.check,
@@ -121,7 +68,7 @@ std::string draft_entry(const Investigation& found, const Subject& subject) {
       {"title", fmt::format("{} fails the {} check", id.symbol().name(), found.result.check)},
       {"library", name_of(library)},
       {"triggers", triggers_of(found, subject)},
-      {"seen", Json::array({seen})}};
+      {"seen", seen_in(found.environment, library)}};
   const Json data = is_content_name(id.data()) ? data_of(*input) : Json();
   if (!data.is_null()) entry["data"][id.data()] = data;
   // A pinned case runs in every quick tier, which a hang must not.
@@ -131,7 +78,7 @@ std::string draft_entry(const Investigation& found, const Subject& subject) {
   return "// A draft. Give it an id, a title and a workaround of your own, and widen its triggers "
          "only as\n"
          "// far as a reproducer shows the same failure.\n" +
-         compact_text(entry);
+         entry_text(entry);
 }
 
 }  // namespace cuconform

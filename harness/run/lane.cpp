@@ -6,6 +6,8 @@
 
 #include "harness/cases/variations.hpp"
 #include "harness/device/spread.hpp"
+#include "harness/timing/quiet.hpp"
+#include "harness/toolkit/nvml.hpp"
 #include "harness/triage/checking.hpp"
 #include "harness/triage/control_run.hpp"
 
@@ -40,19 +42,32 @@ void require_budget(const Record& record, Budget budget, bool on_gpu) {
 
 }  // namespace
 
-Lane::Lane(const GpuContext& gpu, LoadedToolkit& toolkit, std::map<Library, Version> versions,
-           const std::vector<const Symbol*>& symbols)
+Lane::Lane(const GpuContext& gpu, std::string bus, LoadedToolkit& toolkit,
+           std::map<Library, Version> versions, const std::vector<const Symbol*>& symbols)
     : Lane(&gpu) {
+  bus_ = std::move(bus);
   versions_ = std::move(versions);
   Caller& caller = caller_.emplace(gpu, toolkit);
   for (const Symbol* symbol : symbols) caller.prepare(symbol->function);
 }
 
-Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget) {
+Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed) {
+  std::optional<AtWork> at_work;
+  std::optional<Timer> timer;
+  Sample sample;
+  if (timed != Timed::no) {
+    const auto take_sample = [&, &lane = at_work.emplace()](const TimedCall& once) {
+      const Quiet quiet(lane);
+      sample = {1e6 * fastest_call(once), caller_ ? gpu_state(bus_) : GpuState()};
+    };
+    timer = {{id.symbol().function.name, take_sample}, timed == Timed::checked};
+  }
+
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
   try {
-    outcome = record_and_run(id, stored, budget);
+    outcome = record_and_run(id, stored, budget, timer ? &*timer : nullptr);
+    outcome.sample = sample;
   } catch (const ContextLost&) {
     throw;
   } catch (const Unavailable& reason) {
@@ -71,7 +86,8 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget) {
   return outcome;
 }
 
-Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget budget) {
+Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget budget,
+                             const Timer* timer) {
   const auto version = versions_.find(id.symbol().function.library());
   Record record = Case::record(
       id, stored, version == versions_.end() ? std::nullopt : std::optional(version->second));
@@ -79,7 +95,7 @@ Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget
   require_budget(record, budget, caller_.has_value());
 
   const bool poisoned = record.read_conventionally_unread(Part::none);
-  Outcome outcome = execute(record, id, budget);
+  Outcome outcome = execute(record, id, budget, timer);
   if (outcome.failures.empty()) return outcome;
   if (id[axis::plant] != Plant::none && std::ranges::all_of(outcome.failures, is_unpromised))
     outcome.state = Outcome::State::differs;
@@ -87,7 +103,7 @@ Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget
 
   // Poison must not hide an error: the case only differs if it passes with finite values there.
   record.read_conventionally_unread(Part::all);
-  Outcome finite = execute(record, id, budget);
+  Outcome finite = execute(record, id, budget, nullptr);
   if (finite.state == Outcome::State::beyond_lapack) return finite;
   if (finite.failures.empty())
     outcome.state = Outcome::State::differs;
@@ -96,17 +112,23 @@ Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget
   return outcome;
 }
 
-Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
+Caller::Result Lane::call(const Record& record, const Image& image, std::byte* before,
+                          std::byte* after, Budget budget, const Timer* timer) {
+  if (caller_)
+    return caller_->call(record, image, before, after, budget.device,
+                         timer ? &timer->stopwatch : nullptr);
+  run_control(record, image, before, after);
+  if (timer)
+    timer->stopwatch.take_sample([&] { return run_control_again(record, image, before, after); });
+  return {};
+}
+
+Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget, const Timer* timer) {
   const Image image(record);
   std::byte* before = before_.reserve(image.bytes());
   std::byte* after = after_.reserve(image.bytes());
 
-  Caller::Result called;
-  if (caller_)
-    called = caller_->call(record, image, before, after, budget.device);
-  else
-    run_control(record, image, before, after);
-
+  Caller::Result called = call(record, image, before, after, budget, timer);
   if (caller_ && called.completed && record.promise == Promise::same_bits) {
     const std::vector<std::byte> first(after, after + image.bytes());
     called = caller_->call(record, image, before, after, budget.device);
@@ -122,7 +144,7 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget) {
                                 .message = trespass->message});
   // A fault of the call as a whole is put down to its first member.
   for (Failure& failure : outcome.failures) failure.input = measure_input(record, image, before, 0);
-  if (!called.completed) return outcome;
+  if (!called.completed || (timer && !timer->checked)) return outcome;
 
   // The tests show that LAPACK passes the generated inputs. Of a user's, nobody knows.
   std::optional<ControlRun> control;

@@ -34,7 +34,7 @@ struct Answers {
 
 Environment Prober::restart() {
   worker_.reset();
-  return start_worker(setup_, worker_);
+  return start_worker(setup_, worker_).environment;
 }
 
 Outcome Prober::run_alone(const Probe& probe, double timeout_seconds) {
@@ -46,9 +46,10 @@ std::vector<Outcome> Prober::run_together(const std::vector<Probe>& probes,
   if (!worker_) restart();
   std::vector<Message> assignments;
   assignments.reserve(probes.size());
-  for (const auto& [id, input] : probes)
-    assignments.emplace_back(message::Assignment{
-        std::ssize(assignments), id.text(), probes.size() == 1, input ? *input : StoredInput()});
+  for (const auto& [id, input, timed] : probes)
+    assignments.emplace_back(message::Assignment{std::ssize(assignments), id.text(),
+                                                 probes.size() == 1, input ? *input : StoredInput(),
+                                                 timed});
   worker_->send(assignments);
 
   Answers answers{{probes.size(), {Outcome::State::error, "the worker ended first"}}};

@@ -9,6 +9,7 @@ namespace cuconform {
 struct Probe {
   CaseId id;
   std::shared_ptr<const StoredInput> input;
+  Timed timed = Timed::no;
 };
 
 class Deadline {

@@ -22,13 +22,17 @@ namespace cuconform {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, check, symptoms, input, members, first_member, ratio,
                                    limit, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuState, sm_mhz, memory_mhz, busy, throttled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, microseconds, gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, state, reason, failures, closest_check, ratio, limit,
-                                   seconds, input_hash)
+                                   seconds, input_hash, sample)
 
 namespace message {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes, inputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone, input)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, environment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes, inputs, gpu,
+                                   workers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone, input, timed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VisibleGpu, name, bus)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, environment, gpus)
 // NOLINTBEGIN(misc-use-internal-linkage): nlohmann finds them only in the type's own namespace
 inline void to_json(nlohmann::json& /*json*/, const Ready& /*message*/) {}
 inline void from_json(const nlohmann::json& /*json*/, Ready& /*message*/) {}

@@ -22,17 +22,25 @@ struct Setup {
   std::vector<std::string> bug_folders;
   int lanes = 1;
   NamedInputs inputs;  // the user's; those of known bugs are in their folders
+  int gpu = 0;         // among the visible ones
+  int workers = 1;     // that share the host's memory
 };
 struct Assignment {
   Index position = 0;
   std::string id;
   bool alone = false;  // nothing else runs, so all the memory is its own
   StoredInput input;   // for this one case, if the worker does not have it
+  Timed timed = Timed::no;
 };
 
 // From the worker.
+struct VisibleGpu {
+  std::string name;
+  std::string bus;
+};
 struct Loaded {
-  std::string environment;  // JSON, as in run.json
+  std::string environment;       // JSON, as in run.json
+  std::vector<VisibleGpu> gpus;  // its own is the first
 };
 struct Ready {};
 struct Refused {

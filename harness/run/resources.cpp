@@ -65,9 +65,9 @@ Resources Resources::of_this_process(const std::filesystem::path& root) {
   return {static_cast<int>(processors), memory};
 }
 
-int Resources::default_lanes() const {
-  const double affordable = std::max(memory / 2 / memory_a_lane, 1.0);
-  return static_cast<int>(std::min({1.0 * processors, 1.0 * most_default_lanes, affordable}));
+int Resources::default_lanes(int gpus) const {
+  const double affordable = std::min(1.0 * processors, memory / 2 / memory_a_lane) / gpus;
+  return static_cast<int>(std::clamp(affordable, 1.0, 1.0 * most_default_lanes));
 }
 
 }  // namespace cuconform

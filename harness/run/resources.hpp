@@ -11,8 +11,8 @@ struct Resources {
 
   // From the CPU affinity, the free memory, ulimit, and the limits of every enclosing cgroup.
   static Resources of_this_process(const std::filesystem::path& root = "/");
-  // One a processor, as far as the memory goes.
-  int default_lanes() const;
+  // One a processor, as far as the memory goes. It is for each of so many GPUs.
+  int default_lanes(int gpus = 1) const;
 };
 
 inline constexpr int most_lanes = 64;

@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 #include <iostream>
+#include <list>
 
 #include "harness/cases/names.hpp"
 #include "harness/report/junit.hpp"
 #include "harness/report/run_json.hpp"
+#include "harness/report/side_by_side.hpp"
 #include "harness/report/terminal.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/run/retrial.hpp"
@@ -15,6 +19,7 @@
 #include "harness/run/supervisor.hpp"
 #include "harness/store/input_folder.hpp"
 #include "harness/store/run_folder.hpp"
+#include "harness/timing/rounds.hpp"
 
 namespace cuconform {
 namespace {
@@ -50,61 +55,89 @@ bool try_to(Write write) {
   }
 }
 
-// Runs what is pending, if there is a supervisor, and reports on all that the folder holds.
-void work_off(const fs::path& folder, Supervisor* supervisor, double timeout,
-              const KnownBugs& known, RunResults& results) {
-  const auto write_summary = [&](const Summary& summary) {
-    replace_file(folder / "run.json", run_json(summary));
-  };
-  if (supervisor) {
-    CaseStore store(folder);
-    try_to([&] {
-      // Marked incomplete from the start, since kill -9 and a full disk allow no last word.
-      write_summary(Summary(store));
-      Progress progress(store.planned(), store.counts().total(), store.settings().strict);
-      if (timeout == 0) timeout = store.settings().timeout_seconds;
-      supervisor->run(store, timeout, progress);
-      store.commit();
-      retry_findings(store, supervisor->setup(), supervisor->release_worker(), timeout);
-    });
-    try_to([&] { store.commit(); });
-  }
-  const Summary& summary = results.runs.emplace_back(CaseStore(folder));
-  say(summary_text(summary, known.bugs));
-  const bool written = try_to([&] { write_summary(summary); });
-  results.output_failed |= !written;
-  if (!summary.complete() || !written)
-    say(fmt::format("To finish it: {} run --resume {}", program_name(), shell_word(folder)));
-  std::cout << folder.string() << '\n' << std::flush;
+std::string node_name() {
+  if (const char* in_slurm = std::getenv("SLURMD_NODENAME")) return in_slurm;
+  utsname system{};
+  uname(&system);
+  return system.nodename;
 }
 
-void run_toolkit(RunSettings settings, const Selection& selection, const RunOptions& options,
-                 const KnownBugs& known, const NamedInputs& inputs, RunResults& results) {
+// A run that this process holds, until it has reported on it.
+struct OpenRun {
+  OpenRun(const fs::path& its_folder, message::Setup its_setup, double its_timeout)
+      : folder(its_folder), lock(its_folder), setup(std::move(its_setup)), timeout(its_timeout) {}
+
+  fs::path folder;
+  RunLock lock;
+  message::Setup setup;
+  double timeout;
+  bool awaits_timing = false;
+};
+
+void run_pending_cases(OpenRun& run, Supervisor& supervisor) {
+  CaseStore store(run.folder);
+  try_to([&] {
+    store.add_node(node_name(), supervisor.gpus());
+    store.commit();
+    // Marked incomplete from the start, since kill -9 and a full disk allow no last word.
+    write_run_json(run.folder, Summary(store));
+    Progress progress(store.planned(), store.counts().total(), store.settings().strict);
+    supervisor.run(store, run.timeout, progress);
+    store.commit();
+    retry_findings(store, supervisor.setup(), supervisor.release_worker(), run.timeout);
+    run.awaits_timing = !store.points_to_time(timing_rounds - 1).empty();
+  });
+  try_to([&] { store.commit(); });
+}
+
+// Every other round goes backwards, so that a steady drift reaches all toolkits alike.
+void time_in_turns(std::list<OpenRun>& runs, const KnownBugs& known) {
+  std::vector<OpenRun*> order;
+  for (OpenRun& run : runs) order.push_back(&run);
+  for (Index round = 0; round < timing_rounds; ++round, std::ranges::reverse(order))
+    for (OpenRun* run : order)
+      run->awaits_timing = run->awaits_timing && try_to([&] {
+                             CaseStore store(run->folder);
+                             time_round(store, round, run->setup, known, run->timeout);
+                           });
+}
+
+void start_run(RunSettings settings, const Selection& selection, const RunOptions& options,
+               const KnownBugs& known, const NamedInputs& inputs, std::list<OpenRun>& open) {
   // No more lanes than cases, so that one --case starts quickly.
   message::Setup setup = worker_setup(settings, options.jobs, inputs);
   setup.lanes = static_cast<int>(std::min<Index>(setup.lanes, selection.size_at_most()));
   Supervisor supervisor(setup, known);
+  supervisor.use_every_gpu(selection.size_at_most(), options.jobs);
   const Environment& environment = supervisor.environment();
-  say(fmt::format("{}; {} lane{}", environment.label(), setup.lanes, setup.lanes == 1 ? "" : "s"));
+  const auto& [lanes, gpus] = std::pair(supervisor.setup().lanes, supervisor.setup().workers);
+  say(fmt::format("{}; {} lane{}{}", environment.label(), lanes, lanes == 1 ? "" : "s",
+                  gpus > 1 ? fmt::format(" on each of {} GPUs", gpus) : ""));
 
   settings.started = utc_now();
   settings.timeout_seconds =
       options.timeout > 0 ? options.timeout : default_timeout(options.selection.tier, environment);
   const fs::path folder = create_run_folder(options.out, environment, settings.started);
-  const RunLock lock(folder);
+  OpenRun& run = open.emplace_back(folder, setup, settings.timeout_seconds);
   try {
     save_inputs(folder, inputs);
     CaseStore::create(folder, settings, environment, [&](const auto& add) {
-      selection.for_each_id([&](const std::string& id) {
+      selection.for_each([&](const PlannedCase& planned) {
         stop_if_asked();
-        add(id);
+        add(planned);
       });
     });
   } catch (const CannotRun&) {
+    open.pop_back();
     remove_all(folder);  // without its plan there is nothing to resume
     throw;
   }
-  work_off(folder, &supervisor, 0, known, results);
+  run_pending_cases(run, supervisor);
+}
+
+void time_and_conclude(std::list<OpenRun>& open, const KnownBugs& known, RunResults& results) {
+  time_in_turns(open, known);
+  for (; !open.empty(); open.pop_front()) conclude_run(open.front().folder, known, results);
 }
 
 void write_junit(const std::string& file, RunResults& results) {
@@ -116,7 +149,7 @@ void write_junit(const std::string& file, RunResults& results) {
 }  // namespace
 
 double default_timeout(Tier tier, const Environment& environment) {
-  constexpr std::array<double, 3> by_tier{120, 600, 1800};
+  constexpr std::array<double, 4> by_tier{120, 600, 1800, 120};
   // Such a toolkit may compile a kernel only when a case first needs it.
   return by_tier.at(static_cast<std::size_t>(tier)) * (environment.predates_gpu() ? 5 : 1);
 }
@@ -143,6 +176,16 @@ ExitStatus RunResults::exit_status() const {
   return all_ran && !output_failed ? nothing_new : cannot_run;
 }
 
+void conclude_run(const fs::path& folder, const KnownBugs& known, RunResults& results) {
+  const Summary& summary = results.runs.emplace_back(CaseStore(folder));
+  say(summary_text(summary, known.bugs));
+  const bool written = try_to([&] { write_run_json(folder, summary); });
+  results.output_failed |= !written;
+  if ((!summary.complete() || !written) && summary.settings.shard.number != 0)
+    say(fmt::format("To finish it: {} run --resume {}", program_name(), shell_word(folder)));
+  std::cout << folder.string() << '\n' << std::flush;
+}
+
 RunResults run_selection(const RunOptions& options) {
   const auto folders = bug_folders(options.known_bugs);
   KnownBugs known(folders);
@@ -160,51 +203,65 @@ RunResults run_selection(const RunOptions& options) {
       .strict = options.strict,
       .allow_hangs = options.allow_hangs,
       .harness = CUCONFORM_VERSION,
-      .tier = std::string(is_check ? "check"
-                                   : tier_names[static_cast<std::size_t>(options.selection.tier)]),
+      .tier =
+          std::string(is_check ? "check" : tier_names[static_cast<std::size_t>(selection.tier())]),
       .seed = options.selection.seed,
       .selection = is_check ? std::vector<std::string>() : selection.arguments(),
-      .tables_hash = selection.tables_hash()};
-  for (const KnownBug& bug : known.bugs)
+      .tables_hash = selection.tables_hash(),
+      .shard = selection.shard()};
+  for (const KnownBug& bug : known.bugs) {
     std::ranges::transform(bug.pinned, std::back_inserter(settings.pinned[bug.id]), &CaseId::text);
+    if (bug.folder != folders.front())
+      settings.accepted[bug.id] = bug.reason.empty() ? bug.title : bug.reason;
+  }
 
   catch_signals();
   RunResults results;
+  std::list<OpenRun> open;
   for (const std::string& toolkit : toolkits) {
     settings.toolkit = toolkit;
     try {
       stop_if_asked();
-      run_toolkit(settings, selection, options, known, inputs, results);
+      start_run(settings, selection, options, known, inputs, open);
+      if (!open.front().awaits_timing) time_and_conclude(open, known, results);
     } catch (const CannotRun& error) {
       say(fmt::format("cuconform: cannot run {}: {}", toolkit, error.what()));
       results.not_started.emplace_back(toolkit, error.what());
     }
   }
+  time_and_conclude(open, known, results);
+  if (toolkits.size() > 1) say(side_by_side(results.runs, results.not_started));
   write_junit(settings.junit, results);
   return results;
 }
 
 RunResults resume_run(const fs::path& run_folder, const RunOptions& options) {
   const Summary before{CaseStore(run_folder)};
-  const RunLock lock(run_folder);
   const std::string junit =
       writable_junit_path(options.junit.empty() ? before.settings.junit : options.junit);
   const KnownBugs known(bug_folders(before.settings.site_bug_folders));
+  if (before.settings.shard.number == 0 && !before.complete())
+    throw UsageError(
+        fmt::format("{} was merged; finish its shards, and merge them again", run_folder.string()));
+  std::list<OpenRun> open;
+  OpenRun& run = open.emplace_back(
+      run_folder, worker_setup(before.settings, options.jobs, load_inputs(run_folder)),
+      options.timeout > 0 ? options.timeout : before.settings.timeout_seconds);
 
   catch_signals();
-  std::optional<Supervisor> supervisor;
   if (!before.complete()) {
-    const Environment& now =
-        supervisor
-            .emplace(worker_setup(before.settings, options.jobs, load_inputs(run_folder)), known)
-            .environment();
-    if (const std::string change = now.difference_from(before.environment); !change.empty())
+    Supervisor supervisor(run.setup, known);
+    const std::string change = supervisor.environment().difference_from(before.environment);
+    if (!change.empty())
       throw CannotRun(fmt::format("{} cannot be resumed here: {}", run_folder.string(), change));
-    say(fmt::format("{}; {} of {} cases are left", now.label(),
-                    before.planned - before.counts.total(), before.planned));
+    const Index left = before.planned - before.counts.total();
+    supervisor.use_every_gpu(left, options.jobs);
+    say(fmt::format("{}; {} of {} cases are left", before.environment.label(), left,
+                    before.planned));
+    run_pending_cases(run, supervisor);
   }
   RunResults results;
-  work_off(run_folder, supervisor ? &*supervisor : nullptr, options.timeout, known, results);
+  time_and_conclude(open, known, results);
   write_junit(junit, results);
   return results;
 }

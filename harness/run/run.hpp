@@ -34,6 +34,9 @@ std::vector<std::string> resolve_toolkits(const std::vector<std::string>& given)
 // In seconds.
 double default_timeout(Tier tier, const Environment& environment);
 
+// Writes run.json, tells the user what the run found, and prints its folder.
+void conclude_run(const std::filesystem::path& folder, const KnownBugs& known, RunResults& results);
+
 // One run for each toolkit. Tells the user as it goes, and prints each run's folder.
 RunResults run_selection(const RunOptions& options);
 

@@ -56,7 +56,8 @@ std::vector<std::string> bug_folders(const std::vector<std::string>& site_folder
 
 Selection::Selection(SelectionOptions options, const KnownBugs& known)
     : options_(std::move(options)) {
-  read_shard();
+  for (const std::string& glob : options_.exclusions)
+    symbols_matching(glob.substr(0, glob.find('/')));
   for (const std::string& text : options_.cases) {
     try {
       named_.push_back(known.inputs.parse_case(text));
@@ -67,14 +68,18 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
   if (named_.empty() || !options_.filters.empty() || !options_.table.empty()) {
     read_tables();
     for (const KnownBug& bug : known.bugs)
-      if (options_.table.empty() && tier_includes(options_.tier, bug.tier))
+      if (options_.table.empty() && takes(bug.tier))
         std::ranges::copy(bug.pinned, std::back_inserter(pinned_));
   }
 
   std::set<const Symbol*> symbols;
   std::vector<Index> uses(options_.filters.size());
+  if (!options_.shard.empty())
+    dealer_.emplace(options_.shard, [&](const auto& add) {
+      for_each_of_the_whole([&](const CaseId&, const PlannedCase& each) { add(each.id); }, uses);
+    });
   for_each_case(
-      [&](const CaseId& id, const std::string&) {
+      [&](const CaseId& id, const PlannedCase&) {
         ++size_at_most_;
         if (symbols.insert(&id.symbol()).second) symbols_.push_back(id.symbol().name());
       },
@@ -95,65 +100,82 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
                                      fmt::join(arguments(), " ")));
 }
 
-void Selection::read_shard() {
-  if (options_.shard.empty()) return;
-  const auto parts = split(options_.shard, '/');
-  if (parts.size() != 2) throw UsageError("--shard takes I/N, such as 2/8");
-  shards_ = number_axis("N in --shard I/N", 1, 1, 1'000'000).parse(parts[1]);
-  shard_ = number_axis("I in --shard I/N", 1, 1, shards_).parse(parts[0]) - 1;
+bool Selection::takes(Tier row) const {
+  return tier_includes(options_.tier, row) ||
+         (row == Tier::timing && options_.timing.value_or(options_.tier == Tier::nightly));
 }
 
 void Selection::read_tables() {
+  if (options_.bench && options_.table.empty()) options_.tier = Tier::timing;
   const JsonNode lists = JsonNode::read(suites_folder() / "axes.json");
   // A user's table is read whole, so that any mistake in it is named.
   const auto wanted = [&](Tier tier, const Symbol& symbol) {
-    return !options_.table.empty() ||
-           (tier_includes(options_.tier, tier) && filters_reach(options_.filters, symbol));
+    return !options_.table.empty() || (takes(tier) && filters_reach(options_.filters, symbol));
   };
   std::string content = lists.dump();
   for (const auto& file : options_.table.empty()
                               ? built_in_tables()
                               : std::vector<std::filesystem::path>{options_.table}) {
     const JsonNode table = JsonNode::read(file);
+    if (options_.bench && table.find("timing")) options_.tier = Tier::timing;
     for (Row& row : read_table(table, lists.members(), wanted))
-      if (tier_includes(options_.tier, row.tier())) rows_.push_back(std::move(row));
+      if (takes(row.tier())) rows_.push_back(std::move(row));
     content += table.dump();
   }
   tables_hash_ = fmt::format("{:016x}", XXH3_64bits(content.data(), content.size()));
 }
 
-void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) const {
-  // By the id alone, so that shards need no coordination and hold each case once.
-  const auto offer = [&](const CaseId& id, const std::string& text) {
-    if (static_cast<Index>(XXH3_64bits(text.data(), text.size()) % shards_) == shard_)
-      visit(id, text);
-  };
-  const auto offer_if_wanted = [&](const CaseId& id) {
-    const std::string text = id.text();
+void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses) const {
+  const bool times_all = tier() == Tier::timing;
+  const auto offer = [&](const CaseId& id, bool timed) {
+    const PlannedCase planned{.id = id.text(), .timed = timed};
+    const auto matches = [&](const std::string& glob) {
+      return glob_matches(glob, id.symbol().name()) || glob_matches(glob, planned.id);
+    };
     bool wanted = options_.filters.empty();
     for (std::size_t i = 0; i < options_.filters.size(); ++i)
-      if (glob_matches(options_.filters[i], id.symbol().name()) ||
-          glob_matches(options_.filters[i], text)) {
+      if (matches(options_.filters[i])) {
         wanted = true;
         ++uses[i];
       }
-    if (wanted) offer(id, text);
+    if (wanted && std::ranges::none_of(options_.exclusions, matches)) visit(id, planned);
   };
-  for (const CaseId& id : named_) offer(id, id.text());
-  std::ranges::for_each(pinned_, offer_if_wanted);
-  for (const Row& row : rows_)
-    if (filters_reach(options_.filters, row.symbol()))
-      row.for_each_case(options_.seed, offer_if_wanted);
+  for (const CaseId& id : named_) visit(id, {.id = id.text(), .timed = times_all});
+  for (const CaseId& id : pinned_) offer(id, times_all);
+  for (const Row& row : rows_) {
+    if (!filters_reach(options_.filters, row.symbol())) continue;
+    // Another input can take an iterative routine another sweep, which is no change in speed.
+    const bool is_point = row.tier() == Tier::timing;
+    row.for_each_case(is_point ? 0 : options_.seed,
+                      [&](const CaseId& id) { offer(id, times_all || is_point); });
+  }
 }
 
-void Selection::for_each_id(const std::function<void(const std::string&)>& visit) const {
+void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) const {
+  if (!dealer_) {
+    for_each_of_the_whole(visit, uses);
+    return;
+  }
+  Dealer dealer = *dealer_;
+  for_each_of_the_whole(
+      [&](const CaseId& id, const PlannedCase& planned) {
+        if (const auto position = dealer.deal(planned.id))
+          visit(id, {planned.id, position, planned.timed});
+      },
+      uses);
+}
+
+void Selection::for_each(const std::function<void(const PlannedCase&)>& visit) const {
   std::vector<Index> uses(options_.filters.size());
-  for_each_case([&](const CaseId&, const std::string& text) { visit(text); }, uses);
+  for_each_case([&](const CaseId&, const PlannedCase& planned) { visit(planned); }, uses);
 }
 
 std::vector<std::string> Selection::arguments() const {
   std::vector<std::string> words;
   for (const std::string& glob : options_.filters) words.insert(words.end(), {"--filter", glob});
+  for (const std::string& glob : options_.exclusions)
+    words.insert(words.end(), {"--exclude", glob});
+  if (options_.timing) words.emplace_back(*options_.timing ? "--timing" : "--no-timing");
   for (const CaseId& id : named_) words.insert(words.end(), {"--case", id.text()});
   if (!options_.table.empty()) words.insert(words.end(), {"--table", options_.table});
   if (!options_.shard.empty()) words.insert(words.end(), {"--shard", options_.shard});

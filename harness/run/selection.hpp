@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/run/shard.hpp"
 #include "harness/triage/known_bugs.hpp"
 
 namespace cuconform {
@@ -7,10 +8,13 @@ namespace cuconform {
 struct SelectionOptions {
   Tier tier = Tier::quick;
   std::vector<std::string> filters;
+  std::vector<std::string> exclusions;
   std::vector<std::string> cases;
   std::string table;
   Index seed = 0;
-  std::string shard;  // "2/8"
+  std::string shard;           // "2/8"
+  std::optional<bool> timing;  // whether the timing rows are added; by default to the nightly tier
+  bool bench = false;          // only they, or else the rows of a user's table that has none
 };
 
 struct EmptySelection : UsageError {
@@ -30,7 +34,9 @@ class Selection {
   Selection(SelectionOptions options, const KnownBugs& known);
 
   // A case that several rows hold comes several times.
-  void for_each_id(const std::function<void(const std::string&)>& visit) const;
+  void for_each(const std::function<void(const PlannedCase&)>& visit) const;
+  Tier tier() const { return options_.bench ? Tier::timing : options_.tier; }
+  Shard shard() const { return dealer_ ? dealer_->shard() : Shard(); }
   Index size_at_most() const { return size_at_most_; }
   const std::vector<std::string>& symbols() const { return symbols_; }
   const std::string& tables_hash() const { return tables_hash_; }
@@ -38,18 +44,18 @@ class Selection {
   std::vector<std::string> arguments() const;
 
  private:
-  using Visit = std::function<void(const CaseId&, const std::string& text)>;
+  using Visit = std::function<void(const CaseId&, const PlannedCase&)>;
   void read_tables();
-  void read_shard();
-  // Counts in `uses` how many cases each filter let through.
+  bool takes(Tier row) const;
+  // Of all shards. Counts in `uses` how many cases each filter let through.
+  void for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses) const;
   void for_each_case(const Visit& visit, std::vector<Index>& uses) const;
 
   SelectionOptions options_;
   std::vector<Row> rows_;
   std::vector<CaseId> pinned_;
   std::vector<CaseId> named_;
-  Index shard_ = 0;
-  Index shards_ = 1;
+  std::optional<Dealer> dealer_;
   Index size_at_most_ = 0;
   std::vector<std::string> symbols_;
   std::string tables_hash_;

@@ -24,10 +24,11 @@ void explain_the_wait(const std::optional<Environment>& environment, std::chrono
 }
 
 // Nothing if the worker dies first.
-std::optional<Environment> await_ready(WorkerProcess& worker) {
+std::optional<StartedWorker> await_ready(WorkerProcess& worker) {
   using namespace std::chrono;
   const auto start = steady_clock::now();
   std::optional<Environment> environment;
+  std::vector<message::VisibleGpu> gpus;
   seconds next_notice{0};
   while (const auto messages = worker.receive(100ms)) {
     stop_if_asked();
@@ -36,8 +37,12 @@ std::optional<Environment> await_ready(WorkerProcess& worker) {
         throw CannotRun(refused->reason);
       if (const auto* lost = std::get_if<message::Lost>(&message))
         throw CannotRun("the GPU failed before any case ran: " + lost->error);
-      if (std::holds_alternative<message::Ready>(message)) return environment;
-      environment.emplace(std::get<message::Loaded>(message).environment);
+      if (const auto* loaded = std::get_if<message::Loaded>(&message)) {
+        environment.emplace(loaded->environment);
+        gpus = loaded->gpus;
+      } else if (environment) {
+        return StartedWorker{*environment, gpus};
+      }
     }
     const auto waited = duration_cast<seconds>(steady_clock::now() - start);
     if (waited > longest_startup) throw CannotRun("the libraries gave no handle within an hour");
@@ -51,10 +56,10 @@ std::optional<Environment> await_ready(WorkerProcess& worker) {
 
 }  // namespace
 
-Environment start_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker) {
+StartedWorker start_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker) {
   for (int attempt = 1;; ++attempt) {
     worker = std::make_unique<WorkerProcess>(setup);
-    if (auto environment = await_ready(*worker)) return *std::move(environment);
+    if (auto started = await_ready(*worker)) return *std::move(started);
     const WorkerProcess::Death death = worker->end();
     stop_if_asked();
     if (!death.from_outside || attempt == most_killed_startups)
@@ -62,6 +67,12 @@ Environment start_worker(const message::Setup& setup, std::unique_ptr<WorkerProc
           "the worker died ({}) while it opened the toolkit; `cuconform doctor` may say why. {}",
           death.cause, death.last_words));
   }
+}
+
+void restart_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker,
+                    const Environment& of_the_run) {
+  const std::string change = start_worker(setup, worker).environment.difference_from(of_the_run);
+  if (!change.empty()) throw CannotRun("the environment changed during the run: " + change);
 }
 
 }  // namespace cuconform

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/run/resources.hpp"
 #include "harness/run/signals.hpp"
-#include "harness/run/startup.hpp"
 
 namespace cuconform {
 namespace {
@@ -21,56 +21,121 @@ constexpr int most_idle_deaths = 10;
 }  // namespace
 
 Supervisor::Supervisor(message::Setup setup, const KnownBugs& known)
-    : setup_(std::move(setup)), known_(known), environment_(start_worker(setup_, worker_)) {}
+    : known_(known), posts_(1), first_(start_worker(setup, posts_.front().worker)) {
+  posts_.front().setup = std::move(setup);
+}
+
+void Supervisor::use_every_gpu(Index cases, int jobs) {
+  std::vector<int> alike;
+  for (int gpu = 0; gpu < std::ssize(first_.gpus) && std::ssize(alike) < cases; ++gpu)
+    if (first_.gpus[gpu].name == environment().platform().gpu)
+      alike.push_back(gpu);
+    else
+      say(
+          fmt::format("GPU {} is left out, since a run is of one model. To test the {}, put it "
+                      "first in CUDA_VISIBLE_DEVICES.",
+                      gpu, first_.gpus[gpu].name));
+  if (alike.size() < 2) return;
+
+  // The first worker starts again, because it took all the processors and memory.
+  message::Setup shared = setup();
+  shared.workers = static_cast<int>(alike.size());
+  if (jobs == 0)
+    shared.lanes =
+        std::min(shared.lanes, Resources::of_this_process().default_lanes(shared.workers));
+  posts_.clear();
+  for (const int gpu : alike) {
+    shared.gpu = gpu;
+    posts_.push_back({shared});
+    try {
+      restart_worker(shared, posts_.back().worker, environment());
+    } catch (const CannotRun& error) {
+      throw CannotRun(fmt::format("GPU {}: {}", gpu, error.what()));
+    }
+  }
+}
+
+std::vector<std::string> Supervisor::gpus() const {
+  std::vector<std::string> buses;
+  for (const Post& post : posts_)
+    if (!first_.gpus.empty()) buses.push_back(first_.gpus.at(post.setup.gpu).bus);
+  return buses;
+}
+
+std::string Supervisor::on_gpu(int gpu) const {
+  return posts_.size() > 1 ? fmt::format("GPU {}: ", gpu) : "";
+}
+
+std::unique_ptr<WorkerProcess> Supervisor::release_worker() {
+  posts_.resize(1);
+  return std::move(posts_.front().worker);
+}
 
 void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
-  const auto overdue = [&](const auto& entry) {
-    const std::optional<Clock::time_point> started = entry.second.started;
-    return started &&
-           std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
-  };
-  auto next_look = Clock::now();
-  for (hand_out(store); !assigned_.empty(); hand_out(store)) {
+  planned_ = store.planned();
+  for (auto next_look = Clock::now(); hand_out_and_wait(store);) {
     stop_if_asked();
-    if (!take_messages(store)) recover(store, std::nullopt);
-    if (Clock::now() < next_look) continue;
-    // A job that was suspended must not find its cases overdue when it goes on.
-    if (const auto stopped = Clock::now() - next_look; stopped > 1s)
-      for (auto& [position, task] : assigned_)
-        if (task.started) *task.started += stopped;
-    if (std::ranges::any_of(assigned_, overdue)) recover(store, timeout_seconds);
+    for (Post& post : posts_)
+      if (!post.assigned.empty() && !take_messages(store, post)) recover(store, post, std::nullopt);
+    const auto late = Clock::now() - next_look;
+    if (late < 0s) continue;
+    for (Post& post : posts_) end_if_overdue(store, post, timeout_seconds, late > 1s ? late : 0s);
     store.commit();
     progress.show(store.counts());
     next_look = Clock::now() + 200ms;
   }
 }
 
-void Supervisor::hand_out(CaseStore& store) {
-  const std::size_t window = assigned_a_lane * setup_.lanes;
-  if (assigned_.size() > window / 2 || (!assigned_.empty() && assigned_.begin()->second.alone))
-    return;
+// A job that was `stopped` for a while must not find its cases overdue when it goes on.
+void Supervisor::end_if_overdue(CaseStore& store, Post& post, double timeout_seconds,
+                                Clock::duration stopped) {
+  bool overdue = false;
+  for (auto& [position, task] : post.assigned)
+    if (std::optional<Clock::time_point>& started = task.started; started) {
+      *started += stopped;
+      overdue |= std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
+    }
+  if (overdue) recover(store, post, timeout_seconds);
+}
+
+bool Supervisor::hand_out_and_wait(CaseStore& store) {
+  std::vector<const WorkerProcess*> at_work;
+  for (Post& post : posts_) {
+    hand_out(store, post);
+    if (!post.assigned.empty()) at_work.push_back(post.worker.get());
+  }
+  if (!at_work.empty()) WorkerProcess::wait_for_any(at_work, 100ms);
+  return !at_work.empty();
+}
+
+void Supervisor::hand_out(CaseStore& store, Post& post) {
+  auto& assigned = post.assigned;
+  // A short run must not go to the first GPU alone.
+  const std::size_t fair_share = (planned_ + posts_.size() - 1) / posts_.size();
+  const std::size_t window = std::min(assigned_a_lane * post.setup.lanes, fair_share);
+  if (assigned.size() > window / 2 || (!assigned.empty() && assigned.begin()->second.alone)) return;
   take_pending(store, window);
 
   // A case that must run alone waits until the lanes are empty, and goes before all others.
   auto& queue = waiting_alone_.empty() ? waiting_ : waiting_alone_;
   const std::size_t room = waiting_alone_.empty() ? window : 1;
   std::vector<Message> assignments;
-  for (; !queue.empty() && assigned_.size() < room; queue.pop_front()) {
-    const Task& task = queue.front();
+  for (; !queue.empty() && assigned.size() < room; queue.pop_front()) {
+    Task& task = queue.front();
+    task.gpu = post.setup.gpu;
     assignments.emplace_back(message::Assignment{task.position, task.id.text(), task.alone});
-    assigned_.emplace(task.position, task);
+    assigned.emplace(task.position, task);
   }
   if (assignments.empty()) return;
-  if (!worker_) {
+  if (!post.worker) {
     store.commit();
-    const std::string change = start_worker(setup_, worker_).difference_from(environment_);
-    if (!change.empty()) throw CannotRun("the environment changed during the run: " + change);
+    restart_worker(post.setup, post.worker, environment());
   }
-  worker_->send(assignments);
+  post.worker->send(assignments);
 }
 
 void Supervisor::take_pending(CaseStore& store, std::size_t most) {
-  const Platform& platform = environment_.platform();
+  const Platform& platform = environment().platform();
   while (waiting_.empty() && waiting_alone_.empty()) {
     const auto pending = store.next_pending(most);
     if (pending.empty()) return;
@@ -85,16 +150,16 @@ void Supervisor::take_pending(CaseStore& store, std::size_t most) {
   }
 }
 
-bool Supervisor::take_messages(CaseStore& store) {
-  const auto messages = worker_->receive(100ms);
+bool Supervisor::take_messages(CaseStore& store, Post& post) {
+  const auto messages = post.worker->receive(0ms);
   if (!messages) return false;
   for (const Message& message : *messages) {
     if (const auto* started = std::get_if<message::Started>(&message))
-      assigned_.at(started->position).started = Clock::now();
+      post.assigned.at(started->position).started = Clock::now();
     else if (const auto* finished = std::get_if<message::Finished>(&message))
-      finish(store, finished->position, finished->outcome);
+      finish(store, post, finished->position, finished->outcome);
     else if (const auto* lost = std::get_if<message::Lost>(&message))
-      context_error_ = lost->error;
+      post.context_error = lost->error;
     else
       throw CannotRun(std::get<message::Refused>(message).reason);
   }
@@ -108,16 +173,19 @@ void Supervisor::requeue(Task task, bool alone) {
 }
 
 void Supervisor::settle(CaseStore& store, const Task& task, const Outcome& outcome) const {
-  store.add(task.position, judge(task.id, outcome, known_.bugs, environment_.platform()));
+  CaseResult result = judge(task.id, outcome, known_.bugs, environment().platform());
+  if (fails_the_run(result.verdict, false)) result.message.insert(0, on_gpu(task.gpu));
+  store.add(task.position, result);
 }
 
-void Supervisor::finish(CaseStore& store, Index position, Outcome outcome) {
-  Task task = std::move(assigned_.at(position));
-  assigned_.erase(position);
-  idle_deaths_ = 0;
+void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome outcome) {
+  Task task = std::move(post.assigned.at(position));
+  post.assigned.erase(position);
+  post.idle_deaths = 0;
   // Lanes share the memory, and whatever a library keeps outside its handles.
   const bool refused = outcome.fails(status_check);
-  if (!task.alone && setup_.lanes > 1 && (refused || outcome.state == Outcome::State::too_large)) {
+  if (!task.alone && post.setup.lanes > 1 &&
+      (refused || outcome.state == Outcome::State::too_large)) {
     if (refused) task.beside_others = std::move(outcome);
     requeue(std::move(task), true);
     return;
@@ -129,21 +197,21 @@ void Supervisor::finish(CaseStore& store, Index position, Outcome outcome) {
   settle(store, task, outcome);
 }
 
-void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds) {
-  const WorkerProcess::Death death = worker_->end();
-  worker_.reset();
-  const Failure failure = death.failure(context_error_, timeout_seconds);
-  const bool from_outside = death.from_outside && !timeout_seconds && context_error_.empty();
-  context_error_.clear();
+void Supervisor::recover(CaseStore& store, Post& post, std::optional<double> timeout_seconds) {
+  const WorkerProcess::Death death = post.worker->end();
+  post.worker.reset();
+  const std::string context_error = std::exchange(post.context_error, {});
+  const Failure failure = death.failure(context_error, timeout_seconds);
+  const bool from_outside = death.from_outside && !timeout_seconds && context_error.empty();
 
   std::vector<Task> in_flight;
-  for (auto& [position, task] : std::exchange(assigned_, {})) {
+  for (auto& [position, task] : std::exchange(post.assigned, {})) {
     if (task.started)
       in_flight.push_back(std::move(task));
     else
       requeue(std::move(task), false);
   }
-  if (in_flight.empty() && ++idle_deaths_ > most_idle_deaths)
+  if (in_flight.empty() && ++post.idle_deaths > most_idle_deaths)
     throw CannotRun(fmt::format("workers keep dying before they start a case ({})", death.cause));
 
   if (from_outside) {
@@ -154,7 +222,7 @@ void Supervisor::recover(CaseStore& store, std::optional<double> timeout_seconds
     settle(store, task, {.failures = {failure}, .seconds = ran.count()});
   } else {
     // Stored first, so that a death that no case repeats stays a finding whatever happens next.
-    Death record{failure.check, fmt::format("{} [{}]", failure.message,
+    Death record{failure.check, fmt::format("{}{} [{}]", on_gpu(post.setup.gpu), failure.message,
                                             timeout_seconds ? "hang" : failure.symptoms[0])};
     for (const Task& task : in_flight) {
       record.cases.push_back(task.id.text());

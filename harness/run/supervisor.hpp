@@ -3,24 +3,30 @@
 #include <deque>
 
 #include "harness/report/progress.hpp"
-#include "harness/run/worker_process.hpp"
+#include "harness/run/startup.hpp"
 #include "harness/store/case_store.hpp"
 
 namespace cuconform {
 
-// Hands a store's pending cases to a worker, stores the verdicts, and replaces a worker that dies.
-// It never touches CUDA itself.
+// Hands a store's pending cases to a worker on each GPU, stores the verdicts, and replaces a worker
+// that dies. It never touches CUDA itself.
 class Supervisor {
  public:
   // Starts the first worker, and waits until it is ready. Throws CannotRun.
   Supervisor(message::Setup setup, const KnownBugs& known);
 
-  const Environment& environment() const { return environment_; }
+  // Puts the other visible GPUs of the first one's model to work too, if there are cases for them.
+  // `jobs` is the lanes for each, or 0 for as many as the job's resources allow.
+  void use_every_gpu(Index cases, int jobs);
+
+  const Environment& environment() const { return first_.environment; }
+  // The PCI addresses of the GPUs in use.
+  std::vector<std::string> gpus() const;
   // Until no case is pending. Throws CannotRun, with every verdict so far in the store.
   void run(CaseStore& store, double timeout_seconds, Progress& progress);
-  const message::Setup& setup() const { return setup_; }
-  // The worker that ran the last cases, with all that they left in it; null if it died.
-  std::unique_ptr<WorkerProcess> release_worker() { return std::move(worker_); }
+  const message::Setup& setup() const { return posts_.front().setup; }
+  // The first GPU's worker, with all that its cases left in it; null if it died. The others end.
+  std::unique_ptr<WorkerProcess> release_worker();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -31,28 +37,41 @@ class Supervisor {
     int kills = 0;                         // from outside, while it ran
     std::optional<Outcome> beside_others;  // what it gave before it was run alone
     std::optional<Clock::time_point> started;
+    int gpu = 0;
   };
 
-  void hand_out(CaseStore& store);
+  // A GPU, and the cases that its worker has.
+  struct Post {
+    message::Setup setup;
+    std::unique_ptr<WorkerProcess> worker;
+    std::map<Index, Task> assigned;
+    std::string context_error;
+    int idle_deaths = 0;
+  };
+
+  // False once no GPU has anything to do.
+  bool hand_out_and_wait(CaseStore& store);
+  void hand_out(CaseStore& store, Post& post);
   // Until some case waits, or none is pending.
   void take_pending(CaseStore& store, std::size_t most);
   // False once the worker is gone.
-  bool take_messages(CaseStore& store);
-  void finish(CaseStore& store, Index position, Outcome outcome);
+  bool take_messages(CaseStore& store, Post& post);
+  void end_if_overdue(CaseStore& store, Post& post, double timeout_seconds,
+                      Clock::duration stopped);
+  void finish(CaseStore& store, Post& post, Index position, Outcome outcome);
   void requeue(Task task, bool alone);
   void settle(CaseStore& store, const Task& task, const Outcome& outcome) const;
-  void recover(CaseStore& store, std::optional<double> timeout_seconds);
+  void recover(CaseStore& store, Post& post, std::optional<double> timeout_seconds);
   void retry_after_kill(CaseStore& store, std::vector<Task> in_flight, const std::string& signal);
+  // For a message, where several share the work: "GPU 2: ".
+  std::string on_gpu(int gpu) const;
 
-  message::Setup setup_;
   const KnownBugs& known_;
-  std::unique_ptr<WorkerProcess> worker_;
-  Environment environment_;
-  std::map<Index, Task> assigned_;
+  std::deque<Post> posts_;
+  StartedWorker first_;
+  std::size_t planned_ = 0;
   std::deque<Task> waiting_;
   std::deque<Task> waiting_alone_;
-  std::string context_error_;
-  int idle_deaths_ = 0;
 };
 
 }  // namespace cuconform

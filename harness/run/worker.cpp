@@ -8,6 +8,7 @@
 #include <queue>
 #include <thread>
 
+#include "harness/cases/names.hpp"
 #include "harness/run/environment.hpp"
 #include "harness/run/lane.hpp"
 #include "harness/run/protocol.hpp"
@@ -22,19 +23,31 @@ namespace {
 constexpr double usable_host_memory = 0.5;
 constexpr double usable_device_memory = 0.8;
 
+// The libraries' own runtime works on the first GPU that it sees, whatever context is current.
+void hide_other_gpus(int gpu) {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::string own = visible ? std::string(split(visible, ',').at(gpu)) : std::to_string(gpu);
+  setenv("CUDA_VISIBLE_DEVICES", own.c_str(), 1);
+}
+
 class Worker {
  public:
   Worker(Channel& channel, message::Setup setup)
       : channel_(channel),
         known_(setup.bug_folders),
         lanes_(setup.lanes),
+        workers_(setup.workers),
         lanes_ready_(setup.lanes) {
+    if (setup.gpu > 0) hide_other_gpus(setup.gpu);
     known_.inputs.add(std::move(setup.inputs));
     for (const std::string& name : setup.symbols) symbols_.push_back(&symbol_named(name));
     const Environment environment =
         setup.toolkit == host_control ? Environment::of_host_control() : open(setup.toolkit);
     versions_ = environment.platform().versions;
-    channel_.send({message::Loaded{environment.json()}});
+    message::Loaded loaded{environment.json()};
+    if (driver_)
+      for (const Gpu& gpu : driver_->gpus()) loaded.gpus.push_back({gpu.name, gpu.bus});
+    channel_.send({loaded});
   }
 
   void serve() {
@@ -42,7 +55,7 @@ class Worker {
       std::thread([this] { or_leave(channel_, [this] { run_lane(); }); }).detach();
     lanes_ready_.wait();
     whole_budget_ = {
-        Resources::of_this_process().memory * usable_host_memory,
+        Resources::of_this_process().memory * usable_host_memory / workers_,
         gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
     // A library that calls exit must not destroy the catalog under the other lanes.
     on_exit([](int status, void*) { _exit(status); }, nullptr);
@@ -97,7 +110,8 @@ class Worker {
   }
 
   void run_lane() {
-    Lane lane = gpu_ ? Lane(*gpu_, *toolkit_, versions_, symbols_) : Lane();
+    Lane lane =
+        gpu_ ? Lane(*gpu_, driver_->gpus().front().bus, *toolkit_, versions_, symbols_) : Lane();
     lanes_ready_.count_down();
     while (true) {
       const message::Assignment assignment = next_assignment();
@@ -106,7 +120,7 @@ class Worker {
       const CaseId id = CaseId::parse(assignment.id);
       Outcome outcome =
           lane.run(id, assignment.input.empty() ? known_.inputs.find(id) : &assignment.input,
-                   {whole_budget_.host * share, whole_budget_.device * share});
+                   {whole_budget_.host * share, whole_budget_.device * share}, assignment.timed);
       channel_.send({message::Finished{assignment.position, std::move(outcome)}});
     }
   }
@@ -119,6 +133,7 @@ class Worker {
   std::unique_ptr<GpuContext> gpu_;
   std::map<Library, Version> versions_;
   int lanes_;
+  int workers_;
   std::latch lanes_ready_;
   Budget whole_budget_{};
   std::mutex mutex_;

@@ -89,6 +89,15 @@ std::optional<std::vector<Message>> WorkerProcess::receive(std::chrono::millisec
   return channel_.receive();
 }
 
+void WorkerProcess::wait_for_any(const std::vector<const WorkerProcess*>& workers,
+                                 std::chrono::milliseconds patience) {
+  std::vector<pollfd> watched;
+  for (const WorkerProcess* worker : workers)
+    watched.insert(watched.end(),
+                   {{worker->socket_.ours, POLLIN, 0}, {worker->output_.ours, POLLIN, 0}});
+  poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
+}
+
 Failure WorkerProcess::Death::failure(const std::string& context_error,
                                       std::optional<double> timeout_seconds) const {
   Failure failure{std::string(crash_check), {cause}};

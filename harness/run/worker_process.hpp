@@ -20,6 +20,10 @@ class WorkerProcess {
   // What arrives within the time, or before a signal; nothing once the worker is gone.
   std::optional<std::vector<Message>> receive(std::chrono::milliseconds patience);
 
+  // Until one of them has something to receive.
+  static void wait_for_any(const std::vector<const WorkerProcess*>& workers,
+                           std::chrono::milliseconds patience);
+
   struct Death {
     std::string cause;  // "SIGSEGV", "exit-status-1"
     bool from_outside;  // by a signal that no fault raises

@@ -10,9 +10,10 @@
 
 namespace cuconform {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, count, whole_cases, whole_hash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, toolkit, symbols, site_bug_folders, junit, strict,
                                    timeout_seconds, harness, started, tier, seed, selection,
-                                   tables_hash, pinned)
+                                   tables_hash, pinned, allow_hangs, accepted, shard)
 
 namespace {
 
@@ -35,9 +36,16 @@ constexpr auto store_schema = R"(
   CREATE VIEW cases AS SELECT * FROM plan JOIN results USING (position);
 )";
 
-Verdict verdict_named(const std::string& name) {
-  return static_cast<Verdict>(position_of("verdict", name, verdict_names));
-}
+// An older store lacks these, and gets empty ones that leave its file as it is.
+constexpr auto later_tables = R"(
+  CREATE {0} TABLE failures (position INTEGER, check_name TEXT, symptoms TEXT);
+  CREATE INDEX failures_by_case ON failures (position);
+  CREATE {0} TABLE nodes (name TEXT, gpu TEXT, PRIMARY KEY (name, gpu));
+  CREATE {0} TABLE timed (position INTEGER PRIMARY KEY);
+  CREATE {0} TABLE samples (position INTEGER, round INTEGER, microseconds REAL, sm_mhz INTEGER,
+                            memory_mhz INTEGER, busy INTEGER, throttled INTEGER,
+                            PRIMARY KEY (position, round));
+)";
 
 // From a row of the view `cases`.
 CaseResult result_in(const Statement& row) {
@@ -57,16 +65,9 @@ CaseResult result_in(const Statement& row) {
           row.real(12)};
 }
 
-std::string settings_text(const RunSettings& settings) {
-  nlohmann::json json = settings;
-  json["allow_hangs"] = settings.allow_hangs;
-  return json_text(json);
-}
-
 RunSettings settings_from(const std::string& text) {
-  const auto json = nlohmann::json::parse(text);
-  RunSettings settings = json;
-  settings.allow_hangs = json.value("allow_hangs", false);  // older runs lack it
+  nlohmann::json settings = RunSettings();  // an older run lacks some
+  settings.update(nlohmann::json::parse(text));
   return settings;
 }
 
@@ -83,10 +84,37 @@ Database open_store(const std::filesystem::path& run_folder) {
   if (format == 0) throw StoreError("its cases.db holds no cases; start the run again");
   if (format > store_format)
     throw StoreError(fmt::format("it has format {}; use a newer release", format));
+  if (!database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'samples'").next())
+    database.execute(fmt::format(later_tables, "TEMP").c_str());
+  return database;
+}
+
+// It is left inside a transaction.
+Database new_store(const std::filesystem::path& run_folder, const RunSettings& settings,
+                   const Environment& environment) {
+  Database database(run_folder / "cases.db", true);
+  database.execute(store_schema);
+  database.execute(fmt::format(later_tables, "").c_str());
+  database.prepare("INSERT INTO run VALUES (?, ?, 0)")
+      .with(json_text(nlohmann::json(settings)), environment.json())
+      .next();
   return database;
 }
 
 }  // namespace
+
+Counts& Counts::operator+=(const Counts& more) {
+  for (const Verdict verdict : all_verdicts) (*this)[verdict] += more[verdict];
+  return *this;
+}
+
+std::string Counts::text() const {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : all_verdicts)
+    if ((*this)[verdict] > 0)
+      parts.push_back(fmt::format("{} {}", (*this)[verdict], name_of(verdict)));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
 
 Index Counts::total() const { return std::reduce(by_verdict.begin(), by_verdict.end()); }
 
@@ -105,14 +133,35 @@ Index Counts::failing(bool strict) const {
 
 void CaseStore::create(const std::filesystem::path& run_folder, const RunSettings& settings,
                        const Environment& environment, const Plan& plan) {
-  const Database database(run_folder / "cases.db", true);
-  database.execute(store_schema);
-  database.prepare("INSERT INTO run VALUES (?, ?, 0)")
-      .with(settings_text(settings), environment.json())
-      .next();
-  Statement insert = database.prepare("INSERT OR IGNORE INTO plan (id) VALUES (?)");
-  plan([&](const std::string& id) { insert.with(id).next(); });
+  const Database database = new_store(run_folder, settings, environment);
+  Statement append = database.prepare("INSERT OR IGNORE INTO plan (id) VALUES (?)");
+  Statement place = database.prepare("INSERT OR IGNORE INTO plan VALUES (?, ?)");
+  Statement time =
+      database.prepare("INSERT OR IGNORE INTO timed SELECT position FROM plan WHERE id = ?");
+  plan([&](const PlannedCase& each) {
+    (each.position ? place.with(*each.position, each.id) : append.with(each.id)).next();
+    if (each.timed) time.with(each.id).next();
+  });
   database.execute("COMMIT");
+}
+
+void CaseStore::create(const std::filesystem::path& run_folder, const RunSettings& settings,
+                       const Environment& environment,
+                       const std::vector<std::filesystem::path>& shards) {
+  const Database database = new_store(run_folder, settings, environment);
+  database.execute("COMMIT");
+  for (const auto& shard : shards) {
+    database.prepare("ATTACH ? AS shard").with(absolute(shard / "cases.db").string()).next();
+    database.execute("BEGIN; UPDATE run SET seconds = seconds + (SELECT seconds FROM shard.run)");
+    for (Statement table = database.prepare("SELECT name FROM shard.sqlite_master WHERE type = "
+                                            "'table' AND name != 'run' AND name IN "
+                                            "(SELECT name FROM main.sqlite_master)");
+         table.next();)
+      database.execute(
+          fmt::format("INSERT OR IGNORE INTO main.{0} SELECT * FROM shard.{0}", table.text(0))
+              .c_str());
+    database.execute("COMMIT; DETACH shard");
+  }
 }
 
 CaseStore::CaseStore(const std::filesystem::path& run_folder) try
@@ -134,6 +183,7 @@ CaseStore::CaseStore(Database database)
 }
 
 Index CaseStore::planned() const {
+  if (settings_.shard.number == 0) return settings_.shard.whole_cases;
   return single_row(database_, "SELECT count(*) FROM plan").integer(0);
 }
 double CaseStore::seconds() const {
@@ -170,7 +220,18 @@ void CaseStore::add(Index position, const CaseResult& result) {
       .next();
   for (const std::string& bug : result.bugs_seen)
     database_.prepare("INSERT OR IGNORE INTO bugs_seen VALUES (?)").with(bug).next();
+  if (fails_the_run(result.verdict, false))
+    for (const Failure& failure : result.unexcused)
+      database_.prepare("INSERT INTO failures VALUES (?, ?, ?)")
+          .with(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")))
+          .next();
   ++counts_[result.verdict];
+}
+
+void CaseStore::add_node(const std::string& name, const std::vector<std::string>& gpus) {
+  begin();
+  for (const std::string& gpu : gpus.empty() ? std::vector{std::string()} : gpus)
+    database_.prepare("INSERT OR IGNORE INTO nodes VALUES (?, ?)").with(name, gpu).next();
 }
 
 void CaseStore::add(const Death& death) {
@@ -212,6 +273,30 @@ void CaseStore::for_each_result(const std::function<void(const CaseResult&)>& vi
     }
     std::ranges::for_each(page, visit);
   } while (!page.empty());
+}
+
+void CaseStore::for_each_failure(const std::function<void(const CaseResult&)>& visit) const {
+  Statement failure =
+      database_.prepare("SELECT DISTINCT check_name, symptoms FROM failures WHERE position = ?");
+  for (Statement row = database_.prepare(
+           "SELECT * FROM cases WHERE verdict IN ('fail', 'crash', 'timeout') ORDER BY position");
+       row.next();) {
+    CaseResult result = result_in(row);
+    for (failure.with(row.integer(0)); failure.next();) {
+      const std::string text = failure.text(1);
+      const auto symptoms = split(text, ',');
+      result.unexcused.push_back({failure.text(0), {symptoms.begin(), symptoms.end()}});
+    }
+    if (result.unexcused.empty()) result.unexcused.push_back({result.check});
+    visit(result);
+  }
+}
+
+std::map<std::string, std::vector<std::string>> CaseStore::nodes() const {
+  std::map<std::string, std::vector<std::string>> nodes;
+  for (Statement row = database_.prepare("SELECT * FROM nodes ORDER BY gpu"); row.next();)
+    if (auto& gpus = nodes[row.text(0)]; !row.text(1).empty()) gpus.push_back(row.text(1));
+  return nodes;
 }
 
 std::optional<CaseResult> CaseStore::result_of(const std::string& id) const {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/run/environment.hpp"
+#include "harness/run/shard.hpp"
 #include "harness/store/database.hpp"
 #include "harness/triage/repeats.hpp"
 
@@ -27,6 +28,8 @@ struct RunSettings {
   std::vector<std::string> selection;
   std::string tables_hash;
   std::map<std::string, std::vector<std::string>> pinned;  // by bug
+  std::map<std::string, std::string> accepted;  // the site's own bugs, each with its reason
+  Shard shard;
   // Not stored, since a run may be moved: its own folder, if that holds inputs of the user's.
   std::string inputs_folder;
 };
@@ -45,22 +48,30 @@ struct Counts {
   Index operator[](Verdict verdict) const {
     return by_verdict.at(static_cast<std::size_t>(verdict));
   }
+  Counts& operator+=(const Counts& more);
   Index total() const;
   Index executed() const;
   Index failing(bool strict) const;
+  // "12 pass, 1 fail"
+  std::string text() const;
 };
 
 class CaseStore {
  public:
-  using Plan = std::function<void(const std::function<void(const std::string& id)>&)>;
+  using Plan = std::function<void(const std::function<void(const PlannedCase&)>&)>;
   // All or nothing. A case that the plan gives twice is kept once.
   static void create(const std::filesystem::path& run_folder, const RunSettings& settings,
                      const Environment& environment, const Plan& plan);
+  // From the cases of these runs, which have no position in common.
+  static void create(const std::filesystem::path& run_folder, const RunSettings& settings,
+                     const Environment& environment,
+                     const std::vector<std::filesystem::path>& shards);
   // Throws UsageError if the folder holds no run that this release can read.
   explicit CaseStore(const std::filesystem::path& run_folder);
 
   const RunSettings& settings() const { return settings_; }
   const Environment& environment() const { return environment_; }
+  // With the cases of any shards that a merged run lacks.
   Index planned() const;
   const Counts& counts() const { return counts_; }
   double seconds() const;
@@ -71,6 +82,8 @@ class CaseStore {
   void add(const Death& death);
   // Of the finding that has this case as its example.
   void add(const std::string& example, const Repeats& repeats);
+  // The cases ran on this node, on these GPUs if any.
+  void add_node(const std::string& name, const std::vector<std::string>& gpus);
   // Makes what was added durable, with the time spent since the store was opened.
   void commit();
 
@@ -80,6 +93,18 @@ class CaseStore {
   std::vector<Death> deaths() const;
   std::optional<Repeats> repeats_of(const std::string& example) const;
   std::set<std::string> bugs_seen() const;
+  std::map<std::string, std::vector<std::string>> nodes() const;
+  // Those that are `fail`, `crash` or `timeout`, each with what is unexcused in it.
+  void for_each_failure(const std::function<void(const CaseResult&)>& visit) const;
+
+  // The timed cases that have passed and have no sample of this round, the slowest first.
+  std::vector<std::pair<Index, std::string>> points_to_time(Index round) const;
+  void add(Index position, Index round, const Sample& sample);
+  // For a case that passed, and then did not while it was timed.
+  void overturn(Index position, const CaseResult& result);
+  // Of the cases that passed throughout. Their work is left to fill in.
+  std::vector<Timing> timings() const;
+  std::map<std::string, Verdict> untimed_points() const;
 
  private:
   explicit CaseStore(Database database);

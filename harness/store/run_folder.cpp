@@ -8,9 +8,24 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 namespace cuconform {
 namespace {
+
+bool is_run(const std::filesystem::path& folder) { return exists(folder / "run.json"); }
+
+void add_runs_below(const std::filesystem::path& root, std::set<std::filesystem::path>& runs) {
+  for (const auto& entry : std::filesystem::directory_iterator(root)) {
+    if (!entry.is_directory() || entry.is_symlink()) continue;
+    if (is_run(entry))
+      runs.insert(entry);
+    else
+      add_runs_below(entry, runs);
+  }
+}
+
+}  // namespace
 
 std::string folder_name(std::string text) {
   std::ranges::replace_if(
@@ -18,7 +33,30 @@ std::string folder_name(std::string text) {
   return text;
 }
 
-}  // namespace
+std::vector<FoundRun> find_runs(const std::vector<std::string>& runs_or_roots) {
+  std::vector<FoundRun> found;
+  std::map<std::filesystem::path, std::size_t> positions;
+  for (const std::string& given : runs_or_roots) try {
+      std::filesystem::path path = given;
+      if (path.filename() == "run.json") path = absolute(path).parent_path();
+      const bool named = is_run(path);
+      std::set<std::filesystem::path> runs;
+      if (named)
+        runs.insert(path);
+      else
+        add_runs_below(path, runs);
+      if (runs.empty())
+        throw UsageError(given + " is not a run, and holds none: there is no run.json");
+      for (const auto& folder : runs) {
+        const auto [position, is_new] = positions.emplace(canonical(folder), found.size());
+        if (is_new) found.push_back({folder, named});
+        found[position->second].named |= named;
+      }
+    } catch (const std::filesystem::filesystem_error& error) {
+      throw UsageError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
+    }
+  return found;
+}
 
 std::string utc_now() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
@@ -38,7 +76,8 @@ std::filesystem::path create_run_folder(const std::filesystem::path& root,
 void replace_file(const std::filesystem::path& file, std::string_view content) {
   // Renaming would replace a link or a device such as /dev/stdout, where the user meant to write.
   const bool in_place = exists(symlink_status(file)) && !is_regular_file(symlink_status(file));
-  const std::filesystem::path target = in_place ? file.string() : file.string() + ".partial";
+  const std::filesystem::path target =
+      in_place ? file.string() : fmt::format("{}.{}.partial", file.string(), getpid());
   std::ofstream stream(target);
   stream << content;
   stream.close();

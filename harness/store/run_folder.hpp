@@ -9,9 +9,20 @@ namespace cuconform {
 // "2026-12-25T09:30:00Z"
 std::string utc_now();
 
+// With nothing in it that a path or a shell would take amiss.
+std::string folder_name(std::string text);
+
 // A new ROOT/<gpu>/<driver>/<toolkit>/<time>; two runs never get the same one.
 std::filesystem::path create_run_folder(const std::filesystem::path& root,
                                         const Environment& environment, const std::string& time);
+
+struct FoundRun {
+  std::filesystem::path folder;
+  bool named;  // and not only found under a root
+};
+// Each path is a run, or a root with runs somewhere below it. No run comes twice, and links below a
+// root are not followed. Throws UsageError for a path with no run.
+std::vector<FoundRun> find_runs(const std::vector<std::string>& runs_or_roots);
 
 // A reader sees the old content or the new, whatever happens. Throws CannotRun.
 void replace_file(const std::filesystem::path& file, std::string_view content);

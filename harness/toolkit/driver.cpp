@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "harness/toolkit/nvml.hpp"
 #include "harness/toolkit/problem.hpp"
 #include "harness/toolkit/shared_object.hpp"
 
@@ -79,19 +80,9 @@ Gpu describe_gpu(const Driver& driver, int ordinal) {
   check(attribute(&gpu.capability.major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
   check(attribute(&gpu.capability.minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
   gpu.name = name.data();
+  check(CUCONFORM_DRIVER_ENTRY(driver, cuDeviceGetPCIBusId)(name.data(), name.size() - 1, device));
+  gpu.bus = name.data();
   return gpu;
-}
-
-// nvml.h is not among the headers that the build asks for.
-std::string driver_version_by_nvml() {
-  void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (!nvml) return "unknown";
-  const auto start = reinterpret_cast<int (*)()>(dlsym(nvml, "nvmlInit_v2"));
-  const auto ask =
-      reinterpret_cast<int (*)(char*, unsigned)>(dlsym(nvml, "nvmlSystemGetDriverVersion"));
-  std::array<char, 80> text{};
-  if (!start || !ask || start() != 0 || ask(text.data(), text.size()) != 0) return "unknown";
-  return text.data();
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ struct Gpu {
   std::string name;
   Version capability;
   std::size_t memory = 0;  // bytes
+  std::string bus;         // "0000:3B:00.0"
 };
 
 // The NVIDIA driver, initialised. A process that has made one cannot use CUDA after a fork.

@@ -1,5 +1,6 @@
 #include "harness/triage/control_run.hpp"
 
+#include <chrono>
 #include <cstring>
 
 #include "harness/triage/checking.hpp"
@@ -10,9 +11,16 @@ void run_control(const Record& record, const Image& image, std::byte* before, st
   image.fill(before, [&](std::size_t operand, Index member) {
     return after + image.member_offset(operand, member);
   });
+  run_control_again(record, image, before, after);
+}
+
+double run_control_again(const Record& record, const Image& image, const std::byte* before,
+                         std::byte* after) {
   std::memcpy(after, before, image.bytes());
+  const auto start = std::chrono::steady_clock::now();
   for (Index member = 0; member < record.members; ++member)
     record.control([&](std::size_t operand) { return image.view(after, operand, member); });
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 ControlRun::ControlRun(const Record& of)

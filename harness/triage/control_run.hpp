@@ -7,6 +7,9 @@ namespace cuconform {
 
 // Fills `before`, and leaves in `after` what LAPACK makes of it.
 void run_control(const Record& record, const Image& image, std::byte* before, std::byte* after);
+// On the inputs that `before` holds. Gives the seconds of the control alone.
+double run_control_again(const Record& record, const Image& image, const std::byte* before,
+                         std::byte* after);
 
 struct ControlRun {
   explicit ControlRun(const Record& of);

@@ -93,6 +93,8 @@ KnownBug read_known_bug(const JsonNode& entry, const std::filesystem::path& fold
   for (const JsonNode& node : entry.items_at("affected")) bug.affected.push_back(read_span(node));
   bug.seen = read_sightings(entry, "seen");
   bug.absent = read_sightings(entry, "absent");
+  bug.reason = text_at(entry, "reason");
+  bug.folder = folder;
   bug.workaround = text_at(entry, "workaround");
   for (const JsonNode& node : entry.items_at("sources")) bug.sources.push_back(node.text());
   if (const auto reproducer = entry.find("reproducer"))
@@ -217,7 +219,7 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
       entry.require_format(1);
       entry.allow_keys({"id", "title", "library", "triggers", "affected", "seen", "absent",
                         "pinned", "data", "reproducer", "sources", "workaround", "hangs", "tier",
-                        "format"});
+                        "reason", "format"});
       if (find(entry.at("id").text()) != nullptr)
         entry.at("id").fail("another known bug has this id");
       if (const auto data = entry.find("data")) inputs.add(*data);

@@ -61,6 +61,8 @@ struct KnownBug {
   std::vector<CaseId> pinned;
   Tier tier = Tier::quick;  // of the pinned cases
   std::string workaround;
+  std::string reason;  // for which a site lives with it
+  std::string folder;
   std::vector<std::string> sources;
   std::string reproducer;  // the path of a hand-written one
   bool hangs = false;      // a GPU, so that its cases are opt-in

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/type.hpp"
+#include "harness/timing/sample.hpp"
 
 namespace cuconform {
 
@@ -58,6 +58,7 @@ struct Outcome {
   double limit = 1;
   double seconds = 0;
   std::string input_hash;
+  Sample sample;  // of a timed case
 
   bool fails(std::string_view check) const {
     return std::ranges::count(failures, check, &Failure::check) > 0;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "harness/timing/work.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -25,6 +27,9 @@ void add_to_symbol(SymbolSummary& symbol, const CaseResult& result) {
   if (!result.input_hash.empty()) symbol.input_hash += XXH3_64bits(input.data(), input.size());
   if (result.verdict == Verdict::pass) {
     symbol.worst_ratio = std::max(symbol.worst_ratio, result.ratio);
+    if (symbol.closest.id.empty() ||
+        result.ratio / result.limit > symbol.closest.ratio / symbol.closest.limit)
+      symbol.closest = result;
     return;
   }
   CaseResult& example = symbol.examples.try_emplace(result.verdict, result).first->second;
@@ -125,7 +130,16 @@ Summary::Summary(const CaseStore& store)
     : settings(store.settings()),
       environment(store.environment()),
       planned(store.planned()),
-      seconds(store.seconds()) {
+      seconds(store.seconds()),
+      nodes(store.nodes()),
+      timings(store.timings()),
+      untimed(store.untimed_points()),
+      timing_unfinished(!store.points_to_time(timing_rounds - 1).empty()) {
+  for (Timing& timing : timings) {
+    const Work work = work_of(CaseId::parse(timing.id));
+    timing.flops = work.flops;
+    timing.bytes = work.bytes;
+  }
   FindingGroups groups;
   store.for_each_result([&](const CaseResult& result) {
     ++counts[result.verdict];
@@ -137,6 +151,11 @@ Summary::Summary(const CaseStore& store)
     if (auto finding = unexplained(death, store)) findings.push_back(*std::move(finding));
   groups.append_to(findings, store);
   for (const auto& [bug, pinned] : settings.pinned) known_bugs[bug] = bug_state(bug, pinned, store);
+}
+
+std::string Summary::shortfall() const {
+  if (counts.total() == planned) return "its timing is unfinished";
+  return fmt::format("only {} of {} cases have a verdict", counts.total(), planned);
 }
 
 ExitStatus Summary::exit_status() const {

@@ -31,6 +31,7 @@ struct SymbolSummary {
   std::string family;
   Counts counts;
   double worst_ratio = 0;  // among the cases that passed
+  CaseResult closest;      // to its limit, among those
   double seconds = 0;
   std::uint64_t input_hash = 0;
   // The smallest case of each verdict but pass.
@@ -40,7 +41,9 @@ struct SymbolSummary {
 struct Summary {
   explicit Summary(const CaseStore& store);
 
-  bool complete() const { return counts.total() == planned; }
+  bool complete() const { return counts.total() == planned && !timing_unfinished; }
+  // What an incomplete run lacks.
+  std::string shortfall() const;
   ExitStatus exit_status() const;
 
   RunSettings settings;
@@ -52,6 +55,10 @@ struct Summary {
   std::map<std::string, SymbolSummary> symbols;
   std::vector<Finding> findings;                       // those that fail the run come first
   std::map<std::string, std::string_view> known_bugs;  // "present", "absent" or "not-run"
+  std::map<std::string, std::vector<std::string>> nodes;
+  std::vector<Timing> timings;
+  std::map<std::string, Verdict> untimed;  // the timing points that did not pass
+  bool timing_unfinished;
 };
 
 }  // namespace cuconform

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/cases/names.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -63,6 +65,8 @@ void judge_failures(CaseResult& result, const CaseId& id, const Outcome& outcome
   if (failure.members > 1) result.message += fmt::format("; {} members alike", failure.members);
   if (!failure.symptoms.empty())
     result.message += fmt::format(" [{}]", fmt::join(failure.symptoms, ", "));
+  for (const Explanation& each : explanations)
+    if (!each.excused()) result.unexcused.push_back(*each.failure);
   if (decisive.bug) result.bug = decisive.bug->id;
 
   if (decisive.excused()) {
@@ -84,6 +88,10 @@ void judge_held_back(CaseResult& result, const KnownBug& bug) {
 }
 
 }  // namespace
+
+Verdict verdict_named(std::string_view name) {
+  return static_cast<Verdict>(position_of("verdict", name, verdict_names));
+}
 
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform) {

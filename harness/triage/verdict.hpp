@@ -18,6 +18,9 @@ constexpr std::string_view name_of(Verdict verdict) {
   return verdict_names.at(static_cast<std::size_t>(verdict));
 }
 
+// Throws UsageError.
+Verdict verdict_named(std::string_view name);
+
 // The library was called, whatever came of it.
 constexpr bool was_executed(Verdict verdict) { return verdict <= Verdict::differs; }
 
@@ -48,6 +51,7 @@ struct CaseResult {
   std::string message;
   double size = 0;
   std::vector<std::string> bugs_seen;  // also where another failure decided the verdict
+  std::vector<Failure> unexcused;  // what `accept` has to cover; only check and symptoms are stored
 };
 
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,

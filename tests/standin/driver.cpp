@@ -1,22 +1,28 @@
-// A stand-in for libcuda.so.1: one GPU whose memory is the host's, and no call is asynchronous.
+// A stand-in for libcuda.so.1: GPUs whose memory is the host's, and no call is asynchronous.
 //
 //   STANDIN_DRIVER_VERSION  580.178.04
 //   STANDIN_CUDA_VERSION    13000
 //   STANDIN_CAPABILITY      90, for 9.0
 //   STANDIN_GPU_MEMORY      4 GiB, in bytes
+//   STANDIN_GPUS            Stand-in GPU; a name for each, with commas between
+//   STANDIN_GPU_STATE       what NVML tells: busy, throttled or slow-clock
 //   STANDIN_INIT_ERROR      0, what cuInit returns; a negative number raises that signal
 
 #include <cuda.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <sstream>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -27,10 +33,26 @@ std::string setting(const char* name, const char* fallback) {
 
 std::size_t total_memory() { return std::stoull(setting("STANDIN_GPU_MEMORY", "4294967296")); }
 
-bool gpu_is_visible() {
-  const std::string visible = setting("CUDA_VISIBLE_DEVICES", "0");
-  return visible == "0" || visible.starts_with("0,");
+std::vector<std::string> listed(const std::string& text) {
+  std::vector<std::string> items;
+  std::istringstream stream(text);
+  for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
+  return items;
 }
+
+std::vector<std::string> gpu_names() { return listed(setting("STANDIN_GPUS", "Stand-in GPU")); }
+
+// As with a real driver, the list ends at the first entry that is no GPU.
+std::vector<int> visible_gpus() {
+  std::vector<int> gpus;
+  for (const std::string& item : listed(setting("CUDA_VISIBLE_DEVICES", "0,1,2,3"))) {
+    if (item.size() != 1 || item[0] < '0' || item[0] - '0' >= std::ssize(gpu_names())) break;
+    gpus.push_back(item[0] - '0');
+  }
+  return gpus;
+}
+
+using Moment = std::chrono::steady_clock::time_point;
 
 void* host_address(CUdeviceptr pointer) {
   return reinterpret_cast<void*>(pointer);  // NOLINT(performance-no-int-to-ptr)
@@ -62,6 +84,8 @@ extern "C" {
 
 void standin_ruin_context(int error) { sticky_error = static_cast<CUresult>(error); }
 
+int standin_gpu() { return visible_gpus().at(0); }
+
 int nvmlInit_v2() { return 0; }
 
 int nvmlSystemGetDriverVersion(char* text, unsigned size) {
@@ -69,11 +93,34 @@ int nvmlSystemGetDriverVersion(char* text, unsigned size) {
   return 0;
 }
 
+int nvmlDeviceGetHandleByPciBusId_v2(const char* /*bus*/, void** gpu) {
+  *gpu = &sticky_error;
+  return 0;
+}
+
+int nvmlDeviceGetClockInfo(void* /*gpu*/, int /*clock*/, unsigned* megahertz) {
+  *megahertz = setting("STANDIN_GPU_STATE", "") == "slow-clock" ? 1000 : 2000;
+  return 0;
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*gpu*/, unsigned long long* reasons) {
+  constexpr int idle = 0x1;
+  constexpr int too_hot = 0x20;
+  *reasons = setting("STANDIN_GPU_STATE", "") == "throttled" ? too_hot : idle;
+  return 0;
+}
+
+int nvmlDeviceGetComputeRunningProcesses(void* /*gpu*/, unsigned* count, void* /*processes*/) {
+  constexpr int insufficient_size = 7;
+  *count = setting("STANDIN_GPU_STATE", "") == "busy" ? 2 : 1;
+  return insufficient_size;
+}
+
 CUresult cuInit(unsigned /*flags*/) {
   const int error = std::stoi(setting("STANDIN_INIT_ERROR", "0"));
   if (error < 0) std::raise(-error);
   if (error != 0) return static_cast<CUresult>(error);
-  return gpu_is_visible() ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+  return visible_gpus().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
 CUresult cuDriverGetVersion(int* version) {
@@ -97,17 +144,23 @@ CUresult cuGetErrorName(CUresult error, const char** name) {
 }
 
 CUresult cuDeviceGetCount(int* count) {
-  *count = gpu_is_visible() ? 1 : 0;
+  *count = static_cast<int>(visible_gpus().size());
   return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGet(CUdevice* device, int ordinal) {
-  *device = 0;
-  return ordinal == 0 && gpu_is_visible() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  if (ordinal >= std::ssize(visible_gpus())) return CUDA_ERROR_INVALID_DEVICE;
+  *device = visible_gpus()[ordinal];
+  return CUDA_SUCCESS;
 }
 
-CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
-  std::snprintf(name, size, "Stand-in GPU");
+CUresult cuDeviceGetName(char* name, int size, CUdevice device) {
+  std::snprintf(name, size, "%s", gpu_names().at(device).c_str());
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetPCIBusId(char* text, int size, CUdevice device) {
+  std::snprintf(text, size, "0000:%02X:00.0", device);
   return CUDA_SUCCESS;
 }
 
@@ -127,7 +180,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   *context = reinterpret_cast<CUcontext>(&sticky_error);
-  return device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  return device == visible_gpus().at(0) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuCtxSetCurrent(CUcontext /*context*/) { return CUDA_SUCCESS; }
@@ -210,6 +263,25 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count,
 // Distinct, and clear of the default streams 0, 1 and 2.
 CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
   *stream = static_cast<CUstream>(host_address(CUdeviceptr{16} * ++streams_made));
+  return sticky_error;
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned /*flags*/) {
+  static std::array<Moment, 256> moments;
+  static std::atomic<int> made = 0;
+  *event = reinterpret_cast<CUevent>(&moments.at(made++));
+  return sticky_error;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream /*stream*/) {
+  *reinterpret_cast<Moment*>(event) = std::chrono::steady_clock::now();
+  return sticky_error;
+}
+
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent stop) {
+  const auto elapsed = *reinterpret_cast<Moment*>(stop) - *reinterpret_cast<Moment*>(start);
+  *milliseconds = std::chrono::duration<float, std::milli>(elapsed).count();
   return sticky_error;
 }
 

@@ -2,6 +2,7 @@
 //
 //   STANDIN_FAULT       its name
 //   STANDIN_FAULT_N     only in calls with this n, or one of a list such as 16,17; else in all
+//   STANDIN_FAULT_GPU   only on the GPU of this number
 //   STANDIN_ONCE        a file: the fault strikes only while this does not exist, and creates it
 //   STANDIN_WHEN        "crowded": only while another call is under way; "third": in every third
 //                       call; "late": after the 20th call of a process
@@ -21,6 +22,7 @@
 #include <thread>
 
 extern "C" void standin_ruin_context(int error);
+extern "C" int standin_gpu();
 
 namespace standin {
 
@@ -36,6 +38,9 @@ inline void take_time(const char* name) {
 inline std::string planted_fault(int n) {
   const std::string only = variable("STANDIN_FAULT_N");
   if (!only.empty() && (',' + only + ',').find(',' + std::to_string(n) + ',') == std::string::npos)
+    return "";
+  if (const std::string gpu = variable("STANDIN_FAULT_GPU");
+      !gpu.empty() && std::stoi(gpu) != standin_gpu())
     return "";
   const std::string once = variable("STANDIN_ONCE");
   if (!once.empty() && close(open(once.c_str(), O_CREAT | O_EXCL, 0600)) != 0) return "";

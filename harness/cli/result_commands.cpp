@@ -1,0 +1,166 @@
+#include "harness/cli/result_commands.hpp"
+
+#include "harness/cli/options.hpp"
+#include "harness/compare/baselines.hpp"
+#include "harness/compare/comparison_output.hpp"
+#include "harness/compare/history.hpp"
+#include "harness/qualification/report.hpp"
+#include "harness/report/export.hpp"
+#include "harness/run/merge.hpp"
+#include "harness/triage/accept.hpp"
+
+namespace cuconform {
+namespace {
+
+using Action = std::function<ExitStatus()>;
+
+void add_tolerance(CLI::App& command, Tolerance& tolerance) {
+  command
+      .add_option("--slower-percent", tolerance.percent,
+                  "A change in time must be past this; 5 by default")
+      ->check(CLI::Range(0.0, 1e9));
+  command
+      .add_option("--slower-us", tolerance.microseconds,
+                  "and past so many microseconds; 3 by default")
+      ->check(CLI::Range(0.0, 1e12));
+}
+
+void add_thresholds(CLI::App& command, Thresholds& thresholds) {
+  add_tolerance(command, thresholds.time);
+  command
+      .add_option("--ratio-jump", thresholds.ratio_jump,
+                  "The factor by which a passing error ratio may grow; 10 by default")
+      ->check(CLI::Range(1.0, 1e30));
+  command.add_flag("--allow-known-bugs", thresholds.allow_known_bugs,
+                   "A known bug that the baseline lacks is no regression");
+}
+
+Action export_command(CLI::App& command) {
+  struct Options {
+    std::string run;
+    ExportFormat format = ExportFormat::jsonl;
+  };
+  const auto options = std::make_shared<Options>();
+  command.add_option("RUN", options->run, "The run's folder")->required();
+  add_choice(
+      command, "--format", {"jsonl", "csv", "junit"},
+      [=](std::size_t chosen) { options->format = static_cast<ExportFormat>(chosen); },
+      "jsonl by default");
+  return [=] {
+    export_run(options->run, options->format, std::cout);
+    return nothing_new;
+  };
+}
+
+Action compare_command(CLI::App& command) {
+  struct Options {
+    std::string base;
+    std::string now;
+    Thresholds thresholds;
+    bool as_json = false;
+  };
+  const auto options = std::make_shared<Options>();
+  command.add_option("BASE_RUN", options->base, "The run to compare with")->required();
+  command.add_option("NEW_RUN", options->now, "The run in question")->required();
+  add_thresholds(command, options->thresholds);
+  command.add_flag("--json", options->as_json, "Print JSON");
+  return [=] {
+    const SavedRun base = SavedRun::read(options->base);
+    const SavedRun now = SavedRun::read(options->now);
+    const Comparison comparison(base, now, options->thresholds);
+    std::cout << (options->as_json ? comparison_json(comparison) : comparison_text(comparison));
+    return comparison.exit_status();
+  };
+}
+
+Action history_command(CLI::App& command) {
+  const auto options = std::make_shared<HistoryOptions>();
+  command.add_option("ROOT", options->root, "Where the runs are; results by default");
+  add_repeated(command, "--filter", options->filters, "GLOB",
+               "A symbol, family, known bug or timing point; by default whatever changed");
+  command.add_flag("--each-run", options->each_run, "A line for each run, changed or not");
+  add_tolerance(command, options->tolerance);
+  const CLI::Option* as_json = command.add_flag("--json")->description("Print JSON");
+  return [=] {
+    const auto courses = history(*options);
+    std::cout << (as_json->count() > 0 ? history_json(courses) : history_text(courses));
+    return nothing_new;
+  };
+}
+
+Action report_command(CLI::App& command) {
+  const auto options = std::make_shared<ReportOptions>();
+  command.add_option("RUN_OR_ROOT", options->runs, "Runs, or roots whose newest runs are meant")
+      ->required();
+  add_repeated(command, "--baseline", options->baselines, "RUN",
+               "To compare with; of several, each run gets the nearest");
+  add_repeated(command, "--out", options->files, "FILE.html|FILE.md", "The report; repeatable")
+      ->required();
+  add_repeated(command, "--known-bugs", options->known_bugs, "DIR",
+               "Your own known bugs, for their titles and workarounds");
+  add_repeated(command, "--missing", options->missing, "TEXT",
+               "Something that should have run and did not");
+  add_thresholds(command, options->thresholds);
+  return [=] { return write_report(*options); };
+}
+
+Action merge_command(CLI::App& command) {
+  struct Options {
+    std::vector<std::string> runs;
+    std::string out;
+  };
+  const auto options = std::make_shared<Options>();
+  command.add_option("RUN", options->runs, "The shards, or a root that holds them")->required();
+  command.add_option("--out", options->out, "Where the merged run goes")
+      ->type_name("ROOT")
+      ->required();
+  return [=] { return merge_shards(options->runs, options->out).exit_status(); };
+}
+
+Action accept_command(CLI::App& command) {
+  const auto options = std::make_shared<AcceptOptions>();
+  command.add_option("RUN", options->run, "The run's folder")->required();
+  command.add_option("--reason", options->reason, "Why you live with them")->required();
+  command.add_option("--known-bugs", options->folder, "Where the entries go")
+      ->type_name("DIR")
+      ->required();
+  add_repeated(command, "--filter", options->filters, "GLOB",
+               "Only failures whose symbol or id matches");
+  return [=] { return accept(*options); };
+}
+
+Action promote_command(CLI::App& command) {
+  struct Options {
+    std::string run;
+    std::string baselines;
+  };
+  const auto options = std::make_shared<Options>();
+  command.add_option("RUN", options->run, "The run's folder")->required();
+  command.add_option("--baselines", options->baselines, "The folder of links")
+      ->type_name("DIR")
+      ->required();
+  return [=] {
+    std::cout << promote(options->run, options->baselines).string() << '\n';
+    return nothing_new;
+  };
+}
+
+}  // namespace
+
+std::map<const CLI::App*, Action> add_result_commands(CLI::App& app) {
+  std::map<const CLI::App*, Action> actions;
+  const auto add = [&](const char* name, const char* help, Action (*set_up)(CLI::App&)) {
+    CLI::App* command = app.add_subcommand(name, help);
+    actions[command] = set_up(*command);
+  };
+  add("export", "Print a run's cases", export_command);
+  add("compare", "Say what changed between two runs", compare_command);
+  add("history", "Follow verdicts and times along toolkits, drivers and nights", history_command);
+  add("report", "Write the page that says go or no-go", report_command);
+  add("merge", "Make one run of shards", merge_command);
+  add("accept", "Turn a run's failures into known bugs of your own", accept_command);
+  add("promote", "Pin a run as the baseline of its GPU and toolkit", promote_command);
+  return actions;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,15 @@
+// The commands that work on stored runs, and need no GPU.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <map>
+
+#include "harness/errors.hpp"
+
+namespace cuconform {
+
+// Gives, for each command, what to do once it is parsed.
+std::map<const CLI::App*, std::function<ExitStatus()>> add_result_commands(CLI::App& app);
+
+}  // namespace cuconform

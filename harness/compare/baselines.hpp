@@ -1,0 +1,17 @@
+// The runs that others are held against.
+#pragma once
+
+#include "harness/compare/saved_run.hpp"
+
+namespace cuconform {
+
+// Links the run into the folder as the baseline of its GPU model and toolkit, in place of any
+// other. Gives the link. Throws UsageError and CannotRun.
+std::filesystem::path promote(const std::filesystem::path& run_folder,
+                              const std::filesystem::path& baselines);
+
+// That of the same GPU and toolkit if there is one, and else of the toolkit before. The host
+// control and a GPU are never each other's. Null if none fits.
+const SavedRun* baseline_for(const SavedRun& run, const std::vector<SavedRun>& baselines);
+
+}  // namespace cuconform

@@ -1,0 +1,154 @@
+#include "harness/qualification/decision.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/compare/comparison_output.hpp"
+#include "harness/qualification/odd_nodes.hpp"
+
+namespace cuconform {
+namespace {
+
+struct Reasons {
+  std::vector<std::string> against;
+  std::vector<std::string> gaps;  // they keep any verdict from being given
+  std::vector<std::string> issues;
+  std::vector<std::string> notes;
+};
+
+void weigh_run(const SavedRun& run, const std::string& name, Reasons& reasons) {
+  std::set<std::string> failing;
+  Index deaths = 0;
+  for (const Finding& finding : run.findings)
+    if (fails_the_run(finding.verdict, run.strict)) {
+      failing.insert(finding.family.empty() ? finding.example : finding.family);
+      deaths += finding.family == worker_family ? 1 : 0;
+    }
+  if (const Index cases = run.counts.failing(run.strict) + deaths; cases > 0 || !failing.empty())
+    reasons.against.push_back(fmt::format("{}: {} that nobody has accepted, in {}.", name,
+                                          counted(std::max<Index>(cases, 1), "failure"),
+                                          some_names({failing.begin(), failing.end()}, 8)));
+  if (!run.complete)
+    reasons.gaps.push_back(
+        fmt::format("{}: the run is incomplete; {} of {} have a verdict{}.", name,
+                    with_commas(run.counts.total()), counted(run.planned, "case"),
+                    run.counts.total() == run.planned ? ", but timing is unfinished" : ""));
+  else if (run.counts.executed() == 0)
+    reasons.gaps.push_back(name + ": no case was executed.");
+  if (run.is_shard())
+    reasons.gaps.push_back(
+        fmt::format("{}: this is only shard {}; merge the shards first.", name, run.shard));
+  if (run.counts[Verdict::error] > 0 ||
+      std::ranges::count(run.findings, Verdict::error, &Finding::verdict) > 0)
+    reasons.gaps.push_back(name + ": the harness itself failed on some cases.");
+
+  const auto present = std::ranges::count_if(
+      run.known_bugs, [](const auto& bug) { return bug.second == "present"; });
+  if (run.counts[Verdict::known] > 0 || present > 0)
+    reasons.issues.push_back(fmt::format("{}: {} present, in {}.", name,
+                                         counted(present, "known bug"),
+                                         counted(run.counts[Verdict::known], "case")));
+  if (run.counts[Verdict::differs] > 0)
+    reasons.issues.push_back(fmt::format("{}: unlike LAPACK in {}, where NVIDIA promises nothing.",
+                                         name, counted(run.counts[Verdict::differs], "case")));
+  if (run.predates_gpu)
+    reasons.notes.push_back(name + ": NVIDIA does not support this toolkit on this GPU.");
+}
+
+void weigh_comparison(const Comparison& comparison, const std::string& name, Reasons& reasons) {
+  std::map<Change::Kind, std::vector<std::string>> counting;
+  for (const Change& change : comparison.changes)
+    if (change.regression || change.kind == Change::cases_lost)
+      std::ranges::copy(change.names, std::back_inserter(counting[change.kind]));
+  const std::string against = fmt::format("{} against {}", name,
+                                          comparison.base.toolkit == comparison.now.toolkit
+                                              ? "its baseline"
+                                              : comparison.base.toolkit_name());
+  for (auto& [kind, names] : counting) {
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    const bool is_coverage = kind == Change::symbol_vanished || kind == Change::cases_lost;
+    reasons.against.push_back(fmt::format("{}: {}. {}: {}.", against,
+                                          is_coverage ? "lost coverage" : "a regression",
+                                          change_kinds.at(kind).second, some_names(names, 3)));
+  }
+  if (const Index slower = comparison.count(Speed::slower); slower > 0)
+    reasons.against.push_back(fmt::format("{}: a regression. Slower on {} of {}.", against, slower,
+                                          counted(std::ssize(comparison.timings), "timing point")));
+  if (const Index unsure = comparison.count(Speed::unsure);
+      2 * unsure > std::ssize(comparison.timings))
+    reasons.notes.push_back(fmt::format("{}: the timing is unsure on {} of {} points.", against,
+                                        unsure, comparison.timings.size()));
+}
+
+void weigh_nodes(const Evidence& evidence, Reasons& reasons) {
+  for (const Peers& peers : peers_among(evidence.runs)) {
+    const std::string name = peers.runs[0]->toolkit_name();
+    if (peers.odd.empty())
+      reasons.notes.push_back(
+          fmt::format("{}: the runs on all {} nodes or GPUs agree.", name, peers.runs.size()));
+    for (const auto& [run, differences] : peers.odd)
+      reasons.issues.insert(reasons.issues.begin(),
+                            fmt::format("{}: {} differs from its like: {}.", name, run->place(),
+                                        fmt::join(differences, "; ")));
+  }
+}
+
+void note_extent(const Evidence& evidence, Reasons& reasons) {
+  for (const Environs& column : evidence.columns) {
+    if (column.is_baseline) continue;
+    Counts counts;
+    for (const auto& [name, of_symbol] : column.by_symbol) counts += of_symbol;
+    const auto symbols = std::ranges::count_if(
+        column.by_symbol, [](const auto& each) { return each.second.executed() > 0; });
+    reasons.notes.push_back(fmt::format("{}: {} of {} passed, over {}.", column.runs[0]->label(),
+                                        with_commas(counts[Verdict::pass]),
+                                        counted(counts.executed(), "executed case"),
+                                        counted(symbols, "symbol")));
+  }
+  if (evidence.comparisons.size() < evidence.runs.size())
+    reasons.notes.push_back(
+        fmt::format("{} no baseline, so regressions and lost coverage cannot show.",
+                    evidence.comparisons.empty() ? "There is" : "Some runs have"));
+}
+
+}  // namespace
+
+Decision decide(const Evidence& evidence, const std::vector<std::string>& missing) {
+  Reasons reasons;
+  for (const SavedRun& run : evidence.runs) weigh_run(run, evidence.name_of(run), reasons);
+  for (const Comparison& each : evidence.comparisons)
+    weigh_comparison(each, evidence.name_of(each.now), reasons);
+  for (const std::string& what : missing) reasons.gaps.push_back("Did not run: " + what);
+  weigh_nodes(evidence, reasons);
+  note_extent(evidence, reasons);
+
+  Decision decision{"Go", Mark::good};
+  if (!reasons.against.empty())
+    decision = {"No-go", Mark::bad, new_failure};
+  else if (!reasons.gaps.empty())
+    decision = {"No verdict: the evidence is incomplete", Mark::idle, cannot_run};
+  else if (std::ranges::all_of(evidence.runs, &SavedRun::control))
+    decision = {"No verdict: the host control passes, which says nothing about any GPU",
+                Mark::idle};
+  else if (!reasons.issues.empty())
+    decision = {"Go with known issues", Mark::known};
+  for (const auto& [texts, mark] : {std::pair{&reasons.against, Mark::bad},
+                                    {&reasons.gaps, Mark::idle},
+                                    {&reasons.issues, Mark::known},
+                                    {&reasons.notes, Mark::none}})
+    for (const std::string& text : *texts) decision.reasons.push_back({text, mark});
+  return decision;
+}
+
+std::string decision_rule(const Thresholds& thresholds) {
+  return fmt::format(
+      "The rule: no-go for a failure that nobody has accepted, a regression, or lost coverage. A "
+      "regression is a new failure, {}an error ratio over {:g} times the baseline's, or a time "
+      "surely over {:g}% "
+      "and {:g} µs longer. An incomplete run or the host control gets no verdict. All else is go, "
+      "or go with known issues.",
+      thresholds.allow_known_bugs ? "" : "a known bug that the baseline lacks, ",
+      thresholds.ratio_jump, thresholds.time.percent, thresholds.time.microseconds);
+}
+
+}  // namespace cuconform

@@ -1,0 +1,19 @@
+// Go or no-go.
+#pragma once
+
+#include "harness/qualification/evidence.hpp"
+
+namespace cuconform {
+
+struct Decision {
+  std::string headline;
+  Mark mark = Mark::idle;
+  ExitStatus status = nothing_new;
+  CellList reasons;  // the gravest first
+};
+
+Decision decide(const Evidence& evidence, const std::vector<std::string>& missing);
+
+std::string decision_rule(const Thresholds& thresholds);
+
+}  // namespace cuconform

@@ -1,0 +1,67 @@
+// A report before it is HTML or Markdown. All of its text is plain, and the renderers keep it so.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "harness/timing/change.hpp"
+
+namespace cuconform {
+
+// Each has a sign as well as a colour.
+enum class Mark { none, good, known, bad, idle };
+std::string_view sign_of(Mark mark);
+
+struct Cell {
+  std::string text;
+  Mark mark = Mark::none;
+  std::string note;  // in small print
+  bool code = false;
+  std::optional<double> bar;  // filled this far, of 1
+};
+
+inline Cell code_cell(std::string text, std::string note = "") {
+  return {.text = std::move(text), .note = std::move(note), .code = true};
+}
+
+using CellList = std::vector<Cell>;
+
+struct Table {
+  std::string caption;
+  CellList head;
+  std::vector<CellList> rows;  // without any, the table is left out
+  bool folded = false;
+};
+
+// Each point's change in time, against the time that it took before.
+struct TimingPlot {
+  std::string caption;
+  std::vector<std::pair<std::string, SpeedChange>> points;
+  double tolerance;  // as a factor
+};
+
+// A paragraph, a list, a table or a plot.
+using Block = std::variant<std::string, CellList, Table, TimingPlot>;
+
+struct Section {
+  std::string title;
+  std::vector<Block> blocks;  // without any, the section is left out
+};
+
+struct Document {
+  std::string headline;
+  Mark mark;
+  std::vector<Section> sections;
+};
+
+// One file that needs no network.
+std::string html_page(const Document& document);
+// For a CI step's summary, which may have 1 MiB: long tables are cut, and there are no plots.
+std::string markdown_page(const Document& document);
+
+// "12,345"
+std::string with_commas(Index number);
+// "1 case", "2 cases"
+std::string counted(Index number, std::string_view noun);
+
+}  // namespace cuconform

@@ -1,0 +1,113 @@
+#include "harness/qualification/evidence.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/compare/baselines.hpp"
+#include "harness/store/run_folder.hpp"
+
+namespace cuconform {
+namespace {
+
+bool same_environs(const SavedRun& a, const SavedRun& b) {
+  return std::tie(a.gpu, a.toolkit, a.driver) == std::tie(b.gpu, b.toolkit, b.driver);
+}
+
+// One night's runs on several nodes all stand, and so do shards until they are merged.
+bool supersedes(const SavedRun& later, const SavedRun& run) {
+  if (!same_environs(later, run) || later.tier != run.tier || later.selection != run.selection)
+    return false;
+  const bool same_night = later.seed == run.seed;
+  if (same_night && later.is_shard() != run.is_shard()) return run.is_shard();
+  if (!started_before(run, later)) return false;
+  if (!same_night) return true;
+  if (run.is_shard()) return later.shard == run.shard;
+  return later.place() == run.place() || later.nodes.size() != 1 || run.nodes.size() != 1;
+}
+
+// Those that are named, and the newest of their kind under each root.
+std::vector<SavedRun> newest_runs(const std::vector<std::string>& runs_or_roots) {
+  std::vector<SavedRun> runs;
+  std::vector<SavedRun> newest;
+  for (const auto& [folder, named] : find_runs(runs_or_roots)) {
+    SavedRun run = SavedRun::read(folder);
+    if (named) {
+      runs.push_back(std::move(run));
+    } else if (std::ranges::none_of(newest,
+                                    [&](const SavedRun& kept) { return supersedes(kept, run); })) {
+      std::erase_if(newest, [&](const SavedRun& kept) { return supersedes(run, kept); });
+      newest.push_back(std::move(run));
+    }
+  }
+  std::ranges::move(newest, std::back_inserter(runs));
+  std::ranges::sort(runs, goes_before);
+  return runs;
+}
+
+void add_to_columns(const SavedRun& run, bool is_baseline, std::vector<Environs>& columns) {
+  auto column = std::ranges::find_if(columns, [&](const Environs& each) {
+    return each.is_baseline == is_baseline && same_environs(*each.runs[0], run);
+  });
+  if (column == columns.end()) column = columns.insert(column, {.is_baseline = is_baseline});
+  if (std::ranges::count(column->runs, &run) > 0) return;
+  column->runs.push_back(&run);
+  for (const auto& [name, symbol] : run.symbols) column->by_symbol[name] += symbol.counts;
+}
+
+}  // namespace
+
+Evidence::Evidence(const ReportOptions& options)
+    : runs(newest_runs(options.runs)), baselines(newest_runs(options.baselines)) {
+  // A baseline that lies under a root is not itself in question, unless nothing else is.
+  const auto is_a_baseline = [&](const SavedRun& run) {
+    return std::ranges::any_of(
+        baselines, [&](const SavedRun& each) { return equivalent(each.folder, run.folder); });
+  };
+  if (!std::ranges::all_of(runs, is_a_baseline)) std::erase_if(runs, is_a_baseline);
+
+  for (const SavedRun& run : runs) {
+    if (const SavedRun* baseline = baseline_for(run, baselines)) {
+      comparisons.emplace_back(*baseline, run, options.thresholds);
+      add_to_columns(*baseline, true, columns);
+    } else {
+      run.open_cases();  // a damaged run is refused, whether or not its cases are needed
+    }
+    add_to_columns(run, false, columns);
+  }
+  std::ranges::stable_sort(columns, [](const Environs& a, const Environs& b) {
+    return same_environs(*a.runs[0], *b.runs[0]) ? a.is_baseline && !b.is_baseline
+                                                 : goes_before(*a.runs[0], *b.runs[0]);
+  });
+
+  std::set<std::string> listed;
+  const bool one_gpu = columns.front().runs[0]->gpu == columns.back().runs[0]->gpu;
+  for (Environs& column : columns) {
+    const SavedRun& first = *column.runs[0];
+    column.heading.text = first.toolkit_name() + (column.is_baseline ? " (baseline)" : "");
+    if (!first.control)
+      column.heading.note = "driver " + first.driver + (one_gpu ? "" : ", " + first.gpu);
+    for (const SavedRun* run : column.runs)
+      for (const auto& [name, symbol] : run->symbols)
+        if (listed.insert(name).second) families[symbol.family].push_back(name);
+  }
+}
+
+std::string Evidence::name_of(const SavedRun& run) const {
+  const auto tells_apart = [&](const auto& trait) {
+    return std::ranges::any_of(runs, [&](const SavedRun& other) {
+      return other.toolkit == run.toolkit && std::invoke(trait, other) != std::invoke(trait, run);
+    });
+  };
+  std::string name = run.toolkit_name();
+  if (tells_apart(&SavedRun::gpu)) name += " on " + run.gpu;
+  if (tells_apart(&SavedRun::driver)) name += ", driver " + run.driver;
+  if (tells_apart(&SavedRun::selection_text)) name += ", " + run.selection_text();
+  if (run.nodes.size() == 1 && tells_apart(&SavedRun::place)) name += ", " + run.place();
+  return name;
+}
+
+CellList Evidence::head(CellList first) const {
+  for (const Environs& column : columns) first.push_back(column.heading);
+  return first;
+}
+
+}  // namespace cuconform

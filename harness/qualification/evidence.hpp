@@ -1,0 +1,36 @@
+// The runs that a report is about, each with its comparison.
+#pragma once
+
+#include "harness/qualification/document.hpp"
+#include "harness/qualification/report.hpp"
+
+namespace cuconform {
+
+// The runs of one GPU model, toolkit and driver, or the baselines of it.
+struct Environs {
+  std::vector<const SavedRun*> runs;
+  bool is_baseline = false;
+  Cell heading;
+  std::map<std::string, Counts> by_symbol;
+};
+
+struct Evidence {
+  // Throws UsageError.
+  explicit Evidence(const ReportOptions& options);
+  Evidence(const Evidence&) = delete;
+  Evidence& operator=(const Evidence&) = delete;
+  ~Evidence() = default;
+
+  // As short as tells it from the others: "CUDA 13.0".
+  std::string name_of(const SavedRun& run) const;
+  // These, and then a heading for each column.
+  CellList head(CellList first) const;
+
+  std::vector<SavedRun> runs;
+  std::vector<SavedRun> baselines;
+  std::vector<Comparison> comparisons;
+  std::vector<Environs> columns;                             // old toolkits first
+  std::map<std::string, std::vector<std::string>> families;  // with their symbols
+};
+
+}  // namespace cuconform

@@ -1,0 +1,52 @@
+#include "harness/qualification/report.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "harness/cases/names.hpp"
+#include "harness/qualification/decision.hpp"
+#include "harness/qualification/sections.hpp"
+#include "harness/report/progress.hpp"
+#include "harness/run/selection.hpp"
+#include "harness/store/run_folder.hpp"
+
+namespace cuconform {
+namespace {
+
+using Renderer = std::string (*)(const Document&);
+
+Renderer renderer_for(const std::filesystem::path& file) {
+  const std::string extension = file.extension();
+  if (has_name({".html", ".htm"}, extension)) return html_page;
+  if (has_name({".md", ".markdown"}, extension)) return markdown_page;
+  throw UsageError(fmt::format("--out {}: the name must end in .html or .md", file.string()));
+}
+
+}  // namespace
+
+ExitStatus write_report(const ReportOptions& options) {
+  std::ranges::for_each(options.files, renderer_for);
+  const Evidence evidence(options);
+  const Decision decision = decide(evidence, options.missing);
+  const Document document{
+      decision.headline,
+      decision.mark,
+      {verdict_section(decision, options.thresholds), map_section(evidence),
+       findings_section(evidence), changes_section(evidence),
+       bugs_section(evidence, KnownBugs(bug_folders(options.known_bugs))), ratios_section(evidence),
+       timing_section(evidence, options.thresholds.time),
+       coverage_section(evidence, options.missing), environment_section(evidence)}};
+
+  for (const std::filesystem::path file : options.files) {
+    std::error_code error;  // writing the file tells of it
+    create_directories(absolute(file).parent_path(), error);
+    replace_file(file, renderer_for(file)(document));
+    std::cout << file.string() << '\n' << std::flush;
+  }
+  say(decision.headline);
+  for (const Cell& reason : decision.reasons) say("  " + reason.text);
+  return decision.status;
+}
+
+}  // namespace cuconform
