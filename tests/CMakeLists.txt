@@ -4,7 +4,8 @@ add_subdirectory(support)
 add_subdirectory(standin)
 add_subdirectory(toolkit)
 
-file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp check/*.cpp reference/*.cpp repro/*.cpp run/*.cpp triage/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp check/*.cpp compare/*.cpp reference/*.cpp repro/*.cpp
+     run/*.cpp timing/*.cpp triage/*.cpp)
 add_executable(harness_tests ${test_sources})
 target_link_libraries(harness_tests PRIVATE suites test_support GTest::gmock GTest::gtest_main)
 target_compile_definitions(harness_tests PRIVATE
@@ -20,6 +21,8 @@ gtest_discover_tests(harness_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 add_test(NAME quick-tier COMMAND cuconform run --toolkit host --out ${CMAKE_CURRENT_BINARY_DIR}/quick-tier)
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
+add_test(NAME slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 
 # They need a GPU to run; compiling them keeps them from rotting.
 file(GLOB reproducers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/suites/known_bugs/reproducers/*.cpp)

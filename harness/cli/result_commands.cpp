@@ -21,7 +21,7 @@ void add_tolerance(CLI::App& command, Tolerance& tolerance) {
       ->check(CLI::Range(0.0, 1e9));
   command
       .add_option("--slower-us", tolerance.microseconds,
-                  "and past so many microseconds; 3 by default")
+                  "and past so many microseconds; 5 by default")
       ->check(CLI::Range(0.0, 1e12));
 }
 

@@ -115,28 +115,46 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
     if (record.operands[i].span) staged.spreads.try_emplace(i, gpu_, stream_, record, image, i);
   image.fill(before, staged.address_of());
 
-  double seconds = 0;
-  if (!stopwatch) return pass(staged, {}, seconds);
-  Result result;
-  stopwatch->take_sample([&] {
-    result = pass(staged, stopwatch->function, seconds);
-    return result.completed && result.failures.empty() ? seconds : NAN;
-  });
+  if (stopwatch) return call_repeatedly(staged, *stopwatch);
+
+  const GpuTurn turn(record.default_stream || record.alone);
+  if (record.promise == Promise::stream_order)
+    hold_back_the_stream(staged.device, image.device_bytes());
+  gpu_.upload(staged.device, before, image.device_bytes(), stream_);
+  Result result = run_sequence(staged, nullptr);
+  workspaces_.check_guards(result.failures);
   return result;
 }
 
-Caller::Result Caller::pass(Staged& staged, std::string_view timed_function, double& seconds) {
+// The inputs come from a copy on the device, and the results travel only once. A pause for the bus
+// before each call would leave the host's caches cold, and a short call up to twice as slow.
+Caller::Result Caller::call_repeatedly(Staged& staged, const Stopwatch& stopwatch) {
+  const Index bytes = staged.image.device_bytes();
+  staged.budget -= static_cast<double>(bytes);
+  std::byte* const inputs = other_work_.reserve(bytes);
+  Result result;
+  gpu_.upload(inputs, staged.before, bytes, stream_);
+  gpu_.wait_for(stream_);
+  stopwatch.take_sample([&] {
+    if (bytes > 0) gpu_.copy(staged.device, inputs, bytes, stream_);
+    result = run_sequence(staged, &stopwatch);
+    return result.completed && result.failures.empty() ? result.seconds : NAN;
+  });
+  download(staged, result);
+  gpu_.wait_for(stream_);
+  workspaces_.check_guards(result.failures);
+  return result;
+}
+
+Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) {
   auto& [record, image, before, after, device, budget, spreads] = staged;
   const Index on_device = image.device_bytes();
   std::memcpy(after + on_device, before + on_device, image.bytes() - on_device);
-  const GpuTurn turn(record.default_stream || record.alone);
-  if (record.promise == Promise::stream_order) hold_back_the_stream(device, on_device);
-  gpu_.upload(device, before, on_device, stream_);
   for (auto& [operand, spread] : spreads) spread.upload(before);
 
   workspaces_.start_case(budget - static_cast<double>(on_device));
   Sequence sequence(*this, record, image, device, after, staged.address_of());
-  sequence.time(timed_function);
+  if (stopwatch) sequence.time(stopwatch->function);
   // Waiting comes first, whatever happened: a status is no verdict if the context was ruined.
   const auto finish = [&] {
     gpu_.wait_for(stream_);
@@ -147,22 +165,27 @@ Caller::Result Caller::pass(Staged& staged, std::string_view timed_function, dou
     result = sequence.run_steps();
     if (auto failure = sequence.run_next_call()) result.failures.push_back(*std::move(failure));
     if (record.default_stream) gpu_.wait_for_every_stream();
-    gpu_.download(after, device, on_device, stream_);
-    workspaces_.download_guards();
-    for (auto& [operand, spread] : spreads)
-      if (auto failure = spread.download(after)) result.failures.push_back(*std::move(failure));
+    if (!stopwatch) download(staged, result);
   } catch (...) {
     finish();
     throw;
   }
   finish();
-  seconds = sequence.was_timed() ? gpu_.seconds_between(start_, stop_) : NAN;
-  workspaces_.check_guards(result.failures);
+  if (sequence.was_timed()) result.seconds = gpu_.seconds_between(start_, stop_);
   return result;
+}
+
+void Caller::download(Staged& staged, Result& result) {
+  gpu_.download(staged.after, staged.device, staged.image.device_bytes(), stream_);
+  workspaces_.download_guards();
+  for (auto& [operand, spread] : staged.spreads)
+    if (auto failure = spread.download(staged.after))
+      result.failures.push_back(*std::move(failure));
 }
 
 void Caller::release_buffers_above(Index bytes) {
   operands_.release_above(bytes);
+  other_work_.release_above(bytes);
   workspaces_.release_above(bytes);
 }
 

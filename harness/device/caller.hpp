@@ -29,6 +29,7 @@ class Caller {
   struct Result {
     bool completed = true;  // every call succeeded, so the outputs can be judged
     std::vector<Failure> failures;
+    double seconds = NAN;  // of the stopwatch's function, if it was called
   };
   // Fills `before`, makes the calls, and leaves in `after` what became of it. With a stopwatch
   // they are made as often as that likes, and the result is the last one's.
@@ -39,9 +40,10 @@ class Caller {
  private:
   class Sequence;
   struct Staged;
-  // From the upload of the inputs to the download of the results. Gives NaN as `seconds` unless the
-  // function of that name is called.
-  Result pass(Staged& staged, std::string_view timed_function, double& seconds);
+  Result call_repeatedly(Staged& staged, const Stopwatch& stopwatch);
+  // The inputs are on their way to the device. Without a stopwatch it downloads the results too.
+  Result run_sequence(Staged& staged, const Stopwatch* stopwatch);
+  void download(Staged& staged, Result& result);
   void* address_of(const Function& function);
   void* handle(Handle kind);
   void* stream_of(StreamKind kind);

@@ -47,6 +47,7 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuMemFreeHost);
   DRIVER_FUNCTION(cuMemcpyHtoDAsync_v2);
   DRIVER_FUNCTION(cuMemcpyDtoHAsync_v2);
+  DRIVER_FUNCTION(cuMemcpyDtoDAsync_v2);
   DRIVER_FUNCTION(cuMemsetD16Async);
   DRIVER_FUNCTION(cuMemsetD8Async);
   DRIVER_FUNCTION(cuStreamCreate);
@@ -132,6 +133,10 @@ void GpuContext::upload(std::byte* to, const std::byte* from, Index bytes, CUstr
 void GpuContext::download(std::byte* to, const std::byte* from, Index bytes,
                           CUstream stream) const {
   api_->check(api_->cuMemcpyDtoHAsync_v2(to, device_address(from), bytes, stream));
+}
+
+void GpuContext::copy(std::byte* to, const std::byte* from, Index bytes, CUstream stream) const {
+  api_->check(api_->cuMemcpyDtoDAsync_v2(device_address(to), device_address(from), bytes, stream));
 }
 
 void GpuContext::fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstream stream) const {

@@ -45,6 +45,7 @@ class GpuContext {
   CUstream_st* new_green_stream() const;
   void upload(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void download(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
+  void copy(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstream_st* stream) const;
   void clear(std::byte* to, Index bytes, CUstream_st* stream) const;
   // Makes a graph of what `enqueue` gives the stream, and runs that. Returns the driver's error.

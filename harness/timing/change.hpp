@@ -22,7 +22,7 @@ inline constexpr std::array<std::string_view, 4> speed_names{"slower", "faster",
 // A change counts only if it is past both.
 struct Tolerance {
   double percent = 5;
-  double microseconds = 3;
+  double microseconds = 5;  // about what launching a kernel varies by
 };
 
 struct SpeedChange {

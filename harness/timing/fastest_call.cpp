@@ -10,8 +10,9 @@ namespace cuconform {
 namespace {
 
 // With the restoring of inputs, for one point in one round.
-constexpr double seconds_for_calls = 0.006;
-constexpr double most_calls = 30;
+constexpr double seconds_for_calls = 0.004;
+constexpr int least_calls = 2;
+constexpr double most_calls = 40;
 
 class FastestRepetition : public benchmark::BenchmarkReporter {
  public:
@@ -24,15 +25,7 @@ class FastestRepetition : public benchmark::BenchmarkReporter {
   double seconds = HUGE_VAL;
 };
 
-}  // namespace
-
-double fastest_call(const TimedCall& call) {
-  // The first call loads the kernels, so only the second tells how many there is time for.
-  if (std::isnan(call())) return NAN;
-  const auto start = std::chrono::steady_clock::now();
-  if (std::isnan(call())) return NAN;
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-
+double fastest_of(int calls, const TimedCall& call) {
   bool failed = false;
   std::exception_ptr thrown;
   const auto body = [&](benchmark::State& state) {
@@ -47,16 +40,31 @@ double fastest_call(const TimedCall& call) {
       }
     }
   };
-  benchmark::RegisterBenchmark("call", body)
-      ->UseManualTime()
-      ->Iterations(1)
-      ->Repetitions(
-          static_cast<int>(std::clamp(seconds_for_calls / took.count(), 2.0, most_calls)));
+  benchmark::RegisterBenchmark("call", body)->UseManualTime()->Iterations(1)->Repetitions(calls);
   FastestRepetition fastest;
   benchmark::RunSpecifiedBenchmarks(&fastest, "all");
   benchmark::ClearRegisteredBenchmarks();
   if (thrown) std::rethrow_exception(thrown);
   return failed ? NAN : fastest.seconds;
+}
+
+}  // namespace
+
+double fastest_call(const TimedCall& call) {
+  // The first call loads the kernels, so only the next ones tell how many there is time for.
+  if (std::isnan(call())) return NAN;
+  std::chrono::duration<double> took{};
+  const double first = fastest_of(least_calls, [&] {
+    const auto start = std::chrono::steady_clock::now();
+    const double seconds = call();
+    took = std::chrono::steady_clock::now() - start;
+    return seconds;
+  });
+  const int more =
+      static_cast<int>(std::min(seconds_for_calls / took.count(), most_calls)) - least_calls;
+  if (std::isnan(first) || more < 1) return first;
+  const double rest = fastest_of(more, call);
+  return std::isnan(rest) ? rest : std::min(first, rest);
 }
 
 }  // namespace cuconform

@@ -41,6 +41,10 @@ inline Environment fault(const std::string& name, std::optional<int> only_at_n =
   return environment;
 }
 
+inline nlohmann::json run_json_in(const std::filesystem::path& run) {
+  return nlohmann::json::parse(read_file(run / "run.json"));
+}
+
 class ProgramTest : public testing::Test {
  protected:
   Words run_command(const Words& options) const {
@@ -59,6 +63,13 @@ class ProgramTest : public testing::Test {
                  std::to_string(n) + "}}]}");
   }
 
+  // The folder of a run that must have been made.
+  std::string made(const Words& options, const Environment& environment = {}) const {
+    const Finished finished = run(options, environment);
+    EXPECT_THAT(lines_of(finished.out), testing::SizeIs(1)) << finished.err;
+    return finished.out.substr(0, finished.out.find('\n'));
+  }
+
   // Of the only run so far; empty until it has its run.json.
   std::filesystem::path folder() const {
     if (exists(scratch / "out"))
@@ -66,7 +77,7 @@ class ProgramTest : public testing::Test {
         if (entry.path().filename() == "run.json") return entry.path().parent_path();
     return {};
   }
-  nlohmann::json summary() const { return nlohmann::json::parse(read_file(folder() / "run.json")); }
+  nlohmann::json summary() const { return run_json_in(folder()); }
   std::vector<nlohmann::json> cases() const {
     std::vector<nlohmann::json> rows;
     for (const std::string& line : lines_of(program({"export", folder(), "--format", "jsonl"}).out))

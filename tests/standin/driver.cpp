@@ -243,6 +243,11 @@ CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUs
   });
 }
 
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, std::size_t bytes,
+                              CUstream stream) {
+  return cuMemcpyHtoDAsync_v2(to, host_address(from), bytes, stream);
+}
+
 CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, std::size_t count,
                           CUstream /*stream*/) {
   return unless_ruined([&] {

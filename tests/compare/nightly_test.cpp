@@ -1,0 +1,137 @@
+// `accept`, and scripts/nightly over a month.
+#include "tests/run/program.hpp"
+
+namespace cuconform::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Accept : public ProgramTest {
+ protected:
+  Finished accept(const std::string& run, const Words& more = {}) const {
+    return program(
+        Words{"accept", run, "--reason", "We use \"fp32\" <only>", "--known-bugs", bugs[1]} + more);
+  }
+  const Words bugs{"--known-bugs", scratch / "site bugs"};
+};
+
+TEST_F(Accept, ExcusesWhatWasSeenOnAnySeedAndNothingElse) {
+  const std::string red = made(gemm_up_to(9), fault("wrong", 4));
+  const Finished accepted = accept(red);
+  ASSERT_EQ(accepted.status, 0) << accepted.err;
+  EXPECT_EQ(nlohmann::json::parse(read_file(lines_of(accepted.out).at(0)))["reason"],
+            "We use \"fp32\" <only>");
+  EXPECT_EQ(accept(red).out, accepted.out);
+
+  const Words again = gemm_up_to(9) + bugs + Words{"--seed", "77"};
+  const Finished green = run(again, fault("wrong", 4));
+  EXPECT_EQ(green.status, 0);
+  EXPECT_THAT(green.err, HasSubstr("accepted    We use"));
+  EXPECT_EQ(run(again, fault("wrong", 5)).status, 1);
+  EXPECT_EQ(run(again, fault("past-end", 4)).status, 1);
+}
+
+TEST_F(Accept, CoversEveryCheckThatACaseFailed) {
+  for (const char* name : {"padding", "input", "status", "segfault", "nan"}) {
+    const Words cases{"--case", "cublasDgemm_v2/m=3,n=3,k=3"};
+    ASSERT_EQ(accept(made(cases, fault(name))).status, 0) << name;
+    EXPECT_EQ(run(cases + bugs, fault(name)).status, 0) << name;
+  }
+}
+
+TEST_F(Accept, TakesOnlyWhatTheFilterNames) {
+  const std::string red = made(gemm_up_to(3), fault("wrong"));
+  EXPECT_EQ(accept(red, {"--filter", "cusolver*"}).status, 2);
+  EXPECT_EQ(accept(red, {"--filter", "*/m=2,*"}).status, 0);
+  EXPECT_EQ(run_json_in(made(gemm_up_to(3) + bugs, fault("wrong")))["counts"]["fail"], 2);
+  EXPECT_EQ(program({"accept", red, "--reason", " ", "--known-bugs", bugs[1]}).status, 2);
+}
+
+class Nightly : public ProgramTest {
+ protected:
+  Finished script(const Words& arguments, Environment environment = {}) const {
+    environment["CUCONFORM"] = CUCONFORM_PROGRAM;
+    environment["CUCONFORM_CACHE"] = scratch / "cache";
+    return run_process(Words{SOURCE_FOLDER "/scripts/nightly", "--root", root} + arguments,
+                       with_standin(environment));
+  }
+  Finished night(int day, const Environment& environment, const Words& toolkits = {"13.0"}) const {
+    return script(toolkits + Words{"--seed", std::to_string(20260100 + day), "--keep=3", "--"} +
+                      gemm_up_to(12),
+                  environment);
+  }
+  std::string last_run() const { return lines_of(read_file(root / "reports/latest/runs")).at(0); }
+  std::string last_report() const { return read_file(root / "reports/latest/report.md"); }
+
+  // As if fetch-toolkit had installed it.
+  void SetUp() override {
+    create_directories(scratch / "cache");
+    fs::create_directory_symlink(STANDIN_TOOLKIT, scratch / "cache/cuda-13.0");
+  }
+  const fs::path root = scratch / "nightly results";
+};
+
+TEST_F(Nightly, ARegressionStaysRedUntilItIsAccepted) {
+  std::string statuses;
+  std::string baseline;
+  for (int day = 1; day <= 30; ++day) {
+    Environment machine = day >= 15 ? fault("wrong", 7) : Environment();
+    machine["STANDIN_DRIVER_VERSION"] = day < 10 ? "580.1" : "590.2";
+    const Finished finished = night(day, machine);
+    statuses += std::to_string(finished.status);
+    if (day == 1) {
+      baseline = last_run();
+      ASSERT_EQ(script({"--promote", baseline}).status, 0) << finished.err;
+    }
+    if (day == 23) {
+      EXPECT_THAT(last_report(),
+                  HasSubstr("against its baseline: a regression. New failures: cublasDgemm"));
+      EXPECT_THAT(read_file(root / "reports/latest/junit.xml"), HasSubstr("<failure"));
+      ASSERT_EQ(program({"accept", last_run(), "--reason", "ticket 12", "--known-bugs",
+                         root / "known-bugs"})
+                    .status,
+                0);
+    }
+  }
+  EXPECT_EQ(statuses,
+            "00000000000000"
+            "111111111"
+            "0000000");
+  EXPECT_THAT(last_report(), testing::StartsWith("# ◆ Go with known issues"));
+  EXPECT_THAT(last_report(), HasSubstr("Accepted: ticket 12"));
+  EXPECT_THAT(last_report(), HasSubstr("CUDA 13.0 (baseline)<br>driver 580.1"));
+
+  std::map<std::string, int> files;
+  for (const auto& entry : fs::recursive_directory_iterator(root)) ++files[entry.path().filename()];
+  EXPECT_EQ(files["run.json"], 30);
+  EXPECT_EQ(files["cases.db"], 3 + 1);
+  EXPECT_TRUE(fs::exists(baseline + "/cases.db") && fs::exists(last_run() + "/cases.db"));
+  EXPECT_THAT(program({"history", root, "--filter", "cublasDgemm_v2"}).out,
+              testing::ContainsRegex("driver 590.2, at [^ ]* pass to fail"));
+}
+
+TEST_F(Nightly, PromotingAFailureDoesNotExcuseIt) {
+  EXPECT_EQ(night(1, fault("wrong", 7)).status, 1);
+  EXPECT_EQ(script({"--promote", last_run()}).status, 0);
+  EXPECT_EQ(night(2, fault("wrong", 7)).status, 1);
+}
+
+TEST_F(Nightly, AToolkitThatIsMissingOrCannotRunStandsInTheReport) {
+  EXPECT_EQ(night(1, {}, {"8.0", "13.0"}).status, 3);
+  EXPECT_THAT(last_report(), HasSubstr("Did not run: toolkit 8.0"));
+  EXPECT_EQ(night(2, fault("no-handle"), {"13.0", "host"}).status, 3);
+  EXPECT_THAT(last_report(), testing::ContainsRegex("Did not run: .*cublasCreate"));
+}
+
+TEST_F(Nightly, RefusesARootInTheCheckoutAndABaselineThatIsGone) {
+  EXPECT_EQ(script({"--root", SOURCE_FOLDER "/results", "host"}).status, 2);
+  night(1, {});
+  script({"--promote", last_run()});
+  fs::remove_all(last_run());
+  const Finished finished = night(2, {{"STANDIN_DRIVER_VERSION", "590.2"}});
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.err, HasSubstr("baselines/Stand-in-GPU_13.0"));
+}
+
+}  // namespace
+}  // namespace cuconform::test

@@ -1,0 +1,107 @@
+#include "tests/compare/stored_runs.hpp"
+
+namespace cuconform::test {
+namespace {
+
+using testing::Not;
+
+class Report : public StoredRuns {
+ protected:
+  // The exit status and the first line.
+  std::string verdict(const Words& arguments) const {
+    const Finished finished = program(Words{"report", "--out", scratch / "r.md"} + arguments);
+    return std::to_string(finished.status) + ' ' + lines_of(finished.err).at(0);
+  }
+  std::string page() const { return read_file(scratch / "r.md"); }
+};
+
+TEST_F(Report, GoesByItsRule) {
+  const std::string clean = stored(clean_run());
+  EXPECT_EQ(verdict({clean}), "0 Go");
+  EXPECT_EQ(verdict({stored(clean_run()), "--baseline", clean}), "0 Go");
+  EXPECT_EQ(verdict({stored(with_known_bug(clean_run()))}), "0 Go with known issues");
+
+  const RunJson failing = with_finding(clean_run(), "cublasDgemm_v2", "fail");
+  EXPECT_EQ(verdict({stored(failing), "--baseline", stored(failing)}), "1 No-go");
+  EXPECT_THAT(page(), HasSubstr("--case cublasDgemm_v2/n=1`"));
+  RunJson slower = clean_run();
+  slower["timings"] = {timing_json(a_point, 120)};
+  EXPECT_EQ(verdict({stored(slower), "--baseline", clean}), "1 No-go");
+  EXPECT_THAT(page(), HasSubstr("Slower on 1 of 1 timing point"));
+  RunJson narrower = clean_run();
+  narrower["selection"] = {"--filter", "cublas*"};
+  narrower["symbols"].erase("cusolverDnDsyevd");
+  EXPECT_EQ(verdict({stored(narrower), "--baseline", clean}), "1 No-go");
+  EXPECT_THAT(page(), HasSubstr("lost coverage"));
+}
+
+TEST_F(Report, GivesNoGoAheadWithoutTheEvidence) {
+  RunJson unfinished = clean_run();
+  unfinished["complete"] = false;
+  RunJson shard = clean_run();
+  shard["selection"] = {"--shard", "1/2"};
+  for (const RunJson& run :
+       {unfinished, shard, with_finding(clean_run(), "cublasDgemm_v2", "error")})
+    EXPECT_THAT(verdict({stored(run)}), testing::StartsWith("3 No verdict"));
+  EXPECT_THAT(verdict({stored(clean_run()), "--missing", "CUDA 12.4"}),
+              testing::StartsWith("3 No verdict"));
+  EXPECT_THAT(verdict({stored(clean_run("host"))}),
+              testing::StartsWith("0 No verdict: the host control"));
+  EXPECT_EQ(program({"report", root(), "--out", scratch / "r.pdf"}).status, 2);
+}
+
+TEST_F(Report, TakesTheNewestRunsOfARoot) {
+  stored(with_finding(clean_run(), "cublasDgemm_v2", "fail"));
+  RunJson later = clean_run();
+  later["started"] = "2026-02-01T00:00:00Z";
+  stored(later);
+  stored(clean_run("9.2"));
+  EXPECT_EQ(verdict({root()}), "0 Go");
+  EXPECT_THAT(page(),
+              HasSubstr("| Family | CUDA 9.2<br>driver 580.1 | CUDA 13.0<br>driver 580.1 |"));
+}
+
+TEST_F(Report, HoldsARunAgainstItsOwnToolkitsBaselineOrTheOneBefore) {
+  Words baselines;
+  for (const char* toolkit : {"12.4", "13.2", "9.2", "12.8"})
+    baselines = baselines + Words{"--baseline", stored(clean_run(toolkit))};
+  for (const auto& [toolkit, baseline] :
+       {std::pair{"12.4", "12.4"}, {"13.0", "12.8"}, {"10.1", "9.2"}}) {
+    verdict(Words{stored(clean_run(toolkit))} + baselines);
+    EXPECT_THAT(page(), HasSubstr(std::string("| Family | CUDA ") + baseline + " (baseline)"));
+  }
+}
+
+TEST_F(Report, NamesTheNodesThatDifferFromTheirLike) {
+  const auto store_node = [&](const char* name, RunJson run) {
+    run["nodes"] = {{name, RunJson::array()}};
+    stored(run);
+  };
+  for (const char* name : {"usual1", "usual2", "usual3"}) store_node(name, clean_run());
+  EXPECT_EQ(verdict({root()}), "0 Go");
+  EXPECT_THAT(page(), HasSubstr("all 3 nodes or GPUs agree"));
+
+  store_node("wrong", with_finding(clean_run(), "cublasDgemm_v2", "fail"));
+  RunJson slow = clean_run();
+  slow["timings"] = {timing_json(a_point, 150)};
+  store_node("slow", slow);
+  RunJson stale = clean_run();
+  stale["environment"]["driver"] = "570.1";
+  store_node("stale", stale);
+  EXPECT_EQ(verdict({root()}), "1 No-go");
+  EXPECT_THAT(page(), HasSubstr("wrong differs from its like: other verdicts in cublasDgemm"));
+  EXPECT_THAT(page(), HasSubstr("slow differs from its like: slower on 1 of 1"));
+  EXPECT_THAT(page(), HasSubstr("stale differs from its like: driver is 570.1, not 580.1"));
+  EXPECT_THAT(page(), Not(testing::ContainsRegex("usual. differs")));
+}
+
+TEST_F(Report, KeepsTextAsTextInMarkdown) {
+  RunJson run = with_finding(clean_run(), "cublasDgemm_v2", "fail", "<b>a|b</b>\n# [x](y)");
+  run["replay_options"] = "--toolkit '/a`b|c'";
+  verdict({stored(run)});
+  EXPECT_THAT(page(), HasSubstr(R"(\<b\>a\|b\</b\> \# \[x\](y))"));
+  EXPECT_THAT(page(), HasSubstr(R"('/a\`b\|c')"));
+}
+
+}  // namespace
+}  // namespace cuconform::test
