@@ -17,7 +17,10 @@ target_compile_definitions(harness_tests PRIVATE
                            CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cusolver)
-gtest_discover_tests(harness_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+# These measure time, and so have the machine to themselves.
+set(timed_tests *InFiveSeconds:*InASecond*)
+gtest_discover_tests(harness_tests NO_PRETTY_VALUES TEST_FILTER -${timed_tests} PROPERTIES TIMEOUT 300)
+gtest_discover_tests(harness_tests TEST_FILTER ${timed_tests} PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
 
 add_test(NAME quick-tier COMMAND cuconform run --toolkit host --out ${CMAKE_CURRENT_BINARY_DIR}/quick-tier)
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
