@@ -60,6 +60,10 @@ void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_option("--jobs", options.jobs, "Lanes; by default one a processor, up to 16")
       ->check(CLI::Range(1, most_lanes));
   add_timeout(command, options);
+  command
+      .add_option("--retry-seconds", options.retry_seconds,
+                  "For trying a run's findings again; 120 by default")
+      ->check(CLI::Range(0.0, 1e7));
   add_allow_hangs(command, options);
 }
 

@@ -16,7 +16,7 @@ Version examined_version(const Examination& field) {
 
 void judge_against_gpus(Examination& toolkit, const Examination& gpus) {
   const Version release = examined_version(toolkit["release"]);
-  // A run takes the first GPU; another one that is too old does not stop it.
+  // A run takes the first GPU's model; another one that is too old does not stop it.
   const char* severity = "problems";
   for (const auto& entry : gpus) {
     const Gpu gpu{entry["name"], examined_version(entry["capability"])};

@@ -14,8 +14,6 @@ namespace {
 constexpr Index usual_tries = 10;
 constexpr Index tries_for_a_rare_one = 2000;
 constexpr std::size_t most_company = 64;
-// For all findings of a run, since each may need a process of its own.
-constexpr double seconds_for_all_retrials = 120;
 
 std::vector<Suspect> suspects_of(const Finding& finding) {
   std::vector<Suspect> suspects;
@@ -116,7 +114,8 @@ void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
 }
 
 void retry_findings(CaseStore& store, const message::Setup& setup,
-                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds) {
+                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds,
+                    double seconds_for_all) {
   const Summary summary(store);
   std::vector<OpenFinding> open;
   for (const Finding& finding : summary.findings) {
@@ -134,8 +133,9 @@ void retry_findings(CaseStore& store, const message::Setup& setup,
     return std::pair(each.finding->check == crash_check, each.finding);
   });
 
-  if (!open.empty()) say(fmt::format("Trying {} findings again", open.size()));
-  const Deadline deadline(seconds_for_all_retrials);
+  if (!open.empty() && seconds_for_all > 0)
+    say(fmt::format("Trying {} findings again", open.size()));
+  const Deadline deadline(seconds_for_all);
   {
     Prober used(setup, std::move(worker));
     for (auto& [finding, retrial] : open) {

@@ -38,6 +38,7 @@ class Retrial {
 
 // Stores how each finding of a finished run repeats. `worker` is the one that ran its last cases.
 void retry_findings(CaseStore& store, const message::Setup& setup,
-                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds);
+                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds,
+                    double seconds_for_all);
 
 }  // namespace cuconform

@@ -74,7 +74,7 @@ struct OpenRun {
   bool awaits_timing = false;
 };
 
-void run_pending_cases(OpenRun& run, Supervisor& supervisor) {
+void run_pending_cases(OpenRun& run, Supervisor& supervisor, double retry_seconds) {
   CaseStore store(run.folder);
   try_to([&] {
     store.add_node(node_name(), supervisor.gpus());
@@ -84,7 +84,8 @@ void run_pending_cases(OpenRun& run, Supervisor& supervisor) {
     Progress progress(store.planned(), store.counts().total(), store.settings().strict);
     supervisor.run(store, run.timeout, progress);
     store.commit();
-    retry_findings(store, supervisor.setup(), supervisor.release_worker(), run.timeout);
+    retry_findings(store, supervisor.setup(), supervisor.release_worker(), run.timeout,
+                   retry_seconds);
     run.awaits_timing = !store.points_to_time(timing_rounds - 1).empty();
   });
   try_to([&] { store.commit(); });
@@ -132,7 +133,7 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
     remove_all(folder);  // without its plan there is nothing to resume
     throw;
   }
-  run_pending_cases(run, supervisor);
+  run_pending_cases(run, supervisor, options.retry_seconds);
 }
 
 void time_and_conclude(std::list<OpenRun>& open, const KnownBugs& known, RunResults& results) {
@@ -258,7 +259,7 @@ RunResults resume_run(const fs::path& run_folder, const RunOptions& options) {
     supervisor.use_every_gpu(left, options.jobs);
     say(fmt::format("{}; {} of {} cases are left", before.environment.label(), left,
                     before.planned));
-    run_pending_cases(run, supervisor);
+    run_pending_cases(run, supervisor, options.retry_seconds);
   }
   RunResults results;
   time_and_conclude(open, known, results);

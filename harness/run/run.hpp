@@ -15,8 +15,9 @@ struct RunOptions {
   std::string junit;
   bool strict = false;
   bool allow_hangs = false;
-  int jobs = 0;        // 0: as the job's resources allow
-  double timeout = 0;  // seconds; 0: the tier's
+  int jobs = 0;                // 0: as the job's resources allow
+  double timeout = 0;          // seconds; 0: the tier's
+  double retry_seconds = 120;  // for all findings of a run, since each may need its own process
 };
 
 struct RunResults {
@@ -40,7 +41,7 @@ void conclude_run(const std::filesystem::path& folder, const KnownBugs& known, R
 // One run for each toolkit. Tells the user as it goes, and prints each run's folder.
 RunResults run_selection(const RunOptions& options);
 
-// Of the options, only jobs, timeout and junit apply; the run has stored the rest.
+// Of the options, only jobs, timeout, retry_seconds and junit apply; the run has stored the rest.
 RunResults resume_run(const std::filesystem::path& run_folder, const RunOptions& options);
 
 }  // namespace cuconform

@@ -56,8 +56,11 @@ std::vector<std::string> bug_folders(const std::vector<std::string>& site_folder
 
 Selection::Selection(SelectionOptions options, const KnownBugs& known)
     : options_(std::move(options)) {
+  // A misspelt symbol must not run unnoticed. A wildcard may stand for part of an id.
   for (const std::string& glob : options_.exclusions)
-    symbols_matching(glob.substr(0, glob.find('/')));
+    if (const std::string name = glob.substr(0, glob.find('/'));
+        name.find('*') == std::string::npos)
+      symbols_matching(name);
   for (const std::string& text : options_.cases) {
     try {
       named_.push_back(known.inputs.parse_case(text));

@@ -29,6 +29,16 @@ TEST(Shards, AreEvenAndHoldEachCaseOnce) {
   EXPECT_EQ(together, std::multiset<std::string>(whole.begin(), whole.end()));
 }
 
+TEST(Exclusions, DropSymbolsAndIds) {
+  const Words potrf{"list", "--filter", "cusolverDn[SD]potrf"};
+  const Words left = lines_of(
+      program(potrf + Words{"--exclude", "cusolverDnSpotrf", "--exclude", "*uplo=U*"}).out);
+  EXPECT_THAT(left, testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(
+      left, testing::Each(testing::AllOf(HasSubstr("Dpotrf"), testing::Not(HasSubstr("uplo=U")))));
+  EXPECT_EQ(program(potrf + Words{"--exclude", "cusolverDnSpotfr"}).status, 2);
+}
+
 TEST_F(Merge, GivesWhatOneRunWouldHave) {
   const Environment wrong = fault("wrong", 7);
   const std::string whole = made(gemm_up_to(20), wrong);

@@ -80,6 +80,11 @@ TEST_F(Findings, SayWhatTheyShareAndThatTheyRepeat) {
             (nlohmann::json{{"failed", 10}, {"tries", 10}}));
 }
 
+TEST_F(Findings, StillFailWithNoTimeToTryThemAgain) {
+  EXPECT_EQ(run(gemm_up_to(20) + Words{"--retry-seconds", "0"}, fault("wrong", 7)).status, 1);
+  EXPECT_TRUE(summary()["findings"].at(0).at("repeats").is_null());
+}
+
 TEST_F(Findings, ThatDoNotAlwaysShowSayHowAndStillFail) {
   for (const auto& [when, kind] :
        std::map<std::string, std::string>{{"third", "sometimes"},
