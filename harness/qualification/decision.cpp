@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/compare/baselines.hpp"
 #include "harness/compare/comparison_output.hpp"
 #include "harness/qualification/odd_nodes.hpp"
 
@@ -105,7 +106,9 @@ void note_extent(const Evidence& evidence, Reasons& reasons) {
                                         counted(counts.executed(), "executed case"),
                                         counted(symbols, "symbol")));
   }
-  if (evidence.comparisons.size() < evidence.runs.size())
+  if (std::ranges::any_of(evidence.runs, [&](const SavedRun& run) {
+        return !baseline_for(run, evidence.baselines);
+      }))
     reasons.notes.push_back(
         fmt::format("{} no baseline, so regressions and lost coverage cannot show.",
                     evidence.comparisons.empty() ? "There is" : "Some runs have"));

@@ -31,6 +31,7 @@ struct Table {
   CellList head;
   std::vector<CellList> rows;  // without any, the table is left out
   bool folded = false;
+  bool narrow = false;  // its rows may go on in further columns, as in a newspaper
 };
 
 // Each point's change in time, against the time that it took before.

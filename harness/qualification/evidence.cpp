@@ -53,6 +53,49 @@ void add_to_columns(const SavedRun& run, bool is_baseline, std::vector<Environs>
   for (const auto& [name, symbol] : run.symbols) column->by_symbol[name] += symbol.counts;
 }
 
+std::ptrdiff_t symbols_in_common(const SavedRun& a, const SavedRun& b) {
+  return std::ranges::count_if(a.symbols, [&](const auto& each) { return b.symbol(each.first); });
+}
+
+// A baseline may be in parts, such as cuBLAS and cuSOLVER. A part that no run has chosen goes to
+// the run with most of its symbols, or what it executed could be lost or get worse unnoticed.
+std::vector<const SavedRun*> baselines_of(const SavedRun& run, const std::vector<SavedRun>& runs,
+                                          const std::vector<SavedRun>& baselines) {
+  const SavedRun* chosen = baseline_for(run, baselines);
+  if (!chosen) return {};
+  std::vector<const SavedRun*> parts{chosen};
+  for (const SavedRun& part : baselines) {
+    const auto has_a_better_claim = [&](const SavedRun& other) {
+      return same_environs(other, run) &&
+             (same_selection(*baseline_for(other, baselines), part) ||
+              (other.tier == part.tier &&
+               symbols_in_common(other, part) > symbols_in_common(run, part)));
+    };
+    if (same_environs(part, *chosen) && part.tier == run.tier &&
+        std::ranges::none_of(runs, has_a_better_claim))
+      parts.push_back(&part);
+  }
+  return parts;
+}
+
+// What one selection leaves out is not lost if another of the same toolkit and driver has it.
+void excuse_what_others_cover(Comparison& comparison, const std::vector<SavedRun>& runs) {
+  const auto is_covered = [&](const std::string& name) {
+    return std::ranges::any_of(runs, [&](const SavedRun& other) {
+      const SavedSymbol* symbol = other.symbol(name);
+      return symbol && same_environs(other, comparison.now) &&
+             !same_selection(other, comparison.now) &&
+             symbol->counts.executed() >= comparison.base.symbol(name)->counts.executed();
+    });
+  };
+  for (Change& change : comparison.changes)
+    if (change.kind == Change::cases_lost && !change.regression)
+      std::erase_if(change.names, is_covered);
+  std::erase_if(comparison.changes, [](const Change& change) {
+    return change.kind == Change::cases_lost && change.names.empty();
+  });
+}
+
 }  // namespace
 
 Evidence::Evidence(const ReportOptions& options)
@@ -65,11 +108,10 @@ Evidence::Evidence(const ReportOptions& options)
   if (!std::ranges::all_of(runs, is_a_baseline)) std::erase_if(runs, is_a_baseline);
 
   for (const SavedRun& run : runs) {
-    if (const SavedRun* baseline = baseline_for(run, baselines)) {
-      comparisons.emplace_back(*baseline, run, options.thresholds);
+    run.open_cases();  // a damaged run is refused, whether or not its cases are needed
+    for (const SavedRun* baseline : baselines_of(run, runs, baselines)) {
+      excuse_what_others_cover(comparisons.emplace_back(*baseline, run, options.thresholds), runs);
       add_to_columns(*baseline, true, columns);
-    } else {
-      run.open_cases();  // a damaged run is refused, whether or not its cases are needed
     }
     add_to_columns(run, false, columns);
   }
@@ -101,7 +143,12 @@ std::string Evidence::name_of(const SavedRun& run) const {
   if (tells_apart(&SavedRun::gpu)) name += " on " + run.gpu;
   if (tells_apart(&SavedRun::driver)) name += ", driver " + run.driver;
   if (tells_apart(&SavedRun::selection_text)) name += ", " + run.selection_text();
-  if (run.nodes.size() == 1 && tells_apart(&SavedRun::place)) name += ", " + run.place();
+  const auto is_its_like_elsewhere = [&](const SavedRun& other) {
+    return other.toolkit == run.toolkit && same_selection(other, run) &&
+           other.place() != run.place();
+  };
+  if (run.nodes.size() == 1 && std::ranges::any_of(runs, is_its_like_elsewhere))
+    name += ", " + run.place();
   return name;
 }
 

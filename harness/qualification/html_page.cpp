@@ -52,6 +52,9 @@ struct HtmlOf {
       add_text(frame, "h3", table.caption);
     pugi::xml_node scroll = frame.append_child("div");
     scroll.append_attribute("class") = "scroll";
+    if (table.narrow && table.rows.size() > 20)
+      scroll.append_attribute("style") =
+          fmt::format("columns: {}em", 15 * table.head.size() - 6).c_str();
     pugi::xml_node grid = scroll.append_child("table");
     const pugi::xml_node head = grid.append_child("thead").append_child("tr");
     for (const Cell& cell : table.head) add_cell(head, "th", cell);

@@ -88,7 +88,7 @@ Section verdict_section(const Decision& decision, const Thresholds& thresholds) 
 }
 
 Section map_section(const Evidence& evidence) {
-  Table families{.head = evidence.head({{"Family"}})};
+  Table families{.head = evidence.head({{"Family"}}), .narrow = true};
   Table symbols{"Every symbol", evidence.head({{"Symbol"}, {"Family"}}), {}, true};
   for (const auto& [family, names] : evidence.families) {
     families.rows.push_back(map_row(evidence, {{family}}, names));

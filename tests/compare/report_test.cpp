@@ -72,6 +72,30 @@ TEST_F(Report, HoldsARunAgainstItsOwnToolkitsBaselineOrTheOneBefore) {
   }
 }
 
+TEST_F(Report, TakesRunsAndBaselinesThatAreInParts) {
+  const auto part = [&](RunJson run, const std::string& symbol) {
+    run["selection"] = {"--filter", symbol};
+    run["symbols"] = {{symbol, run["symbols"][symbol]}};
+    return stored(run);
+  };
+  const Words symbols{"cublasDgemm_v2", "cusolverDnDsyevd"};
+  const Words halves{part(clean_run(), symbols[0]), part(clean_run(), symbols[1])};
+  const Words old_whole{"--baseline", stored(clean_run("12.8"))};
+  const Words old_halves{"--baseline", part(clean_run("12.8"), symbols[0]), "--baseline",
+                         part(clean_run("12.8"), symbols[1])};
+  for (const Words& baseline : {old_whole, old_halves}) {
+    EXPECT_EQ(verdict(halves + baseline), "0 Go");
+    EXPECT_EQ(verdict(Words{stored(clean_run())} + baseline), "0 Go");
+    for (std::size_t kept = 0; kept < 2; ++kept) {
+      const std::string of_another_toolkit = part(clean_run("13.1"), symbols[1 - kept]);
+      EXPECT_EQ(verdict(Words{halves[kept], of_another_toolkit} + baseline), "1 No-go");
+      EXPECT_THAT(page(), HasSubstr("CUDA 13.0 against CUDA 12.8: lost coverage. Cases that the "
+                                    "new run lacks: " +
+                                    symbols[1 - kept].substr(0, 11)));
+    }
+  }
+}
+
 TEST_F(Report, NamesTheNodesThatDifferFromTheirLike) {
   const auto store_node = [&](const char* name, RunJson run) {
     run["nodes"] = {{name, RunJson::array()}};
