@@ -38,7 +38,7 @@ struct Table {
 struct TimingPlot {
   std::string caption;
   std::vector<std::pair<std::string, SpeedChange>> points;
-  double tolerance;  // as a factor
+  Tolerance tolerance;
 };
 
 // A paragraph, a list, a table or a plot.

@@ -47,7 +47,7 @@ struct HtmlOf {
     frame.append_attribute("class") = "table";
     if (table.folded)
       add_text(frame, "summary",
-               fmt::format("{} ({})", table.caption, with_commas(std::ssize(table.rows))));
+               fmt::format("{} ({})", table.caption, counted(std::ssize(table.rows), "row")));
     else if (!table.caption.empty())
       add_text(frame, "h3", table.caption);
     pugi::xml_node scroll = frame.append_child("div");

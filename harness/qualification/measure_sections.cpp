@@ -52,8 +52,7 @@ void add_speeds(const Comparison& comparison, const Evidence& evidence, Toleranc
   if (comparison.timings.empty()) return;
   const std::string caption = fmt::format("{} against {} of {}", evidence.name_of(comparison.now),
                                           comparison.base.toolkit_name(), comparison.base.started);
-  TimingPlot plot{
-      caption, {comparison.timings.begin(), comparison.timings.end()}, 1 + tolerance.percent / 100};
+  TimingPlot plot{caption, {comparison.timings.begin(), comparison.timings.end()}, tolerance};
   const CellList head{{"Point"}, {"Before"}, {"Now"}, {"Change"}};
   Table slower{"Slower", head};
   Table others{"Faster or unsure", head, {}, true};

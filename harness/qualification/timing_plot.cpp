@@ -48,10 +48,20 @@ std::string marker(Speed speed, double x, double y) {
   return fmt::format("M{:.1f} {:.1f}{}", x, y, shapes.at(static_cast<std::size_t>(speed)));
 }
 
-void draw_axes(pugi::xml_node svg, const PlotScale& x, const PlotScale& y, double tolerance) {
-  add_path(svg, "band",
-           fmt::format("M{} {:.1f}H{}V{:.1f}H{}z", plot_left, y(tolerance), plot_right,
-                       y(1 / tolerance), plot_left));
+// The changes that count as the same, which are wider for short calls.
+void draw_band(pugi::xml_node svg, const PlotScale& x, const PlotScale& y, Tolerance tolerance) {
+  constexpr int steps = 100;
+  std::string upper;
+  std::string lower;
+  for (int step = 0; step <= steps; ++step) {
+    const double time = x.least * std::pow(x.most / x.least, static_cast<double>(step) / steps);
+    upper += fmt::format(" {:.1f} {:.1f}", x(time), y(tolerance.factor_at(time)));
+    lower.insert(0, fmt::format(" {:.1f} {:.1f}", x(time), y(1 / tolerance.factor_at(time))));
+  }
+  add_path(svg, "band", fmt::format("M{}{}z", upper, lower));
+}
+
+void draw_axes(pugi::xml_node svg, const PlotScale& x, const PlotScale& y) {
   for (int power = 0; x.least * std::pow(10, power) < 2 * x.most; ++power) {
     const double time = x.least * std::pow(10, power);
     add_path(svg, "grid", fmt::format("M{:.1f} {}V{}", x(time), plot_top, plot_bottom));
@@ -63,7 +73,8 @@ void draw_axes(pugi::xml_node svg, const PlotScale& x, const PlotScale& y, doubl
     add_label(svg, plot_left - 6, y(ratio) + 4, "end", fmt::format("×{:.3g}", ratio));
   }
   add_label(svg, (plot_left + plot_right) / 2, plot_bottom + 34, "middle", "time before");
-  add_label(svg, 0, 14, "start", "time now over time before, with its 95% interval");
+  add_label(svg, 0, 14, "start",
+            "time now over time before, with its 95% interval; the tolerance is shaded");
   for (std::size_t kind = 0; kind < speed_names.size(); ++kind) {
     const double at = plot_right - 300 + 80.0 * static_cast<double>(kind);
     add_path(svg, speed_names.at(kind), marker(static_cast<Speed>(kind), at, 10));
@@ -91,7 +102,8 @@ void draw(const TimingPlot& plot, pugi::xml_node svg) {
   const PlotScale x{std::pow(10, std::floor(std::log10(shortest))),
                     std::pow(10, std::floor(std::log10(longest)) + 1), plot_left, plot_right};
   const PlotScale y{1 / reach, reach, plot_bottom, plot_top};
-  draw_axes(svg, x, y, plot.tolerance);
+  draw_band(svg, x, y, plot.tolerance);
+  draw_axes(svg, x, y);
 
   // The points that matter are drawn last, on top.
   for (const Speed speed : {Speed::same, Speed::unsure, Speed::faster, Speed::slower})

@@ -41,6 +41,10 @@ std::string rate_text(const Timing& timing, double microseconds) {
   return fmt::format("{:.{}f} {}", rate, rate < 10 ? 2 : 0, timing.flops > 0 ? "GFLOP/s" : "GB/s");
 }
 
+double Tolerance::factor_at(double time_us) const {
+  return 1 + std::max(percent / 100, microseconds / time_us);
+}
+
 std::string SpeedChange::text() const {
   return fmt::format("{:+.1f}% ({:+.1f}% to {:+.1f}%)", 100 * (ratio - 1), 100 * (low - 1),
                      100 * (high - 1));
@@ -67,9 +71,7 @@ SpeedChange change_in_speed(const Timing& base, const Timing& now, Tolerance tol
   if (std::min(base.samples_us.size(), now.samples_us.size()) < 3) change.doubt = "too few samples";
   if (!change.doubt.empty()) return change;
 
-  const double allowed =
-      1 + std::max(tolerance.percent / 100,
-                   tolerance.microseconds / std::min(change.base_us, change.new_us));
+  const double allowed = tolerance.factor_at(std::min(change.base_us, change.new_us));
   if (change.low > allowed)
     change.speed = Speed::slower;
   else if (change.high < 1 / allowed)

@@ -23,6 +23,9 @@ inline constexpr std::array<std::string_view, 4> speed_names{"slower", "faster",
 struct Tolerance {
   double percent = 5;
   double microseconds = 5;  // about what launching a kernel varies by
+
+  // By how much a call of this length may change.
+  double factor_at(double time_us) const;
 };
 
 struct SpeedChange {
