@@ -9,6 +9,8 @@ using RunJson = nlohmann::json;
 
 inline constexpr auto a_point = "cublasDgemm_v2/m=512,n=512,k=512";
 
+inline const std::string h100_runs = SOURCE_FOLDER "/results/NVIDIA-H100-80GB-HBM3/580.178.04/";
+
 inline RunJson timing_json(const std::string& id, double microseconds) {
   RunJson samples;
   for (const double factor : {1.0, 1.004, 0.997, 1.01, 0.995, 1.002, 0.999})
@@ -55,10 +57,8 @@ inline RunJson with_known_bug(const RunJson& clean) {
 
 // As large as that of a nightly tier of a million cases.
 inline RunJson nightly_sized_run() {
-  RunJson run = run_json_in(SOURCE_FOLDER
-                            "/results/NVIDIA-H100-80GB-HBM3/580.178.04/13.0/2026-12-26T10-16-07Z");
-  const RunJson solver = run_json_in(
-      SOURCE_FOLDER "/results/NVIDIA-H100-80GB-HBM3/580.178.04/13.0/2026-12-26T06-57-15Z");
+  RunJson run = run_json_in(h100_runs + "13.0/2026-12-26T10-16-07Z");
+  const RunJson solver = run_json_in(h100_runs + "13.0/2026-12-26T06-57-15Z");
   run["symbols"].update(solver["symbols"]);
   for (const RunJson& finding : solver["findings"]) run["findings"].push_back(finding);
   for (auto& symbol : run["symbols"])
