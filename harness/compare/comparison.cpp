@@ -151,7 +151,9 @@ Comparison::Comparison(const SavedRun& base_run, const SavedRun& new_run,
   const bool only_inputs_changed = environment.empty() && base.seed != now.seed;
   add_bug_changes(base, now, !only_inputs_changed && !thresholds.allow_known_bugs, changes);
   add_symbol_changes(base, now, thresholds.ratio_jump, !only_inputs_changed, changes);
-  std::ranges::stable_sort(changes, {}, &Change::kind);
+  std::ranges::sort(changes, {}, [](const Change& change) {
+    return std::tie(change.kind, change.names, change.check, change.detail);
+  });
 
   Index untimed = 0;
   for (const auto& [id, before] : base.timings) {

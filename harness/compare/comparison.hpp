@@ -14,7 +14,7 @@ struct Thresholds {
 
 struct Change {
   enum Kind {
-    new_failure,
+    failure_came,
     bug_came,
     symbol_vanished,
     cases_lost,

@@ -95,10 +95,10 @@ class FailureChanges {
   }
 
   std::optional<Change> of_new_failure(const SymbolAndCheck& failure) const {
-    if (!base_failures_.contains(failure)) return Change{Change::new_failure, true};
+    if (!base_failures_.contains(failure)) return Change{Change::failure_came, true};
     if (const auto fate = of_new_failures_.find(failure); fate != of_new_failures_.end()) {
       if (fate->second.passes_there.empty()) return Change{Change::same_failure};
-      return Change{.kind = Change::new_failure,
+      return Change{.kind = Change::failure_came,
                     .regression = true,
                     .example = fate->second.passes_there,
                     .detail = "it has spread to cases that passed"};
@@ -108,7 +108,7 @@ class FailureChanges {
     if (before && after && repeated(*before, *after) &&
         after->counts[Verdict::pass] < before->counts[Verdict::pass] &&
         after->counts.failing(false) > before->counts.failing(false))
-      return Change{.kind = Change::new_failure,
+      return Change{.kind = Change::failure_came,
                     .regression = true,
                     .detail = "it has spread to cases that passed"};
     return Change{Change::same_failure};

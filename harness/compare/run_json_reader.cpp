@@ -191,7 +191,7 @@ SavedRun SavedRun::read(const std::filesystem::path& folder) {
     if (!is_regular_file(file)) throw UsageError("there is no such file");
     if (file_size(file) > largest_run_json)
       throw UsageError("it is larger than the limit of 64 MiB");
-    thread_local simdjson::dom::parser parser;
+    static thread_local simdjson::dom::parser parser;
     const simdjson::padded_string text = simdjson::padded_string::load(file.string());
     const std::string_view byte_order_mark = "\xEF\xBB\xBF";
     const std::size_t start = std::string_view(text).starts_with(byte_order_mark) ? 3 : 0;

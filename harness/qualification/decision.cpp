@@ -66,7 +66,7 @@ void weigh_comparison(const Comparison& comparison, const std::string& name, Rea
                                               : comparison.base.toolkit_name());
   for (auto& [kind, names] : counting) {
     std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
+    names.erase(std::ranges::unique(names).begin(), names.end());
     const bool is_coverage = kind == Change::symbol_vanished || kind == Change::cases_lost;
     reasons.against.push_back(fmt::format("{}: {}. {}: {}.", against,
                                           is_coverage ? "lost coverage" : "a regression",

@@ -13,15 +13,16 @@ bool same_environs(const SavedRun& a, const SavedRun& b) {
 }
 
 // One night's runs on several nodes all stand, and so do shards until they are merged.
-bool supersedes(const SavedRun& later, const SavedRun& run) {
-  if (!same_environs(later, run) || later.tier != run.tier || later.selection != run.selection)
+bool supersedes(const SavedRun& later, const SavedRun& earlier) {
+  if (!same_environs(later, earlier) || later.tier != earlier.tier ||
+      later.selection != earlier.selection)
     return false;
-  const bool same_night = later.seed == run.seed;
-  if (same_night && later.is_shard() != run.is_shard()) return run.is_shard();
-  if (!started_before(run, later)) return false;
+  const bool same_night = later.seed == earlier.seed;
+  if (same_night && later.is_shard() != earlier.is_shard()) return earlier.is_shard();
+  if (!started_before(earlier, later)) return false;
   if (!same_night) return true;
-  if (run.is_shard()) return later.shard == run.shard;
-  return later.place() == run.place() || later.nodes.size() != 1 || run.nodes.size() != 1;
+  if (earlier.is_shard()) return later.shard == earlier.shard;
+  return later.place() == earlier.place() || later.nodes.size() != 1 || earlier.nodes.size() != 1;
 }
 
 // Those that are named, and the newest of their kind under each root.
@@ -115,7 +116,7 @@ Evidence::Evidence(const ReportOptions& options)
     }
     add_to_columns(run, false, columns);
   }
-  std::ranges::stable_sort(columns, [](const Environs& a, const Environs& b) {
+  std::ranges::sort(columns, [](const Environs& a, const Environs& b) {
     return same_environs(*a.runs[0], *b.runs[0]) ? a.is_baseline && !b.is_baseline
                                                  : goes_before(*a.runs[0], *b.runs[0]);
   });

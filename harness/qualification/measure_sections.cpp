@@ -56,8 +56,8 @@ void add_speeds(const Comparison& comparison, const Evidence& evidence, Toleranc
   const CellList head{{"Point"}, {"Before"}, {"Now"}, {"Change"}};
   Table slower{"Slower", head};
   Table others{"Faster or unsure", head, {}, true};
-  std::ranges::stable_sort(plot.points, std::greater(),
-                           [](const auto& point) { return point.second.ratio; });
+  std::ranges::sort(plot.points, std::greater(),
+                    [](const auto& point) { return std::tie(point.second.ratio, point.first); });
   for (const auto& [id, change] : plot.points)
     if (change.speed != Speed::same)
       (change.speed == Speed::slower ? slower : others)

@@ -89,8 +89,9 @@ std::vector<Peers> peers_among(const std::vector<SavedRun>& runs) {
   }
   std::erase_if(groups, [](const Peers& peers) { return peers.runs.size() < 2; });
   for (Peers& peers : groups) {
-    std::ranges::stable_sort(peers.runs, std::greater(),
-                             [](const SavedRun* run) { return run->counts[Verdict::pass]; });
+    std::ranges::sort(peers.runs, {}, [](const SavedRun* run) {
+      return std::pair(-run->counts[Verdict::pass], run);
+    });
     Differences differences;
     add_odd_environments(peers.runs, differences);
     add_odd_verdicts(peers.runs, differences);

@@ -33,8 +33,8 @@ CellList finding_row(const Finding& finding, const SavedRun& run, const std::str
   if (finding.repeats) notes.push_back("repeats " + finding.repeats->text());
   return {{fmt::format("{} {}", with_commas(finding.cases), name_of(finding.verdict)),
            mark_of(finding.verdict), name},
-          {finding.family + ' ' + finding.check, Mark::none,
-           some_names({finding.symbols.begin(), finding.symbols.end()}, 8)},
+          {finding.family + ' ' + finding.check + (finding.bug.empty() ? "" : ": " + finding.bug),
+           Mark::none, some_names({finding.symbols.begin(), finding.symbols.end()}, 8)},
           {finding.message, Mark::none, fmt::format("{}", fmt::join(notes, ". "))},
           code_cell(run.replay_command(finding.in_flight.empty() ? std::vector{finding.example}
                                                                  : finding.in_flight))};
@@ -110,9 +110,8 @@ Section findings_section(const Evidence& evidence) {
             finding.verdict == Verdict::error || fails_the_run(finding.verdict, run->strict);
         if (finding.verdict == Verdict::skipped || (column.is_baseline && !is_grave)) continue;
         Table& of_the_runs = is_grave ? failures : known;
-        CellList& row = (column.is_baseline ? of_baselines : of_the_runs)
-                            .rows.emplace_back(finding_row(finding, *run, evidence.name_of(*run)));
-        if (!finding.bug.empty()) row[1].text += ": " + finding.bug;
+        (column.is_baseline ? of_baselines : of_the_runs)
+            .rows.push_back(finding_row(finding, *run, evidence.name_of(*run)));
       }
   Section section{"Findings", {failures, known, of_baselines}};
   if (failures.rows.empty()) section.blocks[0] = "No case fails, beyond the known bugs.";
