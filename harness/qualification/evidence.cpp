@@ -97,6 +97,29 @@ void excuse_what_others_cover(Comparison& comparison, const std::vector<SavedRun
   });
 }
 
+// A fault is not left untried if another selection of the same toolkit and driver settles it.
+void drop_what_others_retried(Comparison& comparison, const std::vector<Comparison>& all) {
+  const auto is_settled = [&](const std::string& name, const std::string& check) {
+    const auto leaves_it_untried = [&](const Change& change) {
+      return change.kind == Change::not_retried && change.check == check &&
+             std::ranges::count(change.names, name) > 0;
+    };
+    return std::ranges::any_of(all, [&](const Comparison& other) {
+      return &other.base == &comparison.base && same_environs(other.now, comparison.now) &&
+             !same_selection(other.now, comparison.now) &&
+             std::ranges::none_of(other.changes, leaves_it_untried);
+    });
+  };
+  for (Change& change : comparison.changes) {
+    const auto settled = [&](const std::string& name) { return is_settled(name, change.check); };
+    if (change.kind == Change::not_retried && std::erase_if(change.names, settled) > 0)
+      change.example.clear();  // it may be of a symbol that is gone
+  }
+  std::erase_if(comparison.changes, [](const Change& change) {
+    return change.kind == Change::not_retried && change.names.empty();
+  });
+}
+
 }  // namespace
 
 Evidence::Evidence(const ReportOptions& options)
@@ -116,6 +139,7 @@ Evidence::Evidence(const ReportOptions& options)
     }
     add_to_columns(run, false, columns);
   }
+  for (Comparison& comparison : comparisons) drop_what_others_retried(comparison, comparisons);
   std::ranges::sort(columns, [](const Environs& a, const Environs& b) {
     return same_environs(*a.runs[0], *b.runs[0]) ? a.is_baseline && !b.is_baseline
                                                  : goes_before(*a.runs[0], *b.runs[0]);

@@ -48,6 +48,12 @@ TEST_F(RecordedRuns, ShowWhatChangedSinceCuda92) {
   const Words rows = lines_of(read_file(scratch / "r.md"));
   EXPECT_THAT(rows, testing::Contains(testing::ContainsRegex(
                         "syevjbatched-returns-diagonal.*◆ present.*✓ fixed")));
+  // Only one of the three parts tries that bug, and none is known to repeat 9.2's potrf failures.
+  const auto untried = [](const std::string& name) {
+    return testing::Contains(testing::ContainsRegex("not tried again.*" + name));
+  };
+  EXPECT_THAT(rows, testing::Not(untried("syevjbatched-returns-diagonal")));
+  EXPECT_THAT(rows, untried("cusolverDnDpotrf"));
   EXPECT_THAT(rows, testing::Contains(testing::ContainsRegex("CUDA 9.2.*matmul . cublasLtMatmul")));
 }
 
