@@ -79,44 +79,44 @@ std::vector<const SavedRun*> baselines_of(const SavedRun& run, const std::vector
   return parts;
 }
 
+bool are_different_parts(const SavedRun& a, const SavedRun& b) {
+  return same_environs(a, b) && !same_selection(a, b);
+}
+
+// A change that is left without names goes too.
+template <class Excuse>
+void drop_excused(Comparison& comparison, Change::Kind kind, const Excuse& is_excused) {
+  for (Change& change : comparison.changes) {
+    const auto excused = [&](const std::string& name) { return is_excused(change, name); };
+    if (change.kind == kind && std::erase_if(change.names, excused) > 0)
+      change.example.clear();  // it may be of a symbol that is gone
+  }
+  std::erase_if(comparison.changes,
+                [&](const Change& change) { return change.kind == kind && change.names.empty(); });
+}
+
 // What one selection leaves out is not lost if another of the same toolkit and driver has it.
 void excuse_what_others_cover(Comparison& comparison, const std::vector<SavedRun>& runs) {
-  const auto is_covered = [&](const std::string& name) {
-    return std::ranges::any_of(runs, [&](const SavedRun& other) {
+  drop_excused(comparison, Change::cases_lost, [&](const Change& lost, const std::string& name) {
+    return !lost.regression && std::ranges::any_of(runs, [&](const SavedRun& other) {
       const SavedSymbol* symbol = other.symbol(name);
-      return symbol && same_environs(other, comparison.now) &&
-             !same_selection(other, comparison.now) &&
+      return symbol && are_different_parts(other, comparison.now) &&
              symbol->counts.executed() >= comparison.base.symbol(name)->counts.executed();
     });
-  };
-  for (Change& change : comparison.changes)
-    if (change.kind == Change::cases_lost && !change.regression)
-      std::erase_if(change.names, is_covered);
-  std::erase_if(comparison.changes, [](const Change& change) {
-    return change.kind == Change::cases_lost && change.names.empty();
   });
 }
 
 // A fault is not left untried if another selection of the same toolkit and driver settles it.
-void drop_what_others_retried(Comparison& comparison, const std::vector<Comparison>& all) {
-  const auto is_settled = [&](const std::string& name, const std::string& check) {
+void excuse_what_others_retried(Comparison& comparison, const std::vector<Comparison>& all) {
+  drop_excused(comparison, Change::not_retried, [&](const Change& fault, const std::string& name) {
     const auto leaves_it_untried = [&](const Change& change) {
-      return change.kind == Change::not_retried && change.check == check &&
+      return change.kind == Change::not_retried && change.check == fault.check &&
              std::ranges::count(change.names, name) > 0;
     };
     return std::ranges::any_of(all, [&](const Comparison& other) {
-      return &other.base == &comparison.base && same_environs(other.now, comparison.now) &&
-             !same_selection(other.now, comparison.now) &&
+      return &other.base == &comparison.base && are_different_parts(other.now, comparison.now) &&
              std::ranges::none_of(other.changes, leaves_it_untried);
     });
-  };
-  for (Change& change : comparison.changes) {
-    const auto settled = [&](const std::string& name) { return is_settled(name, change.check); };
-    if (change.kind == Change::not_retried && std::erase_if(change.names, settled) > 0)
-      change.example.clear();  // it may be of a symbol that is gone
-  }
-  std::erase_if(comparison.changes, [](const Change& change) {
-    return change.kind == Change::not_retried && change.names.empty();
   });
 }
 
@@ -139,7 +139,7 @@ Evidence::Evidence(const ReportOptions& options)
     }
     add_to_columns(run, false, columns);
   }
-  for (Comparison& comparison : comparisons) drop_what_others_retried(comparison, comparisons);
+  for (Comparison& comparison : comparisons) excuse_what_others_retried(comparison, comparisons);
   std::ranges::sort(columns, [](const Environs& a, const Environs& b) {
     return same_environs(*a.runs[0], *b.runs[0]) ? a.is_baseline && !b.is_baseline
                                                  : goes_before(*a.runs[0], *b.runs[0]);
