@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <future>
+#include <mutex>
 #include <numeric>
+#include <span>
 
 #include "harness/cases/names.hpp"
+#include "harness/run/resources.hpp"
 #include "harness/store/run_folder.hpp"
 
 namespace cuconform {
@@ -13,13 +17,36 @@ namespace {
 struct Observation {
   std::size_t run;
   std::string_view verdict;
-  std::unique_ptr<Timing> timing;
+  int measurement = -1;  // its place in the track's, if it was timed
 };
 
+struct Measurement {
+  GpuState gpu;
+  std::size_t first_sample;
+  std::size_t samples;
+};
+
+// In a few arrays: a small block kept for each time would scatter the next runs over the heap, and
+// reading them would take twice as long.
 struct Track {
   std::string_view kind;
   bool wanted;
   std::vector<Observation> observations;
+  std::vector<Measurement> measurements;
+  std::vector<double> samples_us;
+
+  void time_last_observation(const Timing& timing) {
+    observations.back().measurement = static_cast<int>(measurements.size());
+    measurements.push_back({timing.gpu, samples_us.size(), timing.samples_us.size()});
+    samples_us.insert(samples_us.end(), timing.samples_us.begin(), timing.samples_us.end());
+  }
+
+  std::optional<Timing> timing_of(const Observation& observation) const {
+    if (observation.measurement < 0) return std::nullopt;
+    const auto& [gpu, first, count] = measurements[observation.measurement];
+    const auto samples = std::span(samples_us).subspan(first, count);
+    return Timing{.samples_us = {samples.begin(), samples.end()}, .gpu = gpu};
+  }
 };
 
 std::string_view result_of_run(const SavedRun& run) {
@@ -33,7 +60,9 @@ class Observations {
  public:
   explicit Observations(const HistoryOptions& options) : options_(options) {}
 
-  void add(SavedRun run) {
+  // From any thread, and in any order.
+  void add(const SavedRun& run) {
+    const std::scoped_lock lock(mutex_);
     Tracks& of_tier = tracks_[{run.gpu, run.tier}];
     Tracks& of_gpu = tracks_[{run.gpu, ""}];
     note(of_tier, "runs", "", "", result_of_run(run));
@@ -46,10 +75,9 @@ class Observations {
       const SavedSymbol* symbol = run.symbol(id.substr(0, id.find('/')));
       return symbol ? symbol->family : "";
     };
-    for (auto& [id, timing] : run.timings)
-      if (Observation* noted = note(of_gpu, "timing", id, family(id), "pass"))
-        noted->timing =
-            std::make_unique<Timing>(Timing{{}, std::move(timing.samples_us), timing.gpu});
+    for (const auto& [id, timing] : run.timings)
+      if (Track* track = note(of_gpu, "timing", id, family(id), "pass"))
+        track->time_last_observation(timing);
     for (const auto& [id, verdict] : run.untimed)
       note(of_gpu, "timing", id, family(id), name_of(verdict));
     runs_.push_back({.folder = run.folder,
@@ -72,7 +100,7 @@ class Observations {
         if (!track.wanted) continue;
         std::ranges::sort(track.observations, {},
                           [&](const Observation& each) { return rank[each.run]; });
-        Course course{track.kind, name, where.first, where.second, stretches(track.observations)};
+        Course course{track.kind, name, where.first, where.second, stretches(track)};
         if (!options_.filters.empty() || name.empty() || course.first_change())
           courses.push_back(std::move(course));
       }
@@ -84,8 +112,9 @@ class Observations {
  private:
   using Tracks = std::unordered_map<std::string, Track>;
 
-  Observation* note(Tracks& tracks, std::string_view kind, const std::string& name,
-                    const std::string& family, std::string_view verdict) {
+  // Null if the track is not wanted.
+  Track* note(Tracks& tracks, std::string_view kind, const std::string& name,
+              const std::string& family, std::string_view verdict) {
     auto found = tracks.find(name);
     if (found == tracks.end()) {
       const auto matches = [&](const std::string& glob) {
@@ -97,29 +126,32 @@ class Observations {
       found = tracks.emplace(name, Track{kind, wanted}).first;
     }
     Track& track = found->second;
-    return track.wanted ? &track.observations.emplace_back(Observation{runs_.size(), verdict})
-                        : nullptr;
+    if (!track.wanted) return nullptr;
+    track.observations.push_back({runs_.size(), verdict});
+    return &track;
   }
 
   // A time is held against the first since the last change, so that a slow creep shows too.
-  std::string change_in_time(const Timing*& reference, const Timing& timing) const {
+  std::string change_in_time(std::optional<Timing>& reference, const Timing& timing) const {
     if (timing.gpu.busy || timing.gpu.throttled) return "";
-    if (!reference) reference = &timing;
+    if (!reference) reference = timing;
     // It is the same for most, and this is the cheaper way to tell.
     const double ratio = median(timing.samples_us) / median(reference->samples_us);
     if (std::max(ratio, 1 / ratio) < 1 + options_.tolerance.percent / 200) return "";
     const SpeedChange change = change_in_speed(*reference, timing, options_.tolerance);
     if (change.speed != Speed::slower && change.speed != Speed::faster) return "";
-    reference = &timing;
+    reference = timing;
     return fmt::format("{}, {}", change.name(), change.text());
   }
 
-  std::vector<Stretch> stretches(const std::vector<Observation>& observations) const {
+  std::vector<Stretch> stretches(const Track& track) const {
     std::vector<Stretch> found;
     std::vector<std::vector<double>> times;
-    const Timing* reference = nullptr;
-    for (const auto& [index, verdict, timing] : observations) {
-      const SavedRun& run = runs_[index];
+    std::optional<Timing> reference;
+    for (const Observation& observation : track.observations) {
+      const SavedRun& run = runs_[observation.run];
+      const std::string_view verdict = observation.verdict;
+      const std::optional<Timing> timing = track.timing_of(observation);
       std::string change = timing ? change_in_time(reference, *timing) : "";
       if (!found.empty() && found.back().verdict != verdict)
         change = fmt::format("{} to {}", found.back().verdict, verdict);
@@ -139,9 +171,26 @@ class Observations {
   }
 
   const HistoryOptions& options_;
+  std::mutex mutex_;
   std::vector<SavedRun> runs_;
   std::map<std::pair<std::string, std::string>, Tracks> tracks_;  // by GPU and tier
 };
+
+void read_runs(const std::vector<FoundRun>& found, Observations& observations) {
+  // More would only wait for each other to add what they have read.
+  const std::size_t threads = std::min(Resources::of_this_process().processors, 4);
+  const auto read_share = [&](std::size_t share) {
+    for (std::size_t i = share; i < found.size(); i += threads) {
+      const SavedRun run = SavedRun::read(found[i].folder);
+      // A shard has only some of a symbol's cases; the merged run speaks for it.
+      if (found[i].named || !run.is_shard()) observations.add(run);
+    }
+  };
+  std::vector<std::future<void>> readers(threads);
+  for (std::size_t share = 0; share < threads; ++share)
+    readers[share] = std::async(std::launch::async, read_share, share);
+  for (auto& reader : readers) reader.get();
+}
 
 }  // namespace
 
@@ -153,11 +202,7 @@ const Stretch* Course::first_change() const {
 
 std::vector<Course> history(const HistoryOptions& options) {
   Observations observations(options);
-  for (const auto& [folder, named] : find_runs({options.root})) {
-    SavedRun run = SavedRun::read(folder);
-    // A shard has only some of a symbol's cases; the merged run speaks for it.
-    if (named || !run.is_shard()) observations.add(std::move(run));
-  }
+  read_runs(find_runs({options.root}), observations);
   std::vector<Course> courses = observations.courses();
   if (courses.empty() && options.filters.empty())
     throw UsageError(options.root + " holds only shards; merge them first");
