@@ -36,6 +36,7 @@ const SavedRun* baseline_for(const SavedRun& run, const std::vector<SavedRun>& b
       // The later of the two is the better, unless it is later than the run's.
       return a_is_older != version_before(run.toolkit, (a_is_older ? b : a).toolkit);
     }
+    if ((a.tier == run.tier) != (b.tier == run.tier)) return b.tier == run.tier;
     if (same_selection(a, run) != same_selection(b, run)) return same_selection(b, run);
     return started_before(a, b);
   };

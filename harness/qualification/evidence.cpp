@@ -58,8 +58,9 @@ std::ptrdiff_t symbols_in_common(const SavedRun& a, const SavedRun& b) {
   return std::ranges::count_if(a.symbols, [&](const auto& each) { return b.symbol(each.first); });
 }
 
-// A baseline may be in parts, such as cuBLAS and cuSOLVER. A part that no run has chosen goes to
-// the run with most of its symbols, or what it executed could be lost or get worse unnoticed.
+// A baseline may be in parts, cut otherwise than the runs. A run without its like meets each part
+// that shares a symbol, or that could get worse unnoticed. A part that no run has chosen goes to
+// the run with most of its symbols, or they could be lost unnoticed.
 std::vector<const SavedRun*> baselines_of(const SavedRun& run, const std::vector<SavedRun>& runs,
                                           const std::vector<SavedRun>& baselines) {
   const SavedRun* chosen = baseline_for(run, baselines);
@@ -72,7 +73,8 @@ std::vector<const SavedRun*> baselines_of(const SavedRun& run, const std::vector
               (other.tier == part.tier &&
                symbols_in_common(other, part) > symbols_in_common(run, part)));
     };
-    if (same_environs(part, *chosen) && part.tier == run.tier &&
+    if (&part == chosen || !same_environs(part, *chosen) || part.tier != run.tier) continue;
+    if ((!same_selection(*chosen, run) && symbols_in_common(run, part) > 0) ||
         std::ranges::none_of(runs, has_a_better_claim))
       parts.push_back(&part);
   }

@@ -96,6 +96,47 @@ TEST_F(Report, TakesRunsAndBaselinesThatAreInParts) {
   }
 }
 
+TEST_F(Report, PrefersABaselineOfTheSameTierToALaterOne) {
+  const auto of_tier = [&](const std::string& toolkit, const std::string& tier) {
+    RunJson run = clean_run(toolkit);
+    run["tier"] = tier;
+    if (toolkit == "9.2") run["selection"] = {"--exclude", "*sytrf*"};
+    if (tier == "quick") run.erase("timings");
+    return stored(run);
+  };
+  const Words runs{of_tier("13.0", "quick"), of_tier("13.0", "timing")};
+  for (const auto& [first, last] : {std::pair{"quick", "timing"}, {"timing", "quick"}}) {
+    const Words baselines{"--baseline", of_tier("9.2", first), "--baseline", of_tier("9.2", last)};
+    EXPECT_EQ(verdict(runs + baselines), "0 Go");
+    EXPECT_THAT(page(), HasSubstr(std::string(a_point) + "` | 100 µs | 100 µs |"));
+    EXPECT_THAT(lines_of(page()),
+                Not(testing::Contains(testing::ContainsRegex(
+                    "selections differ: --tier (quick.*--tier timing|timing.*--tier quick)"))));
+  }
+}
+
+TEST_F(Report, FindsARegressionInWhicheverPartItsBaselineLies) {
+  const auto part = [&](RunJson run, const std::string& filter, const Words& symbols) {
+    run["selection"] = {"--filter", filter};
+    const RunJson like = run["symbols"]["cusolverDnDsyevd"];
+    run["symbols"].clear();
+    for (const std::string& name : symbols) run["symbols"][name] = like;
+    return stored(run);
+  };
+  RunJson without_the_bugs_case = clean_run("12.8");
+  without_the_bugs_case["known_bugs"].clear();
+  const Words baselines{
+      "--baseline",
+      part(clean_run("12.8"), "*D*", {"cublasDgemm_v2", "cublasDgemv_v2", "cusolverDnDsyevd"}),
+      "--baseline", part(without_the_bugs_case, "*S*", {"cublasSgemm_v2"})};
+  const Words runs{
+      part(clean_run(), "cublas*", {"cublasDgemm_v2", "cublasDgemv_v2", "cublasSgemm_v2"}),
+      part(with_known_bug(clean_run()), "cusolver*", {"cusolverDnDsyevd"})};
+  EXPECT_EQ(verdict(runs + baselines), "1 No-go");
+  EXPECT_THAT(page(), HasSubstr("Known bugs that came: syevjbatched-returns-diagonal"));
+  EXPECT_THAT(page(), Not(HasSubstr("lost coverage. Cases")));
+}
+
 TEST_F(Report, NamesTheNodesThatDifferFromTheirLike) {
   const auto store_node = [&](const char* name, RunJson run) {
     run["nodes"] = {{name, RunJson::array()}};
