@@ -27,6 +27,8 @@ std::vector<std::string> warnings_about(const SavedRun& base, const SavedRun& no
       warnings.push_back(fmt::format("the {} differ: {} and {}", what, before, after));
   };
   unless_equal("GPUs", base.gpu, now.gpu);
+  if (!base.timings.empty() && !now.timings.empty())
+    unless_equal("processors", base.processor, now.processor);
   unless_equal("selections", base.selection_text(), now.selection_text());
   unless_equal("shards", base.is_shard() ? base.shard : "all", now.is_shard() ? now.shard : "all");
   unless_equal("harness versions", base.harness, now.harness);
@@ -115,6 +117,12 @@ void add_lost_cases(const SavedRun& base, const SavedRun& now, SymbolChanges& ch
   }
 }
 
+// A base that passed few of the cases, such as the empty ones alone, has no ratio to speak of.
+bool ratio_jumped(const SavedSymbol& before, const SavedSymbol& after, double jump) {
+  return 2 * before.counts[Verdict::pass] >= after.counts[Verdict::pass] &&
+         after.worst_ratio > jump * std::max(before.worst_ratio, least_ratio_that_counts);
+}
+
 void add_symbol_changes(const SavedRun& base, const SavedRun& now, double jump, bool regresses,
                         std::vector<Change>& changes) {
   SymbolChanges of_symbols;
@@ -124,8 +132,7 @@ void add_symbol_changes(const SavedRun& base, const SavedRun& now, double jump, 
     if (after.counts.executed() > 0 && (!before || before->counts.executed() == 0))
       of_symbols.add(Change::symbol_added, false, name,
                      before ? "the base toolkit lacks them" : "the base run did not select them");
-    if (before && before->counts[Verdict::pass] > 0 &&
-        after.worst_ratio > jump * std::max(before->worst_ratio, least_ratio_that_counts))
+    if (before && ratio_jumped(*before, after, jump))
       of_symbols.add(Change::ratio_jump, regresses && same_selection(base, now), name,
                      fmt::format("the worst passing ratio went from {} to {}", before->worst_ratio,
                                  after.worst_ratio));
@@ -148,7 +155,9 @@ Comparison::Comparison(const SavedRun& base_run, const SavedRun& new_run,
       warnings(warnings_about(base, now)),
       changes(failure_changes(base, now)) {
   // The same libraries on other inputs have not got worse, whatever those inputs bring out.
-  const bool only_inputs_changed = environment.empty() && base.seed != now.seed;
+  const bool only_inputs_changed =
+      base.seed != now.seed &&
+      std::ranges::all_of(environment, [](const Field& each) { return each.name == "processor"; });
   add_bug_changes(base, now, !only_inputs_changed && !thresholds.allow_known_bugs, changes);
   add_symbol_changes(base, now, thresholds.ratio_jump, !only_inputs_changed, changes);
   std::ranges::sort(changes, {}, [](const Change& change) {
@@ -163,9 +172,10 @@ Comparison::Comparison(const SavedRun& base_run, const SavedRun& new_run,
       continue;
     }
     SpeedChange& change = timings[id] = change_in_speed(before, after->second, thresholds.time);
-    if (base.gpu == now.gpu) continue;
+    // The processor bounds the Host routines, and any call that launches many small kernels.
+    if (base.gpu == now.gpu && base.processor == now.processor) continue;
     change.speed = Speed::unsure;
-    change.doubt = "the GPUs differ";
+    change.doubt = base.gpu == now.gpu ? "the processors differ" : "the GPUs differ";
   }
   if (untimed > 0)
     warnings.push_back(

@@ -84,7 +84,8 @@ class Observations {
                      .started = run.started,
                      .gpu = run.gpu,
                      .driver = run.driver,
-                     .toolkit = run.toolkit});
+                     .toolkit = run.toolkit,
+                     .processor = run.processor});
   }
 
   std::vector<Course> courses() {
@@ -147,12 +148,12 @@ class Observations {
   std::vector<Stretch> stretches(const Track& track) const {
     std::vector<Stretch> found;
     std::vector<std::vector<double>> times;
-    std::optional<Timing> reference;
+    std::map<std::string_view, std::optional<Timing>> references;  // by processor
     for (const Observation& observation : track.observations) {
       const SavedRun& run = runs_[observation.run];
       const std::string_view verdict = observation.verdict;
       const std::optional<Timing> timing = track.timing_of(observation);
-      std::string change = timing ? change_in_time(reference, *timing) : "";
+      std::string change = timing ? change_in_time(references[run.processor], *timing) : "";
       if (!found.empty() && found.back().verdict != verdict)
         change = fmt::format("{} to {}", found.back().verdict, verdict);
       if (found.empty() || !change.empty() || options_.each_run ||

@@ -5,6 +5,7 @@
 #include "harness/compare/saved_run.hpp"
 #include "harness/report/terminal.hpp"
 #include "harness/run/protocol.hpp"
+#include "harness/run/resources.hpp"
 
 namespace cuconform {
 namespace {
@@ -131,6 +132,7 @@ void read_environment(object json, SavedRun& run) {
   run.gpu = as_string(required(json, "gpu"));
   run.driver = as_string(required(json, "driver"));
   run.toolkit = as_string(required(json, "toolkit"));
+  run.processor = field(json, "processor") ? string_at(json, "processor") : unknown_processor;
   run.control = run.toolkit == host_control;
   run.predates_gpu = value_at<bool>(json, "predates_gpu");
   flatten(json, "", run.environment);

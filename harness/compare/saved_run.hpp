@@ -50,6 +50,7 @@ struct SavedRun {
   std::string gpu;
   std::string driver;
   std::string toolkit;
+  std::string processor;
   bool control = false;
   bool predates_gpu = false;
   std::map<std::string, std::string> environment;  // "libraries.cublas.version"

@@ -169,7 +169,14 @@ std::string Evidence::name_of(const SavedRun& run) const {
   std::string name = run.toolkit_name();
   if (tells_apart(&SavedRun::gpu)) name += " on " + run.gpu;
   if (tells_apart(&SavedRun::driver)) name += ", driver " + run.driver;
-  if (tells_apart(&SavedRun::selection_text)) name += ", " + run.selection_text();
+  const auto is_another_part = [&](const SavedRun& other) {
+    return other.toolkit == run.toolkit && other.tier == run.tier &&
+           other.selection != run.selection;
+  };
+  if (std::ranges::any_of(runs, is_another_part))
+    name += ", " + run.selection_text();
+  else if (tells_apart(&SavedRun::tier))
+    name += fmt::format(", {} tier", run.tier);
   const auto is_its_like_elsewhere = [&](const SavedRun& other) {
     return other.toolkit == run.toolkit && same_selection(other, run) &&
            other.place() != run.place();

@@ -8,6 +8,7 @@
 #include "harness/cases/names.hpp"
 #include "harness/doctor/examination.hpp"
 #include "harness/run/protocol.hpp"
+#include "harness/run/resources.hpp"
 #include "harness/toolkit/compatibility.hpp"
 #include "reference/lapack.hpp"
 
@@ -43,6 +44,7 @@ Environment Environment::of_host_control() {
                                 {"control", true},
                                 {"predates_gpu", false},
                                 {"libraries", Json::object()},
+                                {"processor", processor_name()},
                                 {"reference", lapack::description()},
                                 {"variables", variables_that_matter()}}));
 }
@@ -63,6 +65,7 @@ Environment Environment::of(const Driver& driver, LoadedToolkit& toolkit) {
                                 {"control", false},
                                 {"predates_gpu", predates(release, gpu)},
                                 {"libraries", libraries},
+                                {"processor", processor_name()},
                                 {"reference", lapack::description()},
                                 {"variables", variables_that_matter()}}));
 }

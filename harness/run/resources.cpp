@@ -1,11 +1,13 @@
 #include "harness/run/resources.hpp"
 
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <vector>
 
 namespace cuconform {
@@ -68,6 +70,17 @@ Resources Resources::of_this_process(const std::filesystem::path& root) {
 int Resources::default_lanes(int gpus) const {
   const double affordable = std::min(1.0 * processors, memory / 2 / memory_a_lane) / gpus;
   return static_cast<int>(std::clamp(affordable, 1.0, 1.0 * most_default_lanes));
+}
+
+std::string processor_name(const std::filesystem::path& root) {
+  std::ifstream cpuinfo(root / "proc/cpuinfo");
+  std::map<std::string, std::string> first;
+  for (std::string line; std::getline(cpuinfo, line) && !line.empty();)
+    if (const auto colon = line.find(": "); colon != std::string::npos)
+      first[line.substr(0, line.find('\t'))] = line.substr(colon + 2);
+  if (!first.contains("model name")) return unknown_processor;
+  return fmt::format("{} (family {}, model {})", first["model name"], first["cpu family"],
+                     first["model"]);
 }
 
 }  // namespace cuconform

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace cuconform {
 
@@ -16,5 +17,9 @@ struct Resources {
 };
 
 inline constexpr int most_lanes = 64;
+
+// With its numbers, since a virtual machine may give many generations one name.
+std::string processor_name(const std::filesystem::path& root = "/");
+inline constexpr auto unknown_processor = "unknown";
 
 }  // namespace cuconform

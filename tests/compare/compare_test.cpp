@@ -118,6 +118,31 @@ TEST_F(Compare, ThresholdsAreTheUsers) {
   EXPECT_EQ(compare(clean_run(), slower, {"--slower-us", "20"})["status"], 0);
 }
 
+TEST_F(Compare, ARatioCannotJumpFromABaseThatFailedMostCases) {
+  RunJson coarser = clean_run();
+  coarser["symbols"]["cublasDgemm_v2"]["worst_ratio"] = 12;
+  RunJson base = clean_run();
+  base["symbols"]["cublasDgemm_v2"]["counts"] = {{"pass", 5}, {"fail", 5}};
+  EXPECT_EQ(compare(base, coarser)["ratio_jumps"].size(), 1);
+  base["symbols"]["cublasDgemm_v2"]["counts"] = {{"pass", 4}, {"fail", 6}};
+  EXPECT_EQ(compare(base, coarser)["ratio_jumps"].size(), 0);
+}
+
+TEST_F(Compare, AnotherProcessorMakesTimesUnsureAndNothingWorse) {
+  RunJson base = clean_run();
+  base["environment"]["processor"] = "P";
+  RunJson now = with_known_bug(base);
+  now.update({{"seed", 1}, {"timings", {timing_json(a_point, 130)}}});
+  EXPECT_EQ(compare(base, now)["timings"].at(0)["verdict"], "slower");
+
+  now["environment"]["processor"] = "Q";
+  const RunJson result = compare(base, now);
+  EXPECT_EQ(result["status"], 0);
+  EXPECT_EQ(result["timings"].at(0)["verdict"], "unsure");
+  EXPECT_EQ(result["timings"].at(0)["doubt"], "the processors differ");
+  EXPECT_THAT(result["warnings"].get<Words>(), Contains("the processors differ: P and Q"));
+}
+
 TEST_F(Compare, WarnsOfUnlikeRuns) {
   RunJson now = clean_run();
   now["environment"]["gpu"] = "H";

@@ -44,6 +44,18 @@ TEST_F(History, FoldsNightsUntilTheTimeHasCrept) {
   EXPECT_EQ(courses({"--filter", a_point, "--each-run"}).at(0)["stretches"].size(), 6);
 }
 
+TEST_F(History, HoldsATimeAgainstThoseOfItsOwnProcessor) {
+  RunJson elsewhere = clean_run();
+  elsewhere["environment"]["processor"] = "Q";
+  store_night(clean_run(), 0, 1000);
+  store_night(elsewhere, 1, 1300);
+  store_night(clean_run(), 2, 1000);
+  store_night(elsewhere, 3, 1430);
+  const RunJson change = courses({"--filter", a_point}).at(0)["first_change"];
+  EXPECT_EQ(change["first"], "2026-01-13T00:00:00Z");
+  EXPECT_THAT(change["change"], testing::StartsWith("slower, +10.0%"));
+}
+
 TEST_F(History, ReadsAThousandNightlyRunsInFiveSeconds) {
   const std::filesystem::path first = stored(nightly_sized_run());
   for (int i = 1; i < 1000; ++i) {

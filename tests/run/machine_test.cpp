@@ -93,6 +93,14 @@ TEST_F(Machine, TheTightestEnclosingCgroupCounts) {
   EXPECT_EQ((Resources{64, 1 << 30}.default_lanes()), 2);
 }
 
+TEST_F(Machine, TheProcessorIsRecordedByItsModel) {
+  write_file(scratch / "proc/cpuinfo",
+             "cpu family\t: 25\nmodel\t\t: 17\nmodel name\t: AMD EPYC\npower management:\n");
+  EXPECT_EQ(processor_name(scratch.path()), "AMD EPYC (family 25, model 17)");
+  run(gemm_up_to(1));
+  EXPECT_EQ(summary()["environment"]["processor"], processor_name());
+}
+
 // A read past a matrix kills the worker only now and then, and the library would get the blame.
 TEST_F(Machine, TheReferenceStaysInsideItsMemory) {
   Environment environment{{"LD_PRELOAD", GUARDED_HEAP}};
