@@ -9,6 +9,8 @@
 namespace cuconform {
 namespace {
 
+constexpr auto unsupported = ": NVIDIA does not support this toolkit on this GPU.";
+
 struct Reasons {
   std::vector<std::string> against;
   std::vector<std::string> gaps;  // they keep any verdict from being given
@@ -51,8 +53,7 @@ void weigh_run(const SavedRun& run, const std::string& name, Reasons& reasons) {
   if (run.counts[Verdict::differs] > 0)
     reasons.issues.push_back(fmt::format("{}: unlike LAPACK in {}, where NVIDIA promises nothing.",
                                          name, counted(run.counts[Verdict::differs], "case")));
-  if (run.predates_gpu)
-    reasons.notes.push_back(name + ": NVIDIA does not support this toolkit on this GPU.");
+  if (run.predates_gpu) reasons.notes.push_back(name + unsupported);
 }
 
 void weigh_comparison(const Comparison& comparison, const std::string& name, Reasons& reasons) {
@@ -96,7 +97,10 @@ void weigh_nodes(const Evidence& evidence, Reasons& reasons) {
 
 void note_extent(const Evidence& evidence, Reasons& reasons) {
   for (const Environs& column : evidence.columns) {
-    if (column.is_baseline) continue;
+    if (column.is_baseline) {
+      if (column.runs[0]->predates_gpu) reasons.notes.push_back(column.heading.text + unsupported);
+      continue;
+    }
     Counts counts;
     for (const auto& [name, of_symbol] : column.by_symbol) counts += of_symbol;
     const auto symbols = std::ranges::count_if(

@@ -4,6 +4,10 @@
 namespace cuconform::test {
 namespace {
 
+auto has_row(const std::string& pattern) {
+  return testing::Contains(testing::ContainsRegex(pattern));
+}
+
 class RecordedRuns : public StoredRuns {
  protected:
   // How many points that took longer than this got each verdict, against the first timing run.
@@ -19,8 +23,17 @@ class RecordedRuns : public StoredRuns {
     return counts;
   }
 
-  const std::string first_timing = h100_runs + "13.0/2026-12-26T21-28-50Z";
-  const std::string second_timing = h100_runs + "13.0/2026-12-26T21-31-11Z";
+  // The rows of the report that docs/report.md makes.
+  Words report_against_cuda_92() const {
+    const Finished finished = program({"report", h100_runs + "13.0/2026-12-27T11-16-06Z",
+                                       h100_runs + "13.0/2026-12-27T11-23-55Z", "--baseline",
+                                       h100_runs + "9.2", "--out", scratch / "r.md"});
+    EXPECT_EQ(finished.status, 1) << finished.err;
+    return lines_of(read_file(scratch / "r.md"));
+  }
+
+  const std::string first_timing = h100_runs + "13.0/2026-12-27T11-31-08Z";
+  const std::string second_timing = h100_runs + "13.0/2026-12-27T11-33-21Z";
 };
 
 TEST_F(RecordedRuns, OfOneToolkitAreNowhereSlower) {
@@ -39,22 +52,30 @@ TEST_F(RecordedRuns, AreSlowerWithFifteenPercentAdded) {
 }
 
 TEST_F(RecordedRuns, ShowWhatChangedSinceCuda92) {
-  const Finished finished = program({"report", h100_runs + "13.0/2026-12-26T10-15-39Z",
-                                     h100_runs + "13.0/2026-12-26T10-20-35Z", first_timing,
-                                     "--baseline", h100_runs + "9.2", "--out", scratch / "r.md"});
-  EXPECT_EQ(finished.status, 1);
-  EXPECT_THAT(finished.err, HasSubstr("came: getrf-empty-matrix-fails-next-call."));
-  EXPECT_THAT(finished.err, testing::Not(HasSubstr("lost coverage")));
-  const Words rows = lines_of(read_file(scratch / "r.md"));
-  EXPECT_THAT(rows, testing::Contains(testing::ContainsRegex(
-                        "syevjbatched-returns-diagonal.*◆ present.*✓ fixed")));
-  // Only one of the three parts tries that bug, and none is known to repeat 9.2's potrf failures.
-  const auto untried = [](const std::string& name) {
-    return testing::Contains(testing::ContainsRegex("not tried again.*" + name));
-  };
-  EXPECT_THAT(rows, testing::Not(untried("syevjbatched-returns-diagonal")));
-  EXPECT_THAT(rows, untried("cusolverDnDpotrf"));
-  EXPECT_THAT(rows, testing::Contains(testing::ContainsRegex("CUDA 9.2.*matmul . cublasLtMatmul")));
+  const Words rows = report_against_cuda_92();
+  EXPECT_THAT(rows, has_row("syevjbatched-returns-diagonal.*◆ present.*✓ fixed"));
+  EXPECT_THAT(rows, has_row("CUDA 13.0, quick tier against CUDA 9.2.*Known bugs that came"));
+  EXPECT_THAT(rows, has_row("CUDA 9.2 .baseline.: NVIDIA does not support this toolkit"));
+  // Not gemmBatched and syrk, of which 9.2 passes little but the empty cases.
+  EXPECT_THAT(rows, has_row("ratios that jumped: cusolverDnCheevd cusolverDnSsyevd\\.$"));
+  EXPECT_THAT(rows, testing::Not(has_row("CUDA 9.2: lost coverage")));
+  // The timing tier does not try that bug, but the quick tier does.
+  EXPECT_THAT(rows, testing::Not(has_row("not tried again.*syevjbatched-returns-diagonal")));
+}
+
+TEST_F(RecordedRuns, ShowTheSymbolsThatCuda92Lacks) {
+  const Words rows = report_against_cuda_92();
+  EXPECT_THAT(rows, has_row("^. symbols unavailable . 363 . 24 .$"));
+  EXPECT_THAT(rows, has_row("CUDA 9.2.* matmul . cublasLtMatmul"));
+  EXPECT_THAT(rows, has_row("CUDA 9.2.* geev . cusolverDnXgeev"));
+}
+
+TEST_F(RecordedRuns, ShowCuda92sTimesWhereItsResultIsRight) {
+  const Words rows = report_against_cuda_92();
+  const std::string time = " . [0-9.]+ µs";
+  EXPECT_THAT(rows, has_row("`cusolverDnDsyevjBatched/n=32,batch=500`" + time + time + " .$"));
+  EXPECT_THAT(rows, has_row("`cublasDgemmBatched/m=32,n=32,k=32,batch=1000` . ✗ fail" + time));
+  EXPECT_THAT(rows, has_row("`cublasLtMatmul/[^`]*` . – unavailable" + time));
 }
 
 }  // namespace
