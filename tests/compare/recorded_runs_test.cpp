@@ -23,11 +23,13 @@ class RecordedRuns : public StoredRuns {
     return counts;
   }
 
-  // The rows of the report that docs/report.md makes.
-  Words report_against_cuda_92() const {
-    const Finished finished = program({"report", h100_runs + "13.0/2026-12-27T11-16-06Z",
-                                       h100_runs + "13.0/2026-12-27T11-23-55Z", "--baseline",
-                                       h100_runs + "9.2", "--out", scratch / "r.md"});
+  // The rows of the report on these runs of 13.0; by default those of docs/report.md.
+  Words report_against_cuda_92(const Words& times = {"2026-12-27T11-16-06Z",
+                                                     "2026-12-27T11-23-55Z"}) const {
+    Words command{"report", "--baseline", h100_runs + "9.2", "--out", scratch / "r.md"};
+    for (const std::string& time : times)
+      command.insert(command.begin() + 1, std::filesystem::path(h100_runs) / "13.0" / time);
+    const Finished finished = program(command);
     EXPECT_EQ(finished.status, 1) << finished.err;
     return lines_of(read_file(scratch / "r.md"));
   }
@@ -55,12 +57,18 @@ TEST_F(RecordedRuns, ShowWhatChangedSinceCuda92) {
   const Words rows = report_against_cuda_92();
   EXPECT_THAT(rows, has_row("syevjbatched-returns-diagonal.*◆ present.*✓ fixed"));
   EXPECT_THAT(rows, has_row("CUDA 13.0, quick tier against CUDA 9.2.*Known bugs that came"));
+  EXPECT_THAT(rows, has_row("✗ Known bugs that came.*`getrf-empty-matrix-fails-next-call`"));
   EXPECT_THAT(rows, has_row("CUDA 9.2 .baseline.: NVIDIA does not support this toolkit"));
-  // Not gemmBatched and syrk, of which 9.2 passes little but the empty cases.
+  // Not gemmBatched and syrk, of which 9.2 passes little but cases that compute nothing.
   EXPECT_THAT(rows, has_row("ratios that jumped: cusolverDnCheevd cusolverDnSsyevd\\.$"));
   EXPECT_THAT(rows, testing::Not(has_row("CUDA 9.2: lost coverage")));
-  // The timing tier does not try that bug, but the quick tier does.
+}
+
+TEST_F(RecordedRuns, InPartsLeaveUntriedOnlyWhatNoPartTried) {
+  const Words rows = report_against_cuda_92({"2026-12-26T10-15-39Z", "2026-12-26T10-20-35Z"});
+  // Only one of the parts tries that bug, and none is known to repeat 9.2's potrf failures.
   EXPECT_THAT(rows, testing::Not(has_row("not tried again.*syevjbatched-returns-diagonal")));
+  EXPECT_THAT(rows, has_row("not tried again.*cusolverDnDpotrf"));
 }
 
 TEST_F(RecordedRuns, ShowTheSymbolsThatCuda92Lacks) {
