@@ -33,6 +33,8 @@ endfunction()
 add_part(reference STATIC)
 target_link_libraries(reference PUBLIC fmt::fmt PRIVATE lapacke_and_openblas)
 target_include_directories(reference SYSTEM PRIVATE ${CUCONFORM_RANDOM123_INCLUDE})
+# Its loops over entries are most of a case. Vectorising them reorders no sum.
+target_compile_options(reference PRIVATE $<$<CONFIG:Release>:-O3>)
 
 add_part(harness STATIC)
 include(cmake/embedded.cmake)
@@ -40,7 +42,8 @@ target_include_directories(harness SYSTEM PRIVATE ${embedded})
 target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json
                       PkgConfig::xxhash PkgConfig::sqlite PkgConfig::pugixml Threads::Threads
-                      xtensor_and_libcsv benchmark::benchmark simdjson::simdjson ${CMAKE_DL_LIBS})
+                      xtensor_and_libcsv benchmark::benchmark simdjson::simdjson cereal::cereal
+                      ${CMAKE_DL_LIBS})
 
 # Objects, because nothing refers to a family: a static library's would be dropped.
 add_part(suites OBJECT)

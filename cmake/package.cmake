@@ -36,7 +36,7 @@ if(CUCONFORM_LICENCES)
 else()
   foreach(package libopenblas-dev liblapacke-dev libgfortran5 libsqlite3-dev libxxhash-dev libfmt-dev
           libpugixml-dev libcli11-dev nlohmann-json3-dev librandom123-dev libgtest-dev libxtensor-dev
-          xtl-dev libcsv-dev libbenchmark-dev libsimdjson-dev)
+          xtl-dev libcsv-dev libbenchmark-dev libsimdjson-dev libcereal-dev)
     install(FILES /usr/share/doc/${package}/copyright RENAME ${package}
             DESTINATION ${licences} OPTIONAL)
   endforeach()

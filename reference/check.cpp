@@ -136,7 +136,9 @@ Score score_one_of(const Matrix& got, const Matrix& allowed) {
   return count_wrong(
       got, [&](Index i, Index j) { return std::ranges::count(values, got(i, j)) > 0; },
       [&](Index i, Index j) {
-        return fmt::format("{}, expected {}", entry_text(got, i, j), fmt::join(values, " or "));
+        std::string text = entry_text(got, i, j) + ", expected " + scalar_text(values[0]);
+        for (const double other : values.subspan(1)) text += " or " + scalar_text(other);
+        return text;
       });
 }
 

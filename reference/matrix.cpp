@@ -72,6 +72,10 @@ Matrix flipped(const Matrix& a) {
 }
 
 Matrix times(Scalar factor, const Matrix& a) {
+  if (!a.complex())
+    return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
+      return factor.real() * a(i, j).real() - factor.imag() * 0;
+    });
   return Matrix::of(a.rows(), a.cols(), a.complex(),
                     [&](Index i, Index j) { return factor * a(i, j); });
 }

@@ -16,7 +16,8 @@ double as_real(Index value) { return static_cast<double>(value); }
 double one_if(bool condition) { return condition ? 1 : 0; }
 
 // Independent entries of at most `bound` in each part; made definite by a dominant diagonal.
-Maker drawn(double (*draw)(Random&), double bound) {
+template <class Draw>
+Maker drawn(Draw draw, double bound) {
   return [=](const Request& request, Random& random) {
     Matrix a(request.rows, request.cols, is_complex(request.type));
     for (double& part : a.parts()) part = draw(random);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -19,8 +20,8 @@ class NarrowFloat {
   explicit operator double() const {
     const long bits = bits_ % sign_bit;
     const long exponent = std::max(bits / one - 1, 0L);
-    double magnitude = std::ldexp(static_cast<double>(bits - exponent * one),
-                                  static_cast<int>(exponent) + min_exponent - fraction_bits);
+    double magnitude = static_cast<double>(bits - exponent * one) *
+                       two_to_the(exponent + min_exponent - fraction_bits);
     if (has_infinity && bits == overflow) magnitude = HUGE_VAL;
     if (bits > overflow) magnitude = std::numeric_limits<double>::quiet_NaN();
     return bits_ < sign_bit ? magnitude : -magnitude;
@@ -32,12 +33,18 @@ class NarrowFloat {
   static constexpr long overflow = sign_bit - (has_infinity ? one : 2);
   static constexpr int min_exponent = 2 - sign_bit / one / 2;
 
+  // ldexp and ilogb would take most of a case's time.
+  static double two_to_the(long exponent) { return std::bit_cast<double>((exponent + 1023) << 52); }
+  static long exponent_of(double magnitude) {
+    return (std::bit_cast<long>(magnitude) >> 52) - 1023;
+  }
+
   static long magnitude_bits(double magnitude) {
     if (std::isnan(magnitude)) return overflow + (has_infinity ? one / 2 : 1);
     if (magnitude > 0x1p200) return overflow;
-    const int exponent = std::max(std::ilogb(magnitude), min_exponent);
+    const long exponent = std::max<long>(exponent_of(magnitude), min_exponent);
     // A significand that rounds up to 2 carries into the exponent by itself.
-    const long significand = std::lrint(std::ldexp(magnitude, fraction_bits - exponent));
+    const long significand = std::lrint(magnitude * two_to_the(fraction_bits - exponent));
     return std::min((exponent - min_exponent) * one + significand, overflow);
   }
 

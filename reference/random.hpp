@@ -15,8 +15,8 @@ class Random {
       : seed_(seed), stream_(stream), member_(member) {}
 
   std::uint64_t bits() {
-    if (used_ == block_.size()) refill();
-    return block_[used_++];
+    if (used_ == made_) refill();
+    return made_bits_[used_++];
   }
   // From 0 to count - 1.
   Index below(Index count) {
@@ -38,8 +38,9 @@ class Random {
   std::uint64_t stream_;
   std::uint64_t member_;
   std::uint64_t blocks_ = 0;
-  std::array<std::uint64_t, 4> block_{};
-  std::size_t used_ = block_.size();
+  std::array<std::uint64_t, 64> made_bits_{};
+  std::size_t made_ = 0;
+  std::size_t used_ = 0;
 };
 
 }  // namespace cuconform

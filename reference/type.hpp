@@ -21,22 +21,21 @@ struct Format {
   Type real;
 };
 
-constexpr Format format_of(Type type) {
-  constexpr std::array<Format, 13> formats{{{2, 11, -14, Type::f16},
-                                            {4, 24, -126, Type::f32},
-                                            {8, 53, -1022, Type::f64},
-                                            {8, 24, -126, Type::f32},
-                                            {16, 53, -1022, Type::f64},
-                                            {4, 31, 0, Type::i32},
-                                            {8, 63, 0, Type::i64},
-                                            {2, 8, -126, Type::bf16},
-                                            {1, 4, -6, Type::e4m3},
-                                            {1, 3, -14, Type::e5m2},
-                                            {1, 7, 0, Type::i8},
-                                            {1, 8, 0, Type::u8},
-                                            {2, 7, 0, Type::i8}}};
-  return formats.at(static_cast<std::size_t>(type));
-}
+inline constexpr std::array<Format, 13> type_formats{{{2, 11, -14, Type::f16},
+                                                      {4, 24, -126, Type::f32},
+                                                      {8, 53, -1022, Type::f64},
+                                                      {8, 24, -126, Type::f32},
+                                                      {16, 53, -1022, Type::f64},
+                                                      {4, 31, 0, Type::i32},
+                                                      {8, 63, 0, Type::i64},
+                                                      {2, 8, -126, Type::bf16},
+                                                      {1, 4, -6, Type::e4m3},
+                                                      {1, 3, -14, Type::e5m2},
+                                                      {1, 7, 0, Type::i8},
+                                                      {1, 8, 0, Type::u8},
+                                                      {2, 7, 0, Type::i8}}};
+
+constexpr Format format_of(Type type) { return type_formats.at(static_cast<std::size_t>(type)); }
 
 constexpr Index size_of(Type type) { return format_of(type).bytes; }
 constexpr Type real_of(Type type) { return format_of(type).real; }

@@ -11,23 +11,26 @@ namespace {
 template <class Convert>
 void for_each_column(const View& view, Part part, Convert convert) {
   const Index width = is_complex(view.type) ? 2 : 1;
-  for (Index j = 0; j < view.cols; ++j) {
-    const auto [first, end] = rows_in(part, view.rows, j);
-    std::byte* stored = view.at(first, j);
-    const Index at = (first + j * view.rows) * width;
-    const Index count = (end - first) * width;
-    const Type real = real_of(view.type);
-    if (real == Type::f16) convert(reinterpret_cast<Half*>(stored), at, count);
-    if (real == Type::f32) convert(reinterpret_cast<float*>(stored), at, count);
-    if (real == Type::f64) convert(reinterpret_cast<double*>(stored), at, count);
-    if (real == Type::i32) convert(reinterpret_cast<std::int32_t*>(stored), at, count);
-    if (real == Type::i64) convert(reinterpret_cast<std::int64_t*>(stored), at, count);
-    if (real == Type::bf16) convert(reinterpret_cast<Bfloat16*>(stored), at, count);
-    if (real == Type::e4m3) convert(reinterpret_cast<Float8E4M3*>(stored), at, count);
-    if (real == Type::e5m2) convert(reinterpret_cast<Float8E5M2*>(stored), at, count);
-    if (real == Type::i8) convert(reinterpret_cast<std::int8_t*>(stored), at, count);
-    if (real == Type::u8) convert(reinterpret_cast<std::uint8_t*>(stored), at, count);
-  }
+  const auto as = [&]<class Real>(Real* data) {
+    if (part == Part::all && view.ld == view.rows)
+      return convert(data, 0, view.rows * view.cols * width);
+    for (Index j = 0; j < view.cols; ++j) {
+      const auto [first, end] = rows_in(part, view.rows, j);
+      convert(data + (first + j * view.ld) * width, (first + j * view.rows) * width,
+              (end - first) * width);
+    }
+  };
+  const Type real = real_of(view.type);
+  if (real == Type::f16) as(reinterpret_cast<Half*>(view.data));
+  if (real == Type::f32) as(reinterpret_cast<float*>(view.data));
+  if (real == Type::f64) as(reinterpret_cast<double*>(view.data));
+  if (real == Type::i32) as(reinterpret_cast<std::int32_t*>(view.data));
+  if (real == Type::i64) as(reinterpret_cast<std::int64_t*>(view.data));
+  if (real == Type::bf16) as(reinterpret_cast<Bfloat16*>(view.data));
+  if (real == Type::e4m3) as(reinterpret_cast<Float8E4M3*>(view.data));
+  if (real == Type::e5m2) as(reinterpret_cast<Float8E5M2*>(view.data));
+  if (real == Type::i8) as(reinterpret_cast<std::int8_t*>(view.data));
+  if (real == Type::u8) as(reinterpret_cast<std::uint8_t*>(view.data));
 }
 
 template <class Real>

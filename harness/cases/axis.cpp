@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/cases/names.hpp"
 #include "harness/errors.hpp"
 
 namespace cuconform {
 
 Index Axis::parse(std::string_view text) const {
+  if (const auto exact = std::ranges::find(choices, text); exact != choices.end())
+    return exact - choices.begin();
   if (!choices.empty())
     return static_cast<Index>(position_of(fmt::format("{} value", name), text, choices));
   const auto value = whole_number(text);

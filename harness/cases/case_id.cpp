@@ -13,13 +13,14 @@ namespace cuconform {
 namespace {
 
 bool overflows_an_int(const CaseId& id) {
-  const auto overflows = [&](const Axis* axis) {
-    if (axis->highest != largest_wide_size && axis->default_value) return false;
-    const Index padding = axis->default_value ? 0 : id[axis::pad];
-    return axis != &axis::gap &&
-           std::abs(id.value(*axis)) + padding > std::numeric_limits<int>::max();
-  };
-  return std::ranges::any_of(id.symbol().axes, overflows) && !id.symbol().function.is_wide();
+  const auto& axes = id.symbol().axes;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const bool is_size = !axes[i]->default_value;
+    if ((!is_size && axes[i]->highest != largest_wide_size) || axes[i] == &axis::gap) continue;
+    if (std::abs(id.at(i)) + (is_size ? id[axis::pad] : 0) > std::numeric_limits<int>::max())
+      return !id.symbol().function.is_wide();
+  }
+  return false;
 }
 
 }  // namespace
@@ -47,6 +48,7 @@ std::vector<const Axis*> CaseId::set_axes(std::string_view list) {
 
   std::vector<bool> seen(names.size());
   std::vector<const Axis*> given;
+  given.reserve(axes.size());
   for (const std::string_view pair : split(list, ',')) {
     const std::size_t equals = pair.find('=');
     if (equals == std::string_view::npos)
@@ -99,10 +101,15 @@ const char* CaseId::objection() const {
 }
 
 std::string CaseId::text() const {
-  std::string text = symbol_->name();
+  std::string text;
+  text.reserve(128);
+  text += symbol_->function.name;
   char separator = '/';
   const auto append = [&](std::string_view name, const std::string& value) {
-    text.append(1, std::exchange(separator, ',')).append(name).append(1, '=').append(value);
+    text += std::exchange(separator, ',');
+    text += name;
+    text += '=';
+    text += value;
   };
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Axis& axis = *symbol_->axes[i];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <unordered_map>
 
 #include "harness/cases/names.hpp"
 #include "harness/cases/variations.hpp"
@@ -58,7 +59,7 @@ std::optional<std::size_t> Symbol::find_axis(std::string_view name) const {
 
 std::vector<std::string_view> Symbol::axis_names() const {
   std::vector<std::string_view> names;
-  names.reserve(axes.size());
+  names.reserve(axes.size() + 1);
   for (const Axis* axis : axes) names.push_back(axis->name);
   return names;
 }
@@ -88,6 +89,12 @@ std::vector<std::string_view> operation_names() {
 }
 
 const Symbol& symbol_named(std::string_view name) {
+  static const auto as_exported = [] {
+    std::unordered_map<std::string_view, const Symbol*> symbols;
+    for (const Symbol& symbol : catalog()) symbols.emplace(symbol.function.name, &symbol);
+    return symbols;
+  }();
+  if (const auto found = as_exported.find(name); found != as_exported.end()) return *found->second;
   return catalog()[position_of("symbol", name, symbol_names())];
 }
 

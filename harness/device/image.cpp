@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <cwchar>
 
 namespace cuconform {
 namespace {
@@ -16,7 +17,27 @@ constexpr Index guard_between_members = 64;
 
 Index round_up(Index bytes, Index multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
+// Gives `visit` the offset and length in bytes of each unbroken run of a member's part, for as long
+// as it returns true.
+template <class Visit>
+bool for_each_run(const OperandRecord& data, Part part, Visit visit) {
+  const Index element = size_of(data.type);
+  if (part == Part::all && data.ld == data.rows) return visit(0, data.rows * data.cols * element);
+  for (Index j = 0; j < data.cols; ++j) {
+    const auto [first, end] = rows_in(part, data.rows, j);
+    if (!visit((first + j * data.ld) * element, (end - first) * element)) return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+void fill_with_poison(std::byte* block, Index bytes) {
+  // The one fill of a pattern that the C library has tuned.
+  std::wmemset(reinterpret_cast<wchar_t*>(block), static_cast<wchar_t>(poison * 0x10001U),
+               bytes / 4);
+  std::memcpy(block + bytes / 4 * 4, &poison, bytes % 4);
+}
 
 Image::Image(const Record& record) : record_(record), placements_(record.operands.size()) {
   for (const bool on_host : {false, true}) {
@@ -68,7 +89,7 @@ View Image::view(std::byte* block, std::size_t operand, Index member) const {
 }
 
 void Image::fill(std::byte* block, const AddressOfMember& address_of) const {
-  std::fill_n(reinterpret_cast<std::uint16_t*>(block), bytes_ / 2, poison);
+  fill_with_poison(block, bytes_);
   for (const Placement& place : placements_) {
     const OperandRecord& data = record_.operands[place.operand];
     for (Index member = 0; member < data.members && data.read != Part::none; ++member)
@@ -90,11 +111,11 @@ std::string Image::hash_inputs(std::byte* block) const {
   for (const Placement& place : placements_) {
     const OperandRecord& data = record_.operands[place.operand];
     for (Index member = 0; member < data.members && data.read != Part::none; ++member) {
-      const View values = view(block, place.operand, member);
-      for (Index j = 0; j < data.cols; ++j) {
-        const auto [first, end] = rows_in(data.read, data.rows, j);
-        XXH3_64bits_update(&state, values.at(first, j), (end - first) * size_of(data.type));
-      }
+      const std::byte* values = block + member_offset(place.operand, member);
+      for_each_run(data, data.read, [&](Index first, Index bytes) {
+        XXH3_64bits_update(&state, values + first, bytes);
+        return true;
+      });
     }
   }
   return fmt::format("{:016x}", XXH3_64bits_digest(&state));
@@ -120,7 +141,6 @@ std::string_view Image::first_result_that_differs(const std::byte* one,
 std::optional<Index> Image::first_illegal_change(const Placement& place, const std::byte* before,
                                                  const std::byte* after) const {
   const OperandRecord& data = record_.operands[place.operand];
-  const Index element = size_of(data.type);
   Index checked = place.begin;
   const auto same_up_to = [&](Index end) {
     return std::memcmp(before + checked, after + checked, end - checked) == 0;
@@ -128,13 +148,15 @@ std::optional<Index> Image::first_illegal_change(const Placement& place, const s
   const auto change = [&] {
     return std::mismatch(before + checked, before + place.end, after + checked).first - before;
   };
-  for (Index slot = 0; slot < data.members && data.written != Part::none; ++slot)
-    for (Index j = 0; j < data.cols; ++j) {
-      const auto [first, end] = rows_in(data.written, data.rows, j);
-      const Index column = place.data + slot * place.stride + j * data.ld * element;
-      if (!same_up_to(column + first * element)) return change();
-      checked = column + end * element;
-    }
+  for (Index slot = 0; slot < data.members && data.written != Part::none; ++slot) {
+    const auto same_before = [&](Index first, Index bytes) {
+      first += place.data + slot * place.stride;
+      if (!same_up_to(first)) return false;
+      checked = first + bytes;
+      return true;
+    };
+    if (!for_each_run(data, data.written, same_before)) return change();
+  }
   if (!same_up_to(place.end)) return change();
   return std::nullopt;
 }

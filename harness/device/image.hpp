@@ -12,6 +12,9 @@ namespace cuconform {
 // of 8 bits). In double precision it signals, so that even adding zero to it shows.
 inline constexpr std::uint16_t poison = 0xFFF5;
 
+// Of an even number of bytes.
+void fill_with_poison(std::byte* block, Index bytes);
+
 class Image {
  public:
   explicit Image(const Record& record);

@@ -38,7 +38,7 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
   const Index guarded = slot.bytes + slot.bytes % 2 + 2 * workspace_guard;
   std::byte* block = (on_host ? slot.host : slot.device).reserve(guarded);
   if (on_host)
-    std::fill_n(reinterpret_cast<std::uint16_t*>(block), guarded / 2, poison);
+    fill_with_poison(block, guarded);
   else
     gpu_.fill(block, poison, guarded, stream_);
   return slot.data = block + workspace_guard;

@@ -1,5 +1,7 @@
 #include "harness/repro/subject.hpp"
 
+#include "harness/triage/hazards.hpp"
+
 #include <fmt/format.h>
 
 #include "harness/run/run.hpp"
@@ -16,7 +18,7 @@ Subject::Subject(message::Setup setup, const KnownBugs& known, double timeout_se
       allow_hangs_(allow_hangs) {}
 
 Trial Subject::run(const Probe& probe, const Deadline& deadline) {
-  if (!allow_hangs_ && bug_that_hangs(probe.id, known_.bugs, environment_.platform()))
+  if (!allow_hangs_ && Hazards(known_.bugs, environment_.platform()).bug_that_hangs(probe.id))
     return {probe, {Outcome::State::held_back}};
   const double patience = std::min(timeout_, deadline.seconds_left());
   Outcome outcome = prober_.run_alone(probe, patience);

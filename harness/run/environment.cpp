@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "harness/cases/names.hpp"
@@ -52,11 +53,14 @@ Environment Environment::of_host_control() {
 Environment Environment::of(const Driver& driver, LoadedToolkit& toolkit) {
   const Gpu& gpu = driver.gpus().front();
   const Version release = toolkit.release();
-  Json libraries = Json::object();
+  std::map<Library, std::future<std::string>> hashes;
   for (const auto& [library, file] : toolkit.loaded())
     if (library != Library::cudart && library != Library::nvjitlink)
-      libraries[std::string(name_of(library))] = {{"version", toolkit.version(library).text()},
-                                                  {"hash", hash_of_file(file)}};
+      hashes[library] = std::async(hash_of_file, file);
+  Json libraries = Json::object();
+  for (auto& [library, hash] : hashes)
+    libraries[std::string(name_of(library))] = {{"version", toolkit.version(library).text()},
+                                                {"hash", hash.get()}};
   return Environment(json_text({{"gpu", gpu.name},
                                 {"capability", gpu.capability.major_minor()},
                                 {"driver", driver.version()},

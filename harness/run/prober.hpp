@@ -36,8 +36,11 @@ class Prober {
       : setup_(std::move(setup)), worker_(std::move(worker)) {}
 
   const message::Setup& setup() const { return setup_; }
+  bool has_worker() const { return worker_ != nullptr; }
   // In a fresh process from here on.
   Environment restart();
+  // The worker ended, through no fault of the case.
+  static bool was_killed(const Outcome& outcome);
   Outcome run_alone(const Probe& probe, double timeout_seconds);
   // On all lanes at once.
   std::vector<Outcome> run_together(const std::vector<Probe>& probes, double timeout_seconds);

@@ -2,98 +2,88 @@
 
 #include <sys/socket.h>
 
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
 #include <cerrno>
 #include <cstring>
-#include <nlohmann/json.hpp>
+#include <sstream>
 
-template <>
-struct nlohmann::adl_serializer<cuconform::Matrix> {
-  static void to_json(json& to, const cuconform::Matrix& a) {
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(a.parts().data());
-    to = {a.rows(), a.cols(), a.complex(), json::binary({bytes, bytes + a.parts().size_bytes()})};
+// Naming the fields by position makes a forgotten one a compile error.
+#define SENT_WHOLE(Type, ...)                    \
+  template <class Archive>                       \
+  void serialize(Archive& archive, Type& sent) { \
+    auto& [__VA_ARGS__] = sent;                  \
+    archive(__VA_ARGS__);                        \
   }
-  static void from_json(const json& from, cuconform::Matrix& a) {
-    a = {from[0], from[1], from[2]};
-    std::ranges::copy(from[3].get_binary(), reinterpret_cast<std::uint8_t*>(a.parts().data()));
-  }
-};
 
+// NOLINTBEGIN(misc-use-internal-linkage,bugprone-macro-parentheses): cereal finds them only in
+// the type's own namespace
 namespace cuconform {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, check, symptoms, input, members, first_member, ratio,
-                                   limit, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuState, sm_mhz, memory_mhz, busy, throttled)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, microseconds, gpu)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, state, reason, failures, closest_check, ratio, limit,
-                                   seconds, input_hash, sample)
-
-namespace message {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, toolkit, symbols, bug_folders, lanes, inputs, gpu,
-                                   workers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, position, id, alone, input, timed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VisibleGpu, name, bus)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, environment, gpus)
-// NOLINTBEGIN(misc-use-internal-linkage): nlohmann finds them only in the type's own namespace
-inline void to_json(nlohmann::json& /*json*/, const Ready& /*message*/) {}
-inline void from_json(const nlohmann::json& /*json*/, Ready& /*message*/) {}
-// NOLINTEND(misc-use-internal-linkage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refused, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Started, position)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, position, outcome)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lost, error)
-}  // namespace message
-
-namespace {
-
-// The body is MessagePack, which unlike JSON carries NaN.
-struct FrameHeader {
-  std::uint32_t kind;
-  std::uint32_t bytes;
-};
-
-template <std::size_t kind = 0>
-Message decode_message(std::size_t wanted, const nlohmann::json& body) {
-  if constexpr (kind + 1 < std::variant_size_v<Message>)
-    if (wanted != kind) return decode_message<kind + 1>(wanted, body);
-  return body.get<std::variant_alternative_t<kind, Message>>();
+template <class Archive>
+void serialize(Archive& archive, Matrix& a) {
+  auto [rows, cols, complex] = std::tuple(a.rows(), a.cols(), a.complex());
+  archive(rows, cols, complex);
+  if (Archive::is_loading::value) a = {rows, cols, complex};
+  archive(cereal::binary_data(a.parts().data(), a.parts().size_bytes()));
 }
 
-}  // namespace
+SENT_WHOLE(Failure, check, symptoms, input, members, first_member, ratio, limit, text)
+SENT_WHOLE(GpuState, sm_mhz, memory_mhz, busy, throttled)
+SENT_WHOLE(Sample, microseconds, gpu)
+SENT_WHOLE(Outcome, state, reason, failures, closest_check, ratio, limit, seconds, input_hash,
+           sample)
 
+namespace message {
+SENT_WHOLE(Setup, toolkit, symbols, bug_folders, lanes, inputs, gpu, workers)
+SENT_WHOLE(Assignment, position, id, alone, input, timed)
+SENT_WHOLE(VisibleGpu, name, bus)
+SENT_WHOLE(Loaded, environment, gpus)
+SENT_WHOLE(Refused, reason)
+SENT_WHOLE(Finished, position, outcome)
+SENT_WHOLE(Lost, error)
+template <class Archive>
+void serialize(Archive& /*archive*/, Ready& /*sent*/) {}
+}  // namespace message
+// NOLINTEND(misc-use-internal-linkage,bugprone-macro-parentheses)
+
+// A frame is its length, and then the messages of one call.
 void Channel::send(const std::vector<Message>& messages) {
-  std::vector<std::uint8_t> frames;
-  for (const Message& message : messages) {
-    const std::size_t start = frames.size();
-    frames.resize(start + sizeof(FrameHeader));
-    std::visit([&](const auto& body) { nlohmann::json::to_msgpack(body, frames); }, message);
-    const FrameHeader header{static_cast<std::uint32_t>(message.index()),
-                             static_cast<std::uint32_t>(frames.size() - start - sizeof header)};
-    std::memcpy(frames.data() + start, &header, sizeof header);
-  }
+  std::ostringstream stream;
+  std::uint64_t length = 0;
+  cereal::BinaryOutputArchive{stream}(length, messages);
+  std::string frame = std::move(stream).str();
+  length = frame.size();
+  std::memcpy(frame.data(), &length, sizeof length);
+
   const std::scoped_lock lock(sending_);
-  for (std::size_t sent = 0; sent < frames.size();) {
-    const ssize_t count = ::send(socket_, frames.data() + sent, frames.size() - sent, MSG_NOSIGNAL);
+  for (std::size_t sent = 0; sent < frame.size();) {
+    const ssize_t count = ::send(socket_, frame.data() + sent, frame.size() - sent, MSG_NOSIGNAL);
     if (count < 0 && errno != EINTR) return;
     sent += std::max<ssize_t>(count, 0);
   }
 }
 
 std::optional<std::vector<Message>> Channel::receive() {
-  std::array<std::uint8_t, 65536> chunk;
+  std::array<char, 1 << 18> chunk;
   const ssize_t count = TEMP_FAILURE_RETRY(recv(socket_, chunk.data(), chunk.size(), 0));
   if (count <= 0) return std::nullopt;
-  received_.insert(received_.end(), chunk.begin(), chunk.begin() + count);
+  received_.append(chunk.data(), count);
 
   std::vector<Message> messages;
-  auto next = received_.begin();
-  for (FrameHeader header{}; received_.end() - next >= Index{sizeof header};) {
-    std::memcpy(&header, &*next, sizeof header);
-    const auto body = next + sizeof header;
-    if (received_.end() - body < header.bytes) break;
-    next = body + header.bytes;
-    messages.push_back(decode_message(header.kind, nlohmann::json::from_msgpack(body, next)));
+  std::size_t next = 0;
+  for (std::uint64_t length = 0; received_.size() - next >= sizeof length; next += length) {
+    std::memcpy(&length, &received_[next], sizeof length);
+    if (received_.size() - next < length) break;
+    std::istringstream stream(received_.substr(next, length));
+    std::vector<Message> of_the_frame;
+    cereal::BinaryInputArchive{stream}(length, of_the_frame);
+    std::ranges::move(of_the_frame, std::back_inserter(messages));
   }
-  received_.erase(received_.begin(), next);
+  received_.erase(0, next);
   return messages;
 }
 

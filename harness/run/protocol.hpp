@@ -12,6 +12,7 @@ namespace cuconform {
 
 inline constexpr auto host_control = "host";
 inline constexpr int worker_socket = 3;
+inline constexpr int worker_board = 4;
 
 namespace message {
 
@@ -46,9 +47,6 @@ struct Ready {};
 struct Refused {
   std::string reason;
 };
-struct Started {
-  Index position = 0;
-};
 struct Finished {
   Index position = 0;
   Outcome outcome;
@@ -60,7 +58,7 @@ struct Lost {
 }  // namespace message
 
 using Message = std::variant<message::Setup, message::Assignment, message::Loaded, message::Ready,
-                             message::Refused, message::Started, message::Finished, message::Lost>;
+                             message::Refused, message::Finished, message::Lost>;
 
 // One end of a socket.
 class Channel {
@@ -75,7 +73,7 @@ class Channel {
  private:
   int socket_;
   std::mutex sending_;
-  std::vector<std::uint8_t> received_;
+  std::string received_;
 };
 
 }  // namespace cuconform

@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "harness/report/progress.hpp"
-
-#include "harness/triage/summary.hpp"
+#include "harness/triage/findings.hpp"
 
 namespace cuconform {
 namespace {
@@ -25,15 +24,15 @@ std::vector<Suspect> suspects_of(const Finding& finding) {
 
 // The passing cases of the same symbols that are nearest in size.
 std::vector<Probe> company_of(const Finding& finding, const CaseStore& store) {
-  std::multimap<double, std::string> nearest;
-  store.for_each_result([&](const CaseResult& result) {
-    if (result.verdict != Verdict::pass || !finding.symbols.contains(result.symbol)) return;
-    nearest.emplace(std::abs(std::log(result.size / finding.smallest[0].size)), result.id);
-    if (nearest.size() > most_company) nearest.erase(std::prev(nearest.end()));
-  });
+  std::multimap<double, CaseId> nearest;
+  for (const std::string& symbol : finding.symbols)
+    store.for_each_pass(symbol, [&](const CaseId& id) {
+      nearest.emplace(std::abs(std::log(id.size() / finding.smallest[0].size)), id);
+      if (nearest.size() > most_company) nearest.erase(std::prev(nearest.end()));
+    });
   std::vector<Probe> company;
   company.reserve(nearest.size());
-  for (const auto& [distance, id] : nearest) company.push_back({CaseId::parse(id)});
+  for (const auto& [distance, id] : nearest) company.push_back({id});
   return company;
 }
 
@@ -116,9 +115,9 @@ void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
 void retry_findings(CaseStore& store, const message::Setup& setup,
                     std::unique_ptr<WorkerProcess> worker, double timeout_seconds,
                     double seconds_for_all) {
-  const Summary summary(store);
+  const std::vector<Finding> findings = findings_in(store, WithTraits::no);
   std::vector<OpenFinding> open;
-  for (const Finding& finding : summary.findings) {
+  for (const Finding& finding : findings) {
     if (!was_executed(finding.verdict) || finding.smallest.empty()) continue;
     // It was blamed because it hung alone, and a GPU is not hung more often than need be. A known
     // crash ran alone too, and each further try would cost a worker.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "harness/report/progress.hpp"
 #include "harness/run/signals.hpp"
 
@@ -58,9 +60,9 @@ std::optional<StartedWorker> await_ready(WorkerProcess& worker) {
 
 StartedWorker start_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker) {
   for (int attempt = 1;; ++attempt) {
-    worker = std::make_unique<WorkerProcess>(setup);
+    if (!worker) worker = std::make_unique<WorkerProcess>(setup);
     if (auto started = await_ready(*worker)) return *std::move(started);
-    const WorkerProcess::Death death = worker->end();
+    const WorkerProcess::Death death = std::exchange(worker, nullptr)->end();
     stop_if_asked();
     if (!death.from_outside || attempt == most_killed_startups)
       throw CannotRun(fmt::format(

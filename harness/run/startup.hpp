@@ -12,8 +12,8 @@ struct StartedWorker {
   std::vector<message::VisibleGpu> gpus;
 };
 
-// Starts `worker` and waits until its lanes have their handles. No case's time limit applies to
-// that, since an old toolkit's first handle takes minutes. Throws CannotRun.
+// Starts `worker`, if it is null, and waits until its lanes have their handles. No case's time
+// limit applies to that, since an old toolkit's first handle takes minutes. Throws CannotRun.
 StartedWorker start_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker);
 // The same for a run that is under way, whose environment must not have changed.
 void restart_worker(const message::Setup& setup, std::unique_ptr<WorkerProcess>& worker,

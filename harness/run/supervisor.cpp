@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/run/expendable_workers.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/run/signals.hpp"
 
@@ -12,7 +13,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t assigned_a_lane = 16;
+constexpr std::size_t least_assigned_a_lane = 16;
+constexpr std::size_t most_assigned = 8192;
+constexpr std::size_t most_set_aside = 8192;
 // The kernel's out-of-memory killer looks like any other kill, but comes again for the same case.
 constexpr int kills_before_running_alone = 3;
 constexpr int kills_before_giving_up = 10;
@@ -21,7 +24,10 @@ constexpr int most_idle_deaths = 10;
 }  // namespace
 
 Supervisor::Supervisor(message::Setup setup, const KnownBugs& known)
-    : known_(known), posts_(1), first_(start_worker(setup, posts_.front().worker)) {
+    : known_(known),
+      posts_(1),
+      first_(start_worker(setup, posts_.front().worker)),
+      hazards_(known.bugs, environment().platform()) {
   posts_.front().setup = std::move(setup);
 }
 
@@ -73,28 +79,57 @@ std::unique_ptr<WorkerProcess> Supervisor::release_worker() {
 
 void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
   planned_ = store.planned();
+  do {
+    enough_set_aside_ = false;
+    run_on_lanes(store, timeout_seconds, progress);
+    run_deadly_cases(store, timeout_seconds, progress);
+  } while (enough_set_aside_);
+}
+
+void Supervisor::run_on_lanes(CaseStore& store, double timeout_seconds, Progress& progress) {
   for (auto next_look = Clock::now(); hand_out_and_wait(store);) {
     stop_if_asked();
     for (Post& post : posts_)
       if (!post.assigned.empty() && !take_messages(store, post)) recover(store, post, std::nullopt);
     const auto late = Clock::now() - next_look;
     if (late < 0s) continue;
-    for (Post& post : posts_) end_if_overdue(store, post, timeout_seconds, late > 1s ? late : 0s);
+    for (Post& post : posts_) {
+      end_if_overdue(store, post, timeout_seconds, late > 1s ? late : 0s);
+      // Enough work to outlast a slow commit, and too little to keep other GPUs waiting at the end.
+      post.window = std::min(std::exchange(post.finished, 0), most_assigned);
+    }
     store.commit();
     progress.show(store.counts());
     next_look = Clock::now() + 200ms;
   }
 }
 
+void Supervisor::run_deadly_cases(CaseStore& store, double timeout_seconds, Progress& progress) {
+  ExpendableWorkers workers(setup(), environment(), posts_.front().worker);
+  for (; !known_to_kill_.empty(); known_to_kill_.pop_front()) {
+    store.commit();
+    progress.show(store.counts());
+    Task& task = known_to_kill_.front();
+    task.gpu = setup().gpu;
+    Outcome outcome;
+    do outcome = workers.run(task.id, timeout_seconds, known_to_kill_.size() - 1);
+    while (Prober::was_killed(outcome) && may_try_again(store, task, "a signal"));
+    if (!Prober::was_killed(outcome)) settle(store, task, outcome);
+  }
+}
+
 // A job that was `stopped` for a while must not find its cases overdue when it goes on.
 void Supervisor::end_if_overdue(CaseStore& store, Post& post, double timeout_seconds,
                                 Clock::duration stopped) {
+  if (!post.worker) return;
   bool overdue = false;
-  for (auto& [position, task] : post.assigned)
-    if (std::optional<Clock::time_point>& started = task.started; started) {
-      *started += stopped;
-      overdue |= std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
-    }
+  for (const Index position : post.worker->in_flight()) {
+    const auto task = post.assigned.find(position);
+    if (task == post.assigned.end()) continue;
+    std::optional<Clock::time_point>& started = task->second.started;
+    started = started ? *started + stopped : Clock::now();
+    overdue |= std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
+  }
   if (overdue) recover(store, post, timeout_seconds);
 }
 
@@ -112,19 +147,23 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
   auto& assigned = post.assigned;
   // A short run must not go to the first GPU alone.
   const std::size_t fair_share = (planned_ + posts_.size() - 1) / posts_.size();
-  const std::size_t window = std::min(assigned_a_lane * post.setup.lanes, fair_share);
-  if (assigned.size() > window / 2 || (!assigned.empty() && assigned.begin()->second.alone)) return;
-  take_pending(store, window);
+  const std::size_t window =
+      std::min(std::max(least_assigned_a_lane * post.setup.lanes, post.window), fair_share);
+  if (assigned.size() > window - window / 4 - 1 ||
+      (!assigned.empty() && assigned.begin()->second.alone))
+    return;
+  take_pending(store, window - assigned.size());
 
-  // A case that must run alone waits until the lanes are empty, and goes before all others.
-  auto& queue = waiting_alone_.empty() ? waiting_ : waiting_alone_;
-  const std::size_t room = waiting_alone_.empty() ? window : 1;
+  // A case that must run alone waits until the lanes are empty.
+  auto& queue = waiting_.empty() ? waiting_alone_ : waiting_;
+  const std::size_t room = waiting_.empty() ? 1 : window;
   std::vector<Message> assignments;
+  assignments.reserve(std::min(queue.size(), room));
   for (; !queue.empty() && assigned.size() < room; queue.pop_front()) {
     Task& task = queue.front();
     task.gpu = post.setup.gpu;
     assignments.emplace_back(message::Assignment{task.position, task.id.text(), task.alone});
-    assigned.emplace(task.position, task);
+    assigned.emplace(task.position, std::move(task));
   }
   if (assignments.empty()) return;
   if (!post.worker) {
@@ -135,29 +174,27 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
 }
 
 void Supervisor::take_pending(CaseStore& store, std::size_t most) {
-  const Platform& platform = environment().platform();
-  while (waiting_.empty() && waiting_alone_.empty()) {
+  while (waiting_.empty()) {
+    enough_set_aside_ |= waiting_alone_.size() + known_to_kill_.size() >= most_set_aside;
+    if (enough_set_aside_) return;
     const auto pending = store.next_pending(most);
     if (pending.empty()) return;
     for (const auto& [position, text] : pending) {
-      const Task task{position, CaseId::parse(text)};
-      const bool hangs = bug_that_hangs(task.id, known_.bugs, platform) != nullptr;
-      if (hangs && !store.settings().allow_hangs)
+      Task task{position, CaseId::parse(text)};
+      if (!store.settings().allow_hangs && hazards_.bug_that_hangs(task.id))
         settle(store, task, {Outcome::State::held_back});
       else
-        requeue(task, hangs || known_to_kill(task.id, known_.bugs, platform));
+        (hazards_.may_kill(task.id) ? known_to_kill_ : waiting_).push_back(std::move(task));
     }
   }
 }
 
 bool Supervisor::take_messages(CaseStore& store, Post& post) {
-  const auto messages = post.worker->receive(0ms);
+  auto messages = post.worker->receive(0ms);
   if (!messages) return false;
-  for (const Message& message : *messages) {
-    if (const auto* started = std::get_if<message::Started>(&message))
-      post.assigned.at(started->position).started = Clock::now();
-    else if (const auto* finished = std::get_if<message::Finished>(&message))
-      finish(store, post, finished->position, finished->outcome);
+  for (Message& message : *messages) {
+    if (auto* finished = std::get_if<message::Finished>(&message))
+      finish(store, post, finished->position, std::move(finished->outcome));
     else if (const auto* lost = std::get_if<message::Lost>(&message))
       post.context_error = lost->error;
     else
@@ -179,14 +216,14 @@ void Supervisor::settle(CaseStore& store, const Task& task, const Outcome& outco
 }
 
 void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome outcome) {
-  Task task = std::move(post.assigned.at(position));
-  post.assigned.erase(position);
+  Task task = std::move(post.assigned.extract(position).mapped());
+  ++post.finished;
   post.idle_deaths = 0;
   // Lanes share the memory, and whatever a library keeps outside its handles.
   const bool refused = outcome.fails(status_check);
   if (!task.alone && post.setup.lanes > 1 &&
       (refused || outcome.state == Outcome::State::too_large)) {
-    if (refused) task.beside_others = std::move(outcome);
+    if (refused) task.beside_others = std::make_shared<Outcome>(std::move(outcome));
     requeue(std::move(task), true);
     return;
   }
@@ -199,14 +236,14 @@ void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome ou
 
 void Supervisor::recover(CaseStore& store, Post& post, std::optional<double> timeout_seconds) {
   const WorkerProcess::Death death = post.worker->end();
-  post.worker.reset();
+  const std::set<Index> on_lanes = std::exchange(post.worker, nullptr)->in_flight();
   const std::string context_error = std::exchange(post.context_error, {});
   const Failure failure = death.failure(context_error, timeout_seconds);
   const bool from_outside = death.from_outside && !timeout_seconds && context_error.empty();
 
   std::vector<Task> in_flight;
   for (auto& [position, task] : std::exchange(post.assigned, {})) {
-    if (task.started)
+    if (on_lanes.contains(position))
       in_flight.push_back(std::move(task));
     else
       requeue(std::move(task), false);
@@ -215,7 +252,9 @@ void Supervisor::recover(CaseStore& store, Post& post, std::optional<double> tim
     throw CannotRun(fmt::format("workers keep dying before they start a case ({})", death.cause));
 
   if (from_outside) {
-    retry_after_kill(store, std::move(in_flight), death.cause);
+    for (Task& task : in_flight)
+      if (may_try_again(store, task, death.cause))
+        requeue(task, task.kills >= kills_before_running_alone);
   } else if (in_flight.size() == 1 && in_flight[0].alone) {
     const Task& task = in_flight[0];
     const std::chrono::duration<double> ran = Clock::now() - task.started.value_or(Clock::now());
@@ -232,17 +271,13 @@ void Supervisor::recover(CaseStore& store, Post& post, std::optional<double> tim
   }
 }
 
-void Supervisor::retry_after_kill(CaseStore& store, std::vector<Task> in_flight,
-                                  const std::string& signal) {
-  for (Task& task : in_flight) {
-    if (++task.kills < kills_before_giving_up)
-      requeue(task, task.kills >= kills_before_running_alone);
-    else
-      settle(store, task,
-             {Outcome::State::error, fmt::format("the worker got {} each of the {} times that this "
-                                                 "case ran; is the job out of memory?",
-                                                 signal, task.kills)});
-  }
+bool Supervisor::may_try_again(CaseStore& store, Task& task, const std::string& signal) const {
+  if (++task.kills < kills_before_giving_up) return true;
+  settle(store, task,
+         {Outcome::State::error, fmt::format("the worker got {} each of the {} times that this "
+                                             "case ran; is the job out of memory?",
+                                             signal, task.kills)});
+  return false;
 }
 
 }  // namespace cuconform

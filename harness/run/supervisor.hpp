@@ -5,6 +5,7 @@
 #include "harness/report/progress.hpp"
 #include "harness/run/startup.hpp"
 #include "harness/store/case_store.hpp"
+#include "harness/triage/hazards.hpp"
 
 namespace cuconform {
 
@@ -34,8 +35,8 @@ class Supervisor {
     Index position;
     CaseId id;
     bool alone = false;
-    int kills = 0;                         // from outside, while it ran
-    std::optional<Outcome> beside_others;  // what it gave before it was run alone
+    int kills = 0;                           // from outside, while it ran
+    std::shared_ptr<Outcome> beside_others;  // what it gave before it was run alone
     std::optional<Clock::time_point> started;
     int gpu = 0;
   };
@@ -47,12 +48,16 @@ class Supervisor {
     std::map<Index, Task> assigned;
     std::string context_error;
     int idle_deaths = 0;
+    std::size_t finished = 0;  // since the last look
+    std::size_t window = 0;    // how many it may have beyond the least
   };
 
+  void run_on_lanes(CaseStore& store, double timeout_seconds, Progress& progress);
+  void run_deadly_cases(CaseStore& store, double timeout_seconds, Progress& progress);
   // False once no GPU has anything to do.
   bool hand_out_and_wait(CaseStore& store);
   void hand_out(CaseStore& store, Post& post);
-  // Until some case waits, or none is pending.
+  // Until some case waits for a lane, none is pending, or enough are set aside.
   void take_pending(CaseStore& store, std::size_t most);
   // False once the worker is gone.
   bool take_messages(CaseStore& store, Post& post);
@@ -60,18 +65,23 @@ class Supervisor {
                       Clock::duration stopped);
   void finish(CaseStore& store, Post& post, Index position, Outcome outcome);
   void requeue(Task task, bool alone);
+  // False if the case has been killed too often, and has its verdict.
+  bool may_try_again(CaseStore& store, Task& task, const std::string& signal) const;
   void settle(CaseStore& store, const Task& task, const Outcome& outcome) const;
   void recover(CaseStore& store, Post& post, std::optional<double> timeout_seconds);
-  void retry_after_kill(CaseStore& store, std::vector<Task> in_flight, const std::string& signal);
   // For a message, where several share the work: "GPU 2: ".
   std::string on_gpu(int gpu) const;
 
   const KnownBugs& known_;
   std::deque<Post> posts_;
   StartedWorker first_;
+  Hazards hazards_;
   std::size_t planned_ = 0;
   std::deque<Task> waiting_;
+  // Emptying the lanes for each of these would leave them idle for much of a run.
   std::deque<Task> waiting_alone_;
+  std::deque<Task> known_to_kill_;
+  bool enough_set_aside_ = false;
 };
 
 }  // namespace cuconform

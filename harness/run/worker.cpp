@@ -1,9 +1,11 @@
 #include "harness/run/worker.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <condition_variable>
+#include <future>
 #include <latch>
 #include <queue>
 #include <thread>
@@ -11,6 +13,7 @@
 #include "harness/cases/names.hpp"
 #include "harness/run/environment.hpp"
 #include "harness/run/lane.hpp"
+#include "harness/run/lane_board.hpp"
 #include "harness/run/protocol.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/toolkit/compatibility.hpp"
@@ -22,6 +25,16 @@ namespace {
 // The rest is for the libraries themselves, and for the buffers that idle lanes keep.
 constexpr double usable_host_memory = 0.5;
 constexpr double usable_device_memory = 0.8;
+
+// Passes travel together. One that a death takes with it is simply run again.
+constexpr std::chrono::milliseconds between_reports{2};
+
+// By default glibc gives large blocks back at once, and the lanes then queue for page faults.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+}
 
 // The libraries' own runtime works on the first GPU that it sees, whatever context is current.
 void hide_other_gpus(int gpu) {
@@ -52,7 +65,7 @@ class Worker {
 
   void serve() {
     for (int i = 0; i < lanes_; ++i)
-      std::thread([this] { or_leave(channel_, [this] { run_lane(); }); }).detach();
+      std::thread([this, i] { or_leave(channel_, [&] { run_lane(i); }); }).detach();
     lanes_ready_.wait();
     whole_budget_ = {
         Resources::of_this_process().memory * usable_host_memory / workers_,
@@ -95,10 +108,13 @@ class Worker {
     if (const Gpu& gpu = driver_->gpus().front(); has_dropped(release, gpu))
       throw CannotRun(fmt::format("CUDA {} no longer supports the {}; use an older toolkit",
                                   release.major_minor(), gpu.name));
+    auto context = std::async([this] { return std::make_unique<GpuContext>(*driver_); });
     for (const Symbol* symbol : symbols_)
       if (toolkit_->has(symbol->function.library())) toolkit_->load(symbol->function.library());
-    gpu_ = std::make_unique<GpuContext>(*driver_);
-    return Environment::of(*driver_, *toolkit_);
+    Environment environment = Environment::of(*driver_, *toolkit_);
+    gpu_ = context.get();
+    gpu_->use_in_this_thread();
+    return environment;
   }
 
   message::Assignment next_assignment() {
@@ -109,23 +125,39 @@ class Worker {
     return assignment;
   }
 
-  void run_lane() {
+  void report(message::Finished finished) {
+    const bool failed = !finished.outcome.failures.empty();
+    std::vector<Message> due;
+    {
+      const std::scoped_lock lock(mutex_);
+      unreported_.emplace_back(std::move(finished));
+      const auto now = std::chrono::steady_clock::now();
+      if (!failed && !queue_.empty() && now < next_report_) return;
+      next_report_ = now + between_reports;
+      due.swap(unreported_);
+    }
+    channel_.send(due);
+  }
+
+  void run_lane(int number) {
     Lane lane =
         gpu_ ? Lane(*gpu_, driver_->gpus().front().bus, *toolkit_, versions_, symbols_) : Lane();
     lanes_ready_.count_down();
     while (true) {
       const message::Assignment assignment = next_assignment();
       const double share = assignment.alone ? 1 : 1.0 / lanes_;
-      channel_.send({message::Started{assignment.position}});
+      board_.start(number, assignment.position);
       const CaseId id = CaseId::parse(assignment.id);
       Outcome outcome =
           lane.run(id, assignment.input.empty() ? known_.inputs.find(id) : &assignment.input,
                    {whole_budget_.host * share, whole_budget_.device * share}, assignment.timed);
-      channel_.send({message::Finished{assignment.position, std::move(outcome)}});
+      report({assignment.position, std::move(outcome)});
+      board_.stop(number);
     }
   }
 
   Channel& channel_;
+  LaneBoard board_{worker_board};
   KnownBugs known_;
   std::vector<const Symbol*> symbols_;
   std::unique_ptr<Driver> driver_;
@@ -139,12 +171,15 @@ class Worker {
   std::mutex mutex_;
   std::condition_variable work_arrived_;
   std::queue<message::Assignment> queue_;
+  std::vector<Message> unreported_;
+  std::chrono::steady_clock::time_point next_report_;
 };
 
 }  // namespace
 
 void serve_as_worker() {
   lapack::use_one_thread();
+  keep_freed_memory();
   Channel channel(worker_socket);
   std::optional<Worker> worker;  // outlives an exception, as its lanes do
   Worker::or_leave(channel, [&] {

@@ -33,7 +33,7 @@ std::string signal_name(int number) {
   return names.contains(number) ? names.at(number) : fmt::format("signal-{}", number);
 }
 
-[[noreturn]] void become_worker(pid_t supervisor, int socket, int output) {
+[[noreturn]] void become_worker(pid_t supervisor, int socket, int output, int board) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != supervisor) _exit(cannot_run);
   // Ctrl-C is for the supervisor, which then ends the worker in good order.
@@ -43,8 +43,11 @@ std::string signal_name(int number) {
   setrlimit(RLIMIT_CORE, &no_core);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
-  dup2(socket, worker_socket);
-  fcntl(worker_socket, F_SETFD, 0);
+  for (const auto& [descriptor, number] :
+       {std::pair(socket, worker_socket), {board, worker_board}}) {
+    dup2(descriptor, number);
+    fcntl(number, F_SETFD, 0);
+  }
   execl("/proc/self/exe", "cuconform", worker_command, nullptr);
   _exit(cannot_run);
 }
@@ -62,7 +65,7 @@ WorkerProcess::WorkerProcess(const message::Setup& setup) {
   const pid_t supervisor = getpid();
   pid_ = fork();
   if (pid_ < 0) cannot_start();
-  if (pid_ == 0) become_worker(supervisor, socket_.theirs, output_.theirs);
+  if (pid_ == 0) become_worker(supervisor, socket_.theirs, output_.theirs, board_.descriptor());
   close(socket_.theirs);
   close(output_.theirs);
   send({setup});

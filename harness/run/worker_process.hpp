@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "harness/run/lane_board.hpp"
 #include "harness/run/protocol.hpp"
 
 namespace cuconform {
@@ -19,6 +20,8 @@ class WorkerProcess {
   void send(const std::vector<Message>& messages) { channel_.send(messages); }
   // What arrives within the time, or before a signal; nothing once the worker is gone.
   std::optional<std::vector<Message>> receive(std::chrono::milliseconds patience);
+  // The cases that its lanes are at, or were at when it died.
+  std::set<Index> in_flight() const { return board_.in_flight(); }
 
   // Until one of them has something to receive.
   static void wait_for_any(const std::vector<const WorkerProcess*>& workers,
@@ -46,6 +49,7 @@ class WorkerProcess {
   Ends socket_;
   Ends output_;
   Channel channel_{socket_.ours};
+  LaneBoard board_;
   pid_t pid_ = 0;
   std::string last_output_;
 };

@@ -47,22 +47,40 @@ constexpr auto later_tables = R"(
                             PRIMARY KEY (position, round));
 )";
 
-// From a row of the view `cases`.
+// From a row of the view `cases`. The result's strings keep their memory.
+void read_result(const Statement& row, CaseResult& result) {
+  const std::string_view id = row.text_view(1);
+  result.id = id;
+  result.symbol = id.substr(0, id.find('/'));
+  result.family = row.text_view(2);
+  result.verdict = verdict_named(row.text_view(3));
+  result.check = row.text_view(4);
+  result.ratio = row.real(5);
+  result.limit = row.real(6);
+  result.seconds = row.real(7);
+  result.input_hash = row.text_view(8);
+  result.bug = row.text_view(9);
+  result.unconfirmed = row.integer(10) != 0;
+  result.message = row.text_view(11);
+  result.size = row.real(12);
+}
+
 CaseResult result_in(const Statement& row) {
-  const std::string id = row.text(1);
-  return {id,
-          id.substr(0, id.find('/')),
-          row.text(2),
-          verdict_named(row.text(3)),
-          row.text(4),
-          row.real(5),
-          row.real(6),
-          row.real(7),
-          row.text(8),
-          row.text(9),
-          row.integer(10) != 0,
-          row.text(11),
-          row.real(12)};
+  CaseResult result;
+  read_result(row, result);
+  return result;
+}
+
+// A page at a time, holding no lock in between: a slow reader must not stall a run.
+void for_each_row_of(Statement page_after, const CaseStore::Visit& visit) {
+  std::vector<CaseResult> page;
+  for (Index position = 0, rows = 1; rows > 0;) {
+    for (page_after.with(position), rows = 0; page_after.next(); ++rows) {
+      position = page_after.integer(0);
+      read_result(page_after, rows < std::ssize(page) ? page[rows] : page.emplace_back());
+    }
+    std::for_each_n(page.begin(), rows, visit);
+  }
 }
 
 RunSettings settings_from(const std::string& text) {
@@ -96,8 +114,7 @@ Database new_store(const std::filesystem::path& run_folder, const RunSettings& s
   database.execute(store_schema);
   database.execute(fmt::format(later_tables, "").c_str());
   database.prepare("INSERT INTO run VALUES (?, ?, 0)")
-      .with(json_text(nlohmann::json(settings)), environment.json())
-      .next();
+      .run(json_text(nlohmann::json(settings)), environment.json());
   return database;
 }
 
@@ -139,8 +156,11 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   Statement time =
       database.prepare("INSERT OR IGNORE INTO timed SELECT position FROM plan WHERE id = ?");
   plan([&](const PlannedCase& each) {
-    (each.position ? place.with(*each.position, each.id) : append.with(each.id)).next();
-    if (each.timed) time.with(each.id).next();
+    if (each.position)
+      place.run(*each.position, each.id);
+    else
+      append.run(each.id);
+    if (each.timed) time.run(each.id);
   });
   database.execute("COMMIT");
 }
@@ -151,7 +171,7 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   const Database database = new_store(run_folder, settings, environment);
   database.execute("COMMIT");
   for (const auto& shard : shards) {
-    database.prepare("ATTACH ? AS shard").with(absolute(shard / "cases.db").string()).next();
+    database.prepare("ATTACH ? AS shard").run(absolute(shard / "cases.db").string());
     database.execute("BEGIN; UPDATE run SET seconds = seconds + (SELECT seconds FROM shard.run)");
     for (Statement table = database.prepare("SELECT name FROM shard.sqlite_master WHERE type = "
                                             "'table' AND name != 'run' AND name IN "
@@ -179,7 +199,7 @@ CaseStore::CaseStore(Database database)
       insert_result_(
           database_.prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
   for (Statement row = database_.prepare("SELECT verdict FROM results"); row.next();)
-    ++counts_[verdict_named(row.text(0))];
+    ++counts_[verdict_named(row.text_view(0))];
 }
 
 Index CaseStore::planned() const {
@@ -191,19 +211,27 @@ double CaseStore::seconds() const {
 }
 
 std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t most) {
-  // Going over the plan several times makes every stretch of a run a fair sample of it, so that
-  // the time left can be told.
+  // Going over the plan several times, a stretch here and there, makes every part of a run a fair
+  // sample of it, so that the time left can be told.
   constexpr Index passes = 8;
+  const Index last = single_row(database_, "SELECT max(position) FROM plan").integer(0);
+  const Index stretch = last / 4096 + 1;
   Statement row = database_.prepare(
       "SELECT position, id FROM plan LEFT JOIN results USING (position) "
-      "WHERE position > ? AND position % ? = ? AND verdict IS NULL ORDER BY position");
+      "WHERE position >= ? AND position < ? AND verdict IS NULL ORDER BY position");
   std::vector<std::pair<Index, std::string>> pending;
-  for (; pass_ < passes; ++pass_, last_handed_out_ = 0)
-    for (row.with(last_handed_out_, passes, pass_); row.next();) {
-      last_handed_out_ = row.integer(0);
-      pending.emplace_back(last_handed_out_, row.text(1));
-      if (pending.size() == most) return pending;
+  while (pass_ < passes) {
+    const Index end = (next_position_ / stretch + 1) * stretch;
+    for (row.with(next_position_, end); row.next();) {
+      if (pending.size() == most) {
+        next_position_ = row.integer(0);
+        return pending;
+      }
+      pending.emplace_back(row.integer(0), row.text(1));
     }
+    next_position_ = end + (passes - 1) * stretch;
+    if (next_position_ > last) next_position_ = ++pass_ * stretch;
+  }
   return pending;
 }
 
@@ -213,69 +241,68 @@ void CaseStore::begin() {
 
 void CaseStore::add(Index position, const CaseResult& result) {
   begin();
-  insert_result_
-      .with(position, result.family, name_of(result.verdict), result.check, result.ratio,
-            result.limit, result.seconds, result.input_hash, result.bug,
-            static_cast<Index>(result.unconfirmed), result.message, result.size)
-      .next();
+  insert_result_.run(position, result.family, name_of(result.verdict), result.check, result.ratio,
+                     result.limit, result.seconds, result.input_hash, result.bug,
+                     static_cast<Index>(result.unconfirmed), result.message, result.size);
   for (const std::string& bug : result.bugs_seen)
-    database_.prepare("INSERT OR IGNORE INTO bugs_seen VALUES (?)").with(bug).next();
+    database_.prepare("INSERT OR IGNORE INTO bugs_seen VALUES (?)").run(bug);
   if (fails_the_run(result.verdict, false))
     for (const Failure& failure : result.unexcused)
       database_.prepare("INSERT INTO failures VALUES (?, ?, ?)")
-          .with(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")))
-          .next();
+          .run(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")));
   ++counts_[result.verdict];
 }
 
 void CaseStore::add_node(const std::string& name, const std::vector<std::string>& gpus) {
   begin();
   for (const std::string& gpu : gpus.empty() ? std::vector{std::string()} : gpus)
-    database_.prepare("INSERT OR IGNORE INTO nodes VALUES (?, ?)").with(name, gpu).next();
+    database_.prepare("INSERT OR IGNORE INTO nodes VALUES (?, ?)").run(name, gpu);
 }
 
 void CaseStore::add(const Death& death) {
   begin();
   database_.prepare("INSERT INTO deaths VALUES (?, ?, ?)")
-      .with(death.check, death.message, fmt::format("{}", fmt::join(death.cases, " ")))
-      .next();
+      .run(death.check, death.message, fmt::format("{}", fmt::join(death.cases, " ")));
 }
 
 void CaseStore::add(const std::string& example, const Repeats& repeats) {
   begin();
   const auto& [alone, fresh, beside] = repeats;
   database_.prepare("INSERT OR REPLACE INTO repeats VALUES (?, ?, ?, ?, ?, ?, ?)")
-      .with(example, alone.failed, alone.tries, fresh.failed, fresh.tries, beside.failed,
-            beside.tries)
-      .next();
+      .run(example, alone.failed, alone.tries, fresh.failed, fresh.tries, beside.failed,
+           beside.tries);
 }
 
 void CaseStore::commit() {
   if (!database_.in_transaction()) return;
   const auto now = std::chrono::steady_clock::now();
   database_.prepare("UPDATE run SET seconds = seconds + ?")
-      .with(std::chrono::duration<double>(now - std::exchange(last_commit_, now)).count())
-      .next();
+      .run(std::chrono::duration<double>(now - std::exchange(last_commit_, now)).count());
   database_.execute("COMMIT");
 }
 
-void CaseStore::for_each_result(const std::function<void(const CaseResult&)>& visit) const {
-  // A page at a time, holding no lock in between: a slow reader must not stall a run.
-  Statement row =
-      database_.prepare("SELECT * FROM cases WHERE position > ? ORDER BY position LIMIT 1000");
-  std::vector<CaseResult> page;
-  Index position = 0;
-  do {
-    page.clear();
-    for (row.with(position); row.next();) {
-      position = row.integer(0);
-      page.push_back(result_in(row));
-    }
-    std::ranges::for_each(page, visit);
-  } while (!page.empty());
+void CaseStore::for_each_result(const Visit& visit) const {
+  for_each_row_of(
+      database_.prepare("SELECT * FROM cases WHERE position > ? ORDER BY position LIMIT 1000"),
+      visit);
 }
 
-void CaseStore::for_each_failure(const std::function<void(const CaseResult&)>& visit) const {
+void CaseStore::for_each_but_passes(const Visit& visit) const {
+  if (counts_[Verdict::pass] == counts_.total()) return;
+  for_each_row_of(database_.prepare("SELECT * FROM cases WHERE position > ? AND verdict != 'pass' "
+                                    "ORDER BY position LIMIT 1000"),
+                  visit);
+}
+
+void CaseStore::for_each_pass(const std::string& symbol,
+                              const std::function<void(const CaseId&)>& visit) const {
+  // '0' comes right after '/', and a symbol without axes is an id by itself.
+  Statement row = database_.prepare(
+      "SELECT id FROM cases WHERE id >= ?1 AND id < ?1 || '0' AND verdict = 'pass'");
+  for (row.with(symbol); row.next();) visit(CaseId::parse(row.text(0)));
+}
+
+void CaseStore::for_each_failure(const Visit& visit) const {
   Statement failure =
       database_.prepare("SELECT DISTINCT check_name, symptoms FROM failures WHERE position = ?");
   for (Statement row = database_.prepare(

@@ -87,15 +87,19 @@ class CaseStore {
   // Makes what was added durable, with the time spent since the store was opened.
   void commit();
 
+  using Visit = std::function<void(const CaseResult&)>;
   // In the order of the plan.
-  void for_each_result(const std::function<void(const CaseResult&)>& visit) const;
+  void for_each_result(const Visit& visit) const;
+  void for_each_but_passes(const Visit& visit) const;
+  void for_each_pass(const std::string& symbol,
+                     const std::function<void(const CaseId&)>& visit) const;
   std::optional<CaseResult> result_of(const std::string& id) const;
   std::vector<Death> deaths() const;
   std::optional<Repeats> repeats_of(const std::string& example) const;
   std::set<std::string> bugs_seen() const;
   std::map<std::string, std::vector<std::string>> nodes() const;
   // Those that are `fail`, `crash` or `timeout`, each with what is unexcused in it.
-  void for_each_failure(const std::function<void(const CaseResult&)>& visit) const;
+  void for_each_failure(const Visit& visit) const;
 
   // The timed cases that have passed and have no sample of this round, the slowest first.
   std::vector<std::pair<Index, std::string>> points_to_time(Index round) const;
@@ -116,7 +120,7 @@ class CaseStore {
   Statement insert_result_;
   Counts counts_;
   Index pass_ = 0;
-  Index last_handed_out_ = 0;
+  Index next_position_ = 0;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();
 };
 

@@ -32,7 +32,8 @@ void Statement::bind(int position, double value) {
 
 void Statement::bind(int position, std::string_view value) {
   sqlite3_bind_text64(statement_.get(), position, value.empty() ? "" : value.data(), value.size(),
-                      SQLITE_TRANSIENT, SQLITE_UTF8);  // NOLINT(performance-no-int-to-ptr)
+                      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+                      text_ == Text::copied ? SQLITE_TRANSIENT : SQLITE_STATIC, SQLITE_UTF8);
 }
 
 bool Statement::next() {
@@ -51,23 +52,27 @@ double Statement::real(int column) const {
   return sqlite3_column_double(statement_.get(), column);
 }
 
-std::string Statement::text(int column) const {
-  const auto* text = sqlite3_column_text(statement_.get(), column);
-  return text ? reinterpret_cast<const char*>(text) : "";
+std::string_view Statement::text_view(int column) const {
+  // As a blob it needs no closing zero, and so no copy.
+  const auto* text = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  return {text, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
 }
 
 // Opened for writing where that is allowed, so that even a reader can undo a killed run's last,
 // half-written transaction.
 Database::Database(const std::filesystem::path& file, bool create)
     : database_(nullptr, sqlite3_close) {
+  // Counting takes a lock for each allocation.
+  [[maybe_unused]] static const int uncounted = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* opened = nullptr;
-  const int status =
-      sqlite3_open_v2(absolute(file).c_str(), &opened,
-                      SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+  const int status = sqlite3_open_v2(
+      absolute(file).c_str(), &opened,
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
   database_.reset(opened);
   if (status != SQLITE_OK)
     throw StoreError(fmt::format("{}: {}", file.string(), sqlite3_errstr(status)));
   sqlite3_busy_timeout(opened, 60'000);
+  if (create) execute("PRAGMA page_size = 16384");
 }
 
 void Database::execute(const char* sql) const {

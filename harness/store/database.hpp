@@ -25,23 +25,37 @@ class Statement {
   // Starts it afresh with these parameters.
   template <class... Values>
   Statement& with(const Values&... values) {
-    reset();
-    [[maybe_unused]] int position = 0;
-    (bind(++position, values), ...);
-    return *this;
+    return bound(Text::copied, values...);
+  }
+  // For one that gives no rows. It spares the copies of text, which is done with before it ends.
+  template <class... Values>
+  void run(const Values&... values) {
+    bound(Text::borrowed, values...).next();
   }
   // Runs it, and says whether there is a row to read.
   bool next();
   Index integer(int column) const;
   double real(int column) const;  // SQLite keeps NaN as NULL
-  std::string text(int column) const;
+  std::string text(int column) const { return std::string(text_view(column)); }
+  // Until the next row.
+  std::string_view text_view(int column) const;
 
  private:
+  enum class Text { copied, borrowed };
+  template <class... Values>
+  Statement& bound(Text text, const Values&... values) {
+    reset();
+    text_ = text;
+    [[maybe_unused]] int position = 0;
+    (bind(++position, values), ...);
+    return *this;
+  }
   void reset();
   void bind(int position, Index value);
   void bind(int position, double value);
   void bind(int position, std::string_view value);
 
+  Text text_ = Text::copied;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
 

@@ -201,6 +201,12 @@ std::set<std::string> KnownBug::symbols() const {
   return names;
 }
 
+std::optional<KnownBug::Standing> KnownBug::standing_on(const Platform& platform) const {
+  const auto version = platform.versions.find(library);
+  if (version == platform.versions.end()) return std::nullopt;
+  return standing({version->second, platform.gpu});
+}
+
 bool KnownBug::covers(const CaseId& case_id) const {
   return std::ranges::any_of(triggers,
                              [&](const Trigger& trigger) { return trigger.covers(case_id); });

@@ -8,6 +8,13 @@
 
 namespace cuconform {
 
+// What known bugs depend on. The host control has no library versions, so no bug applies to it.
+struct Platform {
+  bool control = false;
+  std::string gpu;
+  std::map<Library, Version> versions;
+};
+
 // One way in which a bug shows: on these symbols and arguments, in these checks.
 class Trigger {
  public:
@@ -68,6 +75,8 @@ struct KnownBug {
   bool hangs = false;      // a GPU, so that its cases are opt-in
 
   Standing standing(const Sighting& here) const;
+  // Nothing if the platform lacks its library.
+  std::optional<Standing> standing_on(const Platform& platform) const;
   // From the version alone, whatever the GPU.
   Expectation expectation(Version version) const;
   std::set<std::string> symbols() const;

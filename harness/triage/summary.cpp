@@ -10,14 +10,6 @@
 namespace cuconform {
 namespace {
 
-// By size, then by how many options are set.
-bool is_smaller(const CaseResult& a, const CaseResult& b) {
-  const auto measure = [](const CaseResult& result) {
-    return std::tuple(result.size, std::ranges::count(result.id, ','), std::string_view(result.id));
-  };
-  return measure(a) < measure(b);
-}
-
 void add_to_symbol(SymbolSummary& symbol, const CaseResult& result) {
   symbol.family = result.family;
   ++symbol.counts[result.verdict];
@@ -34,82 +26,6 @@ void add_to_symbol(SymbolSummary& symbol, const CaseResult& result) {
   }
   CaseResult& example = symbol.examples.try_emplace(result.verdict, result).first->second;
   if (is_smaller(result, example)) example = result;
-}
-
-class FindingGroups {
- public:
-  void add(const CaseResult& result) {
-    if (result.verdict == Verdict::pass || result.verdict == Verdict::unavailable) return;
-    // A known bug is one finding, whichever of its checks failed first.
-    const std::string check = result.verdict == Verdict::known ? "" : result.check;
-    Group& group = groups_[{result.verdict, result.family, result.bug, check}];
-    group.cases.push_back(CaseId::parse(result.id));
-    group.symbols.insert(result.symbol);
-    auto& smallest = group.smallest;
-    smallest.insert(std::ranges::upper_bound(smallest, result, is_smaller), result);
-    if (smallest.size() > smallest_kept) smallest.pop_back();
-  }
-
-  void append_to(std::vector<Finding>& findings, const CaseStore& store) const {
-    if (groups_.empty()) return;
-    std::map<std::string, std::vector<CaseId>> passes;
-    for (const auto& [key, group] : groups_)
-      for (const std::string& symbol : group.symbols) passes.try_emplace(symbol);
-    store.for_each_result([&](const CaseResult& result) {
-      if (result.verdict == Verdict::pass && passes.contains(result.symbol))
-        passes[result.symbol].push_back(CaseId::parse(result.id));
-    });
-    for (const auto& [key, group] : groups_) {
-      std::vector<const CaseId*> passing;
-      for (const std::string& symbol : group.symbols)
-        for (const CaseId& id : passes[symbol]) passing.push_back(&id);
-      const CaseResult& example = group.smallest.front();
-      findings.push_back({example.family,
-                          example.verdict,
-                          example.check,
-                          example.bug,
-                          example.unconfirmed,
-                          group.symbols,
-                          std::ssize(group.cases),
-                          example.id,
-                          example.message,
-                          {},
-                          shared_traits(group.cases, passing),
-                          store.repeats_of(example.id),
-                          group.smallest});
-    }
-  }
-
- private:
-  static constexpr std::size_t smallest_kept = 5;
-  struct Group {
-    std::vector<CaseId> cases;
-    std::set<std::string> symbols;
-    std::vector<CaseResult> smallest;
-  };
-  std::map<std::tuple<Verdict, std::string, std::string, std::string>, Group> groups_;
-};
-
-// Nothing if one of its cases took the blame, or may still do so.
-std::optional<Finding> unexplained(const Death& death, const CaseStore& store) {
-  Finding finding{
-      .family = worker_family,
-      .verdict = store.environment().platform().control ? Verdict::error : Verdict::crash,
-      .check = death.check,
-      .cases = std::ssize(death.cases),
-      .message = death.message + "; no case that was in flight repeats it alone",
-      .in_flight = death.cases,
-      .repeats = Repeats{.alone = {0, std::ssize(death.cases)}}};
-  std::optional<CaseResult> smallest;
-  for (const std::string& id : death.cases) {
-    const auto result = store.result_of(id);
-    if (!result || result->check == crash_check || result->check == timeout_check)
-      return std::nullopt;
-    finding.symbols.insert(result->symbol);
-    if (!smallest || is_smaller(*result, *smallest)) smallest = result;
-  }
-  if (smallest) finding.example = smallest->id;
-  return finding;
 }
 
 std::string_view bug_state(const std::string& bug, const std::vector<std::string>& pinned,
@@ -131,6 +47,7 @@ Summary::Summary(const CaseStore& store)
       environment(store.environment()),
       planned(store.planned()),
       seconds(store.seconds()),
+      findings(findings_in(store, WithTraits::yes)),
       nodes(store.nodes()),
       timings(store.timings()),
       untimed(store.untimed_points()),
@@ -140,16 +57,11 @@ Summary::Summary(const CaseStore& store)
     timing.flops = work.flops;
     timing.bytes = work.bytes;
   }
-  FindingGroups groups;
   store.for_each_result([&](const CaseResult& result) {
     ++counts[result.verdict];
     add_to_symbol(symbols[result.symbol], result);
-    groups.add(result);
   });
   for (const auto& [name, symbol] : symbols) input_hash += symbol.input_hash;
-  for (const Death& death : store.deaths())
-    if (auto finding = unexplained(death, store)) findings.push_back(*std::move(finding));
-  groups.append_to(findings, store);
   for (const auto& [bug, pinned] : settings.pinned) known_bugs[bug] = bug_state(bug, pinned, store);
 }
 

@@ -1,31 +1,9 @@
 // A run boiled down: counts, findings and the state of each known bug.
 #pragma once
 
-#include "harness/store/case_store.hpp"
-#include "harness/triage/shared_traits.hpp"
+#include "harness/triage/findings.hpp"
 
 namespace cuconform {
-
-// The cases of one family that went wrong in the same way.
-struct Finding {
-  std::string family;
-  Verdict verdict = Verdict::fail;
-  std::string check;
-  std::string bug;
-  bool unconfirmed = false;
-  std::set<std::string> symbols;
-  Index cases = 0;
-  std::string example;  // the smallest
-  std::string message;
-  // Of a death that none of them repeats alone.
-  std::vector<std::string> in_flight;
-  SharedTraits shared;
-  std::optional<Repeats> repeats;    // if it was tried again
-  std::vector<CaseResult> smallest;  // a few, to try again
-};
-
-// The family of such a finding.
-inline constexpr auto worker_family = "worker";
 
 struct SymbolSummary {
   std::string family;
@@ -53,7 +31,7 @@ struct Summary {
   Counts counts;
   std::uint64_t input_hash = 0;
   std::map<std::string, SymbolSummary> symbols;
-  std::vector<Finding> findings;                       // those that fail the run come first
+  std::vector<Finding> findings;
   std::map<std::string, std::string_view> known_bugs;  // "present", "absent" or "not-run"
   std::map<std::string, std::vector<std::string>> nodes;
   std::vector<Timing> timings;

@@ -5,21 +5,12 @@
 #include <algorithm>
 
 #include "harness/cases/names.hpp"
+#include "harness/triage/hazards.hpp"
 
 namespace cuconform {
 namespace {
 
 using Standing = KnownBug::Standing;
-
-std::optional<Standing> standing_on(const KnownBug& bug, const Platform& platform) {
-  const auto version = platform.versions.find(bug.library);
-  if (version == platform.versions.end()) return std::nullopt;
-  return bug.standing({version->second, platform.gpu});
-}
-
-bool may_be_on(const KnownBug& bug, const Platform& platform) {
-  return standing_on(bug, platform).value_or(Standing::fixed) != Standing::fixed;
-}
 
 struct Explanation {
   const Failure* failure;
@@ -33,9 +24,8 @@ Explanation explain(const CaseId& id, const Failure& failure, const std::vector<
                     const Platform& platform) {
   Explanation best{&failure};
   for (const KnownBug& bug : bugs) {
-    const auto standing = standing_on(bug, platform);
-    if (standing && bug.matches(id, failure) && (!best.bug || *standing < best.standing))
-      best = {&failure, &bug, *standing};
+    const auto standing = bug.matches(id, failure) ? bug.standing_on(platform) : std::nullopt;
+    if (standing && (!best.bug || *standing < best.standing)) best = {&failure, &bug, *standing};
   }
   return best;
 }
@@ -114,29 +104,11 @@ CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<Kno
   else if (outcome.state == Outcome::State::error)
     result.verdict = Verdict::error;
   else if (outcome.state == Outcome::State::held_back)
-    judge_held_back(result, *bug_that_hangs(id, bugs, platform));
+    judge_held_back(result, *Hazards(bugs, platform).bug_that_hangs(id));
   else if (!outcome.failures.empty())
     judge_failures(result, id, outcome, bugs, platform);
   if (outcome.state == Outcome::State::beyond_lapack) result.check = beyond_lapack_check;
   return result;
-}
-
-bool known_to_kill(const CaseId& id, const std::vector<KnownBug>& bugs, const Platform& platform) {
-  return std::ranges::any_of(bugs, [&](const KnownBug& bug) {
-    return std::ranges::any_of(bug.triggers,
-                               [&](const Trigger& trigger) {
-                                 return trigger.covers(id) && trigger.kills_the_worker();
-                               }) &&
-           may_be_on(bug, platform);
-  });
-}
-
-const KnownBug* bug_that_hangs(const CaseId& id, const std::vector<KnownBug>& bugs,
-                               const Platform& platform) {
-  const auto found = std::ranges::find_if(bugs, [&](const KnownBug& bug) {
-    return bug.hangs && bug.covers(id) && may_be_on(bug, platform);
-  });
-  return found == bugs.end() ? nullptr : &*found;
 }
 
 }  // namespace cuconform

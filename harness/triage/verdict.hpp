@@ -29,13 +29,6 @@ constexpr bool fails_the_run(Verdict verdict, bool strict) {
   return verdict != Verdict::pass && was_executed(verdict);
 }
 
-// What known bugs depend on. The host control has no library versions, so no bug applies to it.
-struct Platform {
-  bool control = false;
-  std::string gpu;
-  std::map<Library, Version> versions;
-};
-
 struct CaseResult {
   std::string id;
   std::string symbol;
@@ -56,11 +49,5 @@ struct CaseResult {
 
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform);
-
-bool known_to_kill(const CaseId& id, const std::vector<KnownBug>& bugs, const Platform& platform);
-
-// The known bug that makes this case opt-in here; null if there is none.
-const KnownBug* bug_that_hangs(const CaseId& id, const std::vector<KnownBug>& bugs,
-                               const Platform& platform);
 
 }  // namespace cuconform

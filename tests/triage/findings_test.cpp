@@ -16,17 +16,13 @@ std::string shared_by(const std::string& symbol, const std::vector<Words>& axes,
       for (const std::string& value : values) longer.push_back(id + value + ',');
     ids = longer;
   }
-  std::vector<CaseId> failing;
-  std::deque<CaseId> passing;
-  std::vector<const CaseId*> passes;
-  for (const std::string& text : ids) {
-    const CaseId id = CaseId::parse(text);
-    if (fails(id))
-      failing.push_back(id);
-    else
-      passes.push_back(&passing.emplace_back(id));
-  }
-  return shared_traits(failing, passes).text();
+  FailingCases failing;
+  for (const std::string& text : ids)
+    if (const CaseId id = CaseId::parse(text); fails(id)) failing.add(id);
+  TraitSearch search(failing);
+  for (const std::string& text : ids)
+    if (const CaseId id = CaseId::parse(text); !fails(id)) search.add_passing(id);
+  return search.result().text();
 }
 
 Words up_to(const std::string& axis, int last) {

@@ -1,0 +1,31 @@
+#include "harness/triage/hazards.hpp"
+
+namespace cuconform {
+
+Hazards::Hazards(const std::vector<KnownBug>& bugs, const Platform& platform) {
+  for (const KnownBug& bug : bugs) {
+    if (bug.standing_on(platform).value_or(KnownBug::Standing::fixed) == KnownBug::Standing::fixed)
+      continue;
+    for (const Trigger& trigger : bug.triggers) {
+      if (!bug.hangs && !trigger.kills_the_worker()) continue;
+      for (const std::string& name : trigger.symbols()) {
+        killing_.emplace(&symbol_named(name), &trigger);
+        if (bug.hangs) hanging_.emplace(&symbol_named(name), &bug);
+      }
+    }
+  }
+}
+
+bool Hazards::may_kill(const CaseId& id) const {
+  const auto [first, end] = killing_.equal_range(&id.symbol());
+  return std::any_of(first, end, [&](const auto& each) { return each.second->covers(id); });
+}
+
+const KnownBug* Hazards::bug_that_hangs(const CaseId& id) const {
+  const auto [first, end] = hanging_.equal_range(&id.symbol());
+  const auto found =
+      std::find_if(first, end, [&](const auto& each) { return each.second->covers(id); });
+  return found == end ? nullptr : found->second;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/triage/known_bugs.hpp"
+
+namespace cuconform {
+
+// The known bugs that can kill a worker or hang the GPU on one platform.
+class Hazards {
+ public:
+  Hazards(const std::vector<KnownBug>& bugs, const Platform& platform);
+
+  bool may_kill(const CaseId& id) const;
+  // The bug that makes this case opt-in; null if there is none.
+  const KnownBug* bug_that_hangs(const CaseId& id) const;
+
+ private:
+  // By symbol, since they are asked of every case.
+  std::multimap<const Symbol*, const Trigger*> killing_;
+  std::multimap<const Symbol*, const KnownBug*> hanging_;
+};
+
+}  // namespace cuconform
