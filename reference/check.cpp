@@ -190,7 +190,7 @@ Score score_norm(const Matrix& got, const Matrix& want, std::span<const double> 
 Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   bool integers = true;
   Evaluator over_magnitudes([&](OperandState leaf) {
-    const Matrix a = evaluate.load(leaf);
+    const Matrix& a = evaluate.load(leaf);
     // NaN stands where a routine must not look.
     integers = integers && std::ranges::all_of(a.parts(), [](double x) {
                  return x == std::rint(x) || std::isnan(x);
@@ -247,6 +247,21 @@ Score score_by_kind(const Check& check, Type type, Evaluator& evaluate) {
 }
 
 }  // namespace
+
+double allowed_error(const Check& check, Type type, Evaluator& evaluate) {
+  const double tolerance = check.limit.tolerance(check.precision.value_or(type)) * check.growth;
+  const Matrix& want = evaluate(check.want);
+  if (check.kind == Check::Kind::orthogonal) return tolerance * static_cast<double>(want.rows());
+  double looser = 1;  // for cancellation, or an ill-conditioned problem
+  if (check.kind == Check::Kind::near) {
+    for (const Expression& factor : check.norms) looser *= norm_1(evaluate(factor));
+    looser /= norm_1(want);
+  } else if (check.kind == Check::Kind::near_each) {
+    Evaluator over_magnitudes([&](OperandState leaf) { return magnitudes(evaluate.load(leaf)); });
+    looser = largest_modulus(over_magnitudes(check.want)) / largest_modulus(want);
+  }
+  return tolerance * (std::isnormal(looser) ? looser : 1) + check.rounding;
+}
 
 Score score(const Check& check, Type type, Evaluator& evaluate) {
   for (const Expression& condition : check.only_if_zero)

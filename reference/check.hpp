@@ -87,4 +87,8 @@ struct Score {
 
 Score score(const Check& check, Type type, Evaluator& evaluate);
 
+// The error at which the check fails, relative to the size of what it compares; 0 if it allows
+// none.
+double allowed_error(const Check& check, Type type, Evaluator& evaluate);
+
 }  // namespace cuconform

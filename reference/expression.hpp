@@ -15,6 +15,8 @@ namespace cuconform {
 struct OperandState {
   std::size_t operand;
   bool before_the_call;
+
+  bool operator==(const OperandState&) const = default;
 };
 
 class Expression {
@@ -31,6 +33,7 @@ class Expression {
   explicit Expression(Matrix constant, std::string_view name = "");
 
   const Node& node() const { return *node_; }
+  bool reads(OperandState state) const;
 
  private:
   std::shared_ptr<const Node> node_;
@@ -51,10 +54,11 @@ class Evaluator {
   explicit Evaluator(Loader load) : load_(std::move(load)) {}
 
   const Matrix& operator()(const Expression& expression);
-  Matrix load(OperandState state) const { return load_(state); }
+  const Matrix& load(OperandState state) { return (*this)(leaves_.emplace_back(state)); }
 
  private:
   Loader load_;
+  std::vector<Expression> leaves_;
   std::deque<std::pair<const Expression::Node*, Matrix>> known_;
 };
 

@@ -16,6 +16,14 @@ CBLAS_TRANSPOSE cblas_op(Op op) {
 
 void use_one_thread() { openblas_set_num_threads(1); }
 
+const char* better_kernels() {
+#ifdef __x86_64__
+  if (std::string_view(openblas_get_corename()) == "Prescott" && __builtin_cpu_supports("avx2"))
+    return __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell";
+#endif
+  return nullptr;
+}
+
 std::string description() { return openblas_get_config(); }
 
 void gemm(Op op_a, Op op_b, Scalar alpha, const View& a, const View& b, Scalar beta,

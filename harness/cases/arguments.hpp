@@ -59,6 +59,8 @@ class Operand : public Expression {
     return data().values = std::move(values), *this;
   }
   Operand misaligned_by(Index elements) const { return data().misalignment = elements, *this; }
+  // Of what is written, only the entries where this is not zero are a result.
+  Operand meaningful_where(const Expression& mask) const { return data().meaningful = mask, *this; }
   // One copy for the whole batch.
   Operand shared() const { return data().members = 1, *this; }
 

@@ -24,6 +24,8 @@ struct OperandRecord {
   Index misalignment = 0;
   Index spare_rows = 0;  // at the end: the manual asks for the room, and puts no result there
   Index spare_cols = 0;
+  // Where only some of what is written is a result: a matrix that is not zero there.
+  std::optional<Expression> meaningful;
   Part read = Part::none;  // the rest starts as poison
   Part written = Part::none;
   bool scratch = false;    // what the call leaves in it means nothing
@@ -142,7 +144,8 @@ struct Record {
   std::size_t objects = 0;
   std::vector<WorkspaceRecord> workspaces;
   bool default_stream = false;  // the calls do not keep to the lane's stream
-  bool alone = false;           // the library keeps state for the process, or could write anywhere
+  bool alone = false;           // the library could write anywhere, or is captured in a graph
+  bool shared_handle = false;   // there is one for the whole process
   Promise promise = Promise::none;
   bool info_names_an_illegal_argument = true;
   std::vector<Step> steps;
@@ -155,6 +158,8 @@ struct Record {
   std::vector<NamedCheck> checks;
   std::vector<Symptom> symptoms;
   std::vector<Precondition> preconditions;
+
+  bool needs_the_whole_gpu() const { return default_stream || alone; }
 
   void put_first(Step step) {
     steps.insert(steps.begin(), std::move(step));

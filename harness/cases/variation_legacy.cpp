@@ -15,7 +15,7 @@ void use_legacy_api(Record& record) {
   record.steps.push_back({last_status.variants[0], {}, answer});
   record.put_first({set_stream.variants[0], {{Argument::Kind::stream}}});
   record.put_first({start.variants[0]});
-  record.alone = true;
+  record.shared_handle = true;
 }
 
 }  // namespace cuconform

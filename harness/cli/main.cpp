@@ -12,6 +12,7 @@
 #include "harness/report/bug_page.hpp"
 #include "harness/repro/repro.hpp"
 #include "harness/run/protocol.hpp"
+#include "harness/selftest/selftest.hpp"
 #include "harness/store/input_folder.hpp"
 
 namespace cuconform {
@@ -169,6 +170,11 @@ int dispatch(int argc, char** argv) {
   add_selection(*bench, options);
   add_run_options(*bench, options);
 
+  auto* planting = app.add_subcommand(
+      "selftest", "Plant faults in the host control's results, and see that the checks catch them");
+  add_selection(*planting, options);
+  planting->add_flag("--json", as_json, "Print JSON");
+
   CheckOptions check_options;
   const auto* checking = add_check(app, check_options, options);
   ReproOptions repro_options;
@@ -190,6 +196,8 @@ int dispatch(int argc, char** argv) {
   ExitStatus status = nothing_new;
   if (list->parsed())
     list_cases(options);
+  else if (planting->parsed())
+    status = selftest(options, as_json, std::cout);
   else if (reproducing->parsed())
     repro(repro_options, options);
   else if (bugs->parsed())

@@ -16,18 +16,21 @@ namespace {
 // Lanes share the GPU, but a case that could disturb the others has it to itself.
 class GpuTurn {
  public:
-  explicit GpuTurn(bool alone) {
+  explicit GpuTurn(const Record& record) {
+    static std::mutex handle;
+    if (record.shared_handle) handle_ = std::unique_lock(handle);
     // Without the queue, the lanes that share would never let the other in.
     static std::mutex queue;
     static std::shared_mutex gpu;
     const std::scoped_lock in_line(queue);
-    if (alone)
+    if (record.needs_the_whole_gpu())
       alone_ = std::unique_lock(gpu);
     else
       shared_ = std::shared_lock(gpu);
   }
 
  private:
+  std::unique_lock<std::mutex> handle_;
   std::unique_lock<std::shared_mutex> alone_;
   std::shared_lock<std::shared_mutex> shared_;
 };
@@ -117,7 +120,7 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
 
   if (stopwatch) return call_repeatedly(staged, *stopwatch);
 
-  const GpuTurn turn(record.default_stream || record.alone);
+  const GpuTurn turn(record);
   if (record.promise == Promise::stream_order)
     hold_back_the_stream(staged.device, image.device_bytes());
   gpu_.upload(staged.device, before, image.device_bytes(), stream_);

@@ -16,7 +16,7 @@ struct Stopwatch {
   std::function<void(const TimedCall&)> take_sample;
 };
 
-// Makes a record's calls on the GPU. It belongs to one thread, and has its own stream and handles.
+// Makes a record's calls on the GPU. It has its own stream and handles.
 class Caller {
  public:
   Caller(const GpuContext& gpu, LoadedToolkit& toolkit);

@@ -105,8 +105,10 @@ class Caller::Sequence {
           resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
 
     // Xsytrs and others fail at random behind pending work, which only stream_order is to test.
-    const bool may_overtake =
-        step.function.library() == Library::cusolver && record_.promise != Promise::stream_order;
+    const bool may_overtake = step.function.library() == Library::cusolver &&
+                              record_.promise != Promise::stream_order &&
+                              !(signature.handle == Handle::solver_dense &&
+                                std::string_view(step.function.name).ends_with("_bufferSize"));
     const bool timed = step.function.name == timed_function_;
     if (record_.default_stream || may_overtake || timed) caller_.gpu_.wait_for(caller_.stream_);
     int status = 0;

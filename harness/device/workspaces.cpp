@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "harness/device/image.hpp"
 
 namespace cuconform {
@@ -9,11 +11,13 @@ namespace {
 
 constexpr Index workspace_guard = 1024;
 
+// Up to this size, a workspace comes back between its guards, since a second copy costs more.
+constexpr Index fetched_whole = 16384;
+
 bool still_poison(const std::byte* bytes, Index parity) {
-  const auto pattern = std::bit_cast<std::array<std::byte, 2>>(poison);
-  for (Index i = 0; i < workspace_guard; ++i)
-    if (bytes[i] != pattern[(i + parity) % 2]) return false;
-  return true;
+  static const std::vector<std::uint16_t> untouched(workspace_guard, poison);
+  return std::memcmp(bytes, reinterpret_cast<const std::byte*>(untouched.data()) + parity,
+                     workspace_guard) == 0;
 }
 
 }  // namespace
@@ -45,16 +49,22 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
 }
 
 void Workspaces::download_guards() {
-  std::byte* copy = guards_.reserve(2 * workspace_guard * std::ssize(slots_));
+  std::byte* copy = guards_.reserve((2 * workspace_guard + fetched_whole) * std::ssize(slots_));
   for (Slot& slot : slots_) {
     if (!slot.data) continue;
     slot.front = slot.data - workspace_guard;
     slot.back = slot.data + slot.bytes;
     if (slot.on_host) continue;
-    for (const std::byte** guard : {&slot.front, &slot.back}) {
-      gpu_.download(copy, *guard, workspace_guard, stream_);
-      *guard = std::exchange(copy, copy + workspace_guard);
+    const Index between = slot.bytes <= fetched_whole ? slot.bytes : 0;
+    std::byte* const back = copy + workspace_guard + between;
+    if (between == slot.bytes) {
+      gpu_.download(copy, slot.front, between + 2 * workspace_guard, stream_);
+    } else {
+      gpu_.download(copy, slot.front, workspace_guard, stream_);
+      gpu_.download(back, slot.back, workspace_guard, stream_);
     }
+    slot.front = std::exchange(copy, back + workspace_guard);
+    slot.back = back;
   }
 }
 

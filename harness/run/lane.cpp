@@ -92,6 +92,8 @@ Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget
   Record record = Case::record(
       id, stored, version == versions_.end() ? std::nullopt : std::optional(version->second));
   if (caller_) caller_->require_functions(record);
+  if (caller_ && !budget.whole_gpu && record.needs_the_whole_gpu())
+    return {Outcome::State::postponed};
   require_budget(record, budget, caller_.has_value());
 
   const bool poisoned = record.read_conventionally_unread(Part::none);
@@ -138,10 +140,8 @@ Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget, con
   }
 
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
-  if (const auto trespass = image.find_trespass(before, after))
-    outcome.failures.push_back({.check = std::string(trespass->check),
-                                .symptoms = {trespass->symptom},
-                                .message = trespass->message});
+  if (auto trespass = check_guards(image, before, after))
+    outcome.failures.push_back(*std::move(trespass));
   // A fault of the call as a whole is put down to its first member.
   for (Failure& failure : outcome.failures) failure.input = measure_input(record, image, before, 0);
   if (!called.completed || (timer && !timer->checked)) return outcome;

@@ -5,13 +5,13 @@
 
 namespace cuconform {
 
-// In bytes.
 struct Budget {
-  double host;
+  double host;  // bytes
   double device;
+  bool whole_gpu = true;  // whether it may keep the other lanes off the GPU
 };
 
-// Takes a case from its id to its outcome. A lane belongs to one thread, and reuses its buffers.
+// Takes a case from its id to its outcome. A lane has one thread at a time, and reuses its buffers.
 class Lane {
  public:
   // The host control.

@@ -39,7 +39,7 @@ SENT_WHOLE(Outcome, state, reason, failures, closest_check, ratio, limit, second
 
 namespace message {
 SENT_WHOLE(Setup, toolkit, symbols, bug_folders, lanes, inputs, gpu, workers)
-SENT_WHOLE(Assignment, position, id, alone, input, timed)
+SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone)
 SENT_WHOLE(VisibleGpu, name, bus)
 SENT_WHOLE(Loaded, environment, gpus)
 SENT_WHOLE(Refused, reason)

@@ -32,6 +32,7 @@ struct Assignment {
   bool alone = false;  // nothing else runs, so all the memory is its own
   StoredInput input;   // for this one case, if the worker does not have it
   Timed timed = Timed::no;
+  bool may_postpone = false;
 };
 
 // From the worker.

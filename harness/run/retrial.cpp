@@ -13,6 +13,8 @@ namespace {
 constexpr Index usual_tries = 10;
 constexpr Index tries_for_a_rare_one = 2000;
 constexpr std::size_t most_company = 64;
+// A green run on CUDA 13.0 has over a hundred known findings.
+constexpr double seconds_for_old_news = 0.1;
 
 std::vector<Suspect> suspects_of(const Finding& finding) {
   std::vector<Suspect> suspects;
@@ -67,8 +69,8 @@ void Retrial::count(const Suspect& suspect, const Outcome& outcome, Tally& tally
   if (failed) last_failure_ = outcome;
 }
 
-void Retrial::repeat(Prober& prober, Index tries, double seconds, Tally& tally) {
-  const Deadline deadline(seconds);
+void Retrial::repeat(Prober& prober, Index tries, double share, Tally& tally) {
+  const Deadline deadline(share * seconds_);
   for (Index i = 0; i < tries && (i == 0 || !deadline.passed()); ++i) {
     const Suspect& suspect = suspects_[i % suspects_.size()];
     count(suspect, prober.run_alone(suspect.probe, timeout_seconds_), tally);
@@ -89,7 +91,7 @@ void Retrial::try_fresh(Prober& fresh) {
 void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
   const std::size_t each_round = std::size_t{2} * prober.setup().lanes;
   Tally& tally = repeats_.beside_others;
-  const Deadline deadline(2);
+  const Deadline deadline(2 * seconds_);
   for (std::size_t next = 0;
        !deadline.passed() && tally.tries < tries_for_a_rare_one && tally.failed < usual_tries;
        next += each_round) {
@@ -125,7 +127,9 @@ void retry_findings(CaseStore& store, const message::Setup& setup,
         (finding.verdict == Verdict::known && finding.check == crash_check))
       store.add(finding.example, {.alone = {1, 1}});
     else
-      open.push_back({&finding, {suspects_of(finding), timeout_seconds}});
+      open.push_back({&finding,
+                      {suspects_of(finding), timeout_seconds,
+                       fails_the_run(finding.verdict, false) ? 1 : seconds_for_old_news}});
   }
   // A crash takes with it the state that the run has left in the worker, so it comes last.
   std::ranges::sort(open, {}, [](const OpenFinding& each) {

@@ -12,11 +12,11 @@ struct Suspect {
   std::string check;
 };
 
-// Each way is tried a few times, for about a second, and longer for a failure that hides.
+// Each way is tried a few times, for about `seconds`, and longer for a failure that hides.
 class Retrial {
  public:
-  Retrial(std::vector<Suspect> suspects, double timeout_seconds)
-      : suspects_(std::move(suspects)), timeout_seconds_(timeout_seconds) {}
+  Retrial(std::vector<Suspect> suspects, double timeout_seconds, double seconds = 1)
+      : suspects_(std::move(suspects)), timeout_seconds_(timeout_seconds), seconds_(seconds) {}
 
   void try_alone(Prober& prober);
   void try_fresh(Prober& fresh);
@@ -27,11 +27,12 @@ class Retrial {
   const std::optional<Outcome>& last_failure() const { return last_failure_; }
 
  private:
-  void repeat(Prober& prober, Index tries, double seconds, Tally& tally);
+  void repeat(Prober& prober, Index tries, double share, Tally& tally);
   void count(const Suspect& suspect, const Outcome& outcome, Tally& tally);
 
   std::vector<Suspect> suspects_;
   double timeout_seconds_;
+  double seconds_;
   Repeats repeats_;
   std::optional<Outcome> last_failure_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <random>
 
 #include "harness/run/expendable_workers.hpp"
 #include "harness/run/resources.hpp"
@@ -87,7 +88,7 @@ void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progres
 }
 
 void Supervisor::run_on_lanes(CaseStore& store, double timeout_seconds, Progress& progress) {
-  for (auto next_look = Clock::now(); hand_out_and_wait(store);) {
+  for (auto next_look = Clock::now(), next_commit = next_look; hand_out_and_wait(store);) {
     stop_if_asked();
     for (Post& post : posts_)
       if (!post.assigned.empty() && !take_messages(store, post)) recover(store, post, std::nullopt);
@@ -98,7 +99,11 @@ void Supervisor::run_on_lanes(CaseStore& store, double timeout_seconds, Progress
       // Enough work to outlast a slow commit, and too little to keep other GPUs waiting at the end.
       post.window = std::min(std::exchange(post.finished, 0), most_assigned);
     }
-    store.commit();
+    if (const auto start = Clock::now(); start >= next_commit) {
+      store.commit();
+      // A slow disk gets a twentieth of the time, and a kill costs two seconds' work at most.
+      next_commit = start + std::min<Clock::duration>(20 * (Clock::now() - start), 2s);
+    }
     progress.show(store.counts());
     next_look = Clock::now() + 200ms;
   }
@@ -155,6 +160,7 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
   take_pending(store, window - assigned.size());
 
   // A case that must run alone waits until the lanes are empty.
+  if (waiting_.empty()) waiting_.swap(postponed_);
   auto& queue = waiting_.empty() ? waiting_alone_ : waiting_;
   const std::size_t room = waiting_.empty() ? 1 : window;
   std::vector<Message> assignments;
@@ -162,7 +168,11 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
   for (; !queue.empty() && assigned.size() < room; queue.pop_front()) {
     Task& task = queue.front();
     task.gpu = post.setup.gpu;
-    assignments.emplace_back(message::Assignment{task.position, task.id.text(), task.alone});
+    assignments.emplace_back(message::Assignment{
+        .position = task.position,
+        .id = task.id.text(),
+        .alone = task.alone,
+        .may_postpone = post.setup.lanes > 1 && !task.alone && !task.postponed});
     assigned.emplace(task.position, std::move(task));
   }
   if (assignments.empty()) return;
@@ -175,10 +185,13 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
 
 void Supervisor::take_pending(CaseStore& store, std::size_t most) {
   while (waiting_.empty()) {
-    enough_set_aside_ |= waiting_alone_.size() + known_to_kill_.size() >= most_set_aside;
+    enough_set_aside_ |=
+        postponed_.size() + waiting_alone_.size() + known_to_kill_.size() >= most_set_aside;
     if (enough_set_aside_) return;
-    const auto pending = store.next_pending(most);
+    auto pending = store.next_pending(most);
     if (pending.empty()) return;
+    // Some families wait for the driver and others for the processor, so the lanes get a mixture.
+    std::ranges::shuffle(pending, std::minstd_rand());
     for (const auto& [position, text] : pending) {
       Task task{position, CaseId::parse(text)};
       if (!store.settings().allow_hangs && hazards_.bug_that_hangs(task.id))
@@ -219,6 +232,11 @@ void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome ou
   Task task = std::move(post.assigned.extract(position).mapped());
   ++post.finished;
   post.idle_deaths = 0;
+  if (outcome.state == Outcome::State::postponed) {
+    task.postponed = true;
+    postponed_.push_back(std::move(task));
+    return;
+  }
   // Lanes share the memory, and whatever a library keeps outside its handles.
   const bool refused = outcome.fails(status_check);
   if (!task.alone && post.setup.lanes > 1 &&

@@ -35,6 +35,7 @@ class Supervisor {
     Index position;
     CaseId id;
     bool alone = false;
+    bool postponed = false;
     int kills = 0;                           // from outside, while it ran
     std::shared_ptr<Outcome> beside_others;  // what it gave before it was run alone
     std::optional<Clock::time_point> started;
@@ -79,6 +80,7 @@ class Supervisor {
   std::size_t planned_ = 0;
   std::deque<Task> waiting_;
   // Emptying the lanes for each of these would leave them idle for much of a run.
+  std::deque<Task> postponed_;
   std::deque<Task> waiting_alone_;
   std::deque<Task> known_to_kill_;
   bool enough_set_aside_ = false;

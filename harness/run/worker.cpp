@@ -17,7 +17,6 @@
 #include "harness/run/protocol.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/toolkit/compatibility.hpp"
-#include "reference/lapack.hpp"
 
 namespace cuconform {
 namespace {
@@ -46,16 +45,19 @@ void hide_other_gpus(int gpu) {
 class Worker {
  public:
   Worker(Channel& channel, message::Setup setup)
-      : channel_(channel),
-        known_(setup.bug_folders),
-        lanes_(setup.lanes),
-        workers_(setup.workers),
-        lanes_ready_(setup.lanes) {
+      : channel_(channel), lanes_(setup.lanes), workers_(setup.workers), lanes_ready_(setup.lanes) {
     if (setup.gpu > 0) hide_other_gpus(setup.gpu);
-    known_.inputs.add(std::move(setup.inputs));
+    // By default the driver has 8 queues, and a stream waits behind the others of its queue.
+    if (lanes_ > 8) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+    // The default cache is too small for an old toolkit's kernels, and each worker would compile
+    // anew.
+    setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
+    auto stored = std::async(stored_inputs_of_bugs, setup.bug_folders);
     for (const std::string& name : setup.symbols) symbols_.push_back(&symbol_named(name));
     const Environment environment =
         setup.toolkit == host_control ? Environment::of_host_control() : open(setup.toolkit);
+    inputs_ = stored.get();
+    inputs_.add(std::move(setup.inputs));
     versions_ = environment.platform().versions;
     message::Loaded loaded{environment.json()};
     if (driver_)
@@ -98,9 +100,6 @@ class Worker {
 
  private:
   Environment open(const std::string& path) {
-    // The default cache is too small for an old toolkit's kernels, and each worker would compile
-    // anew.
-    setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
     driver_ = std::make_unique<Driver>();
     toolkit_ = std::make_unique<LoadedToolkit>(find_toolkit(path));
     const Version release = toolkit_->release();
@@ -143,22 +142,39 @@ class Worker {
     Lane lane =
         gpu_ ? Lane(*gpu_, driver_->gpus().front().bus, *toolkit_, versions_, symbols_) : Lane();
     lanes_ready_.count_down();
-    while (true) {
-      const message::Assignment assignment = next_assignment();
-      const double share = assignment.alone ? 1 : 1.0 / lanes_;
-      board_.start(number, assignment.position);
-      const CaseId id = CaseId::parse(assignment.id);
-      Outcome outcome =
-          lane.run(id, assignment.input.empty() ? known_.inputs.find(id) : &assignment.input,
-                   {whole_budget_.host * share, whole_budget_.device * share}, assignment.timed);
-      report({assignment.position, std::move(outcome)});
-      board_.stop(number);
-    }
+    // A failed call can leave an error in its library's own runtime, which the thread's next call
+    // would take for its own. Nothing outside can clear it, but it ends with the thread.
+    std::optional<message::Assignment> next;
+    while (true)
+      std::async(std::launch::async, [&] {
+        if (gpu_) gpu_->use_in_this_thread();
+        if (!next) next = next_assignment();
+        for (bool clean = true; clean;) {
+          clean = run_case(lane, number, *next);
+          next = next_assignment();
+          clean = clean && !next->alone;
+        }
+      }).get();
+  }
+
+  // False if a call may have failed.
+  bool run_case(Lane& lane, int number, const message::Assignment& assignment) {
+    const double share = assignment.alone ? 1 : 1.0 / lanes_;
+    board_.start(number, assignment.position);
+    const CaseId id = CaseId::parse(assignment.id);
+    Outcome outcome = lane.run(
+        id, assignment.input.empty() ? inputs_.find(id) : &assignment.input,
+        {whole_budget_.host * share, whole_budget_.device * share, !assignment.may_postpone},
+        assignment.timed);
+    const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable;
+    report({assignment.position, std::move(outcome)});
+    board_.stop(number);
+    return clean;
   }
 
   Channel& channel_;
   LaneBoard board_{worker_board};
-  KnownBugs known_;
+  StoredInputs inputs_;
   std::vector<const Symbol*> symbols_;
   std::unique_ptr<Driver> driver_;
   std::unique_ptr<LoadedToolkit> toolkit_;
@@ -178,7 +194,7 @@ class Worker {
 }  // namespace
 
 void serve_as_worker() {
-  lapack::use_one_thread();
+  if (std::getenv(kernels_were_chosen)) unsetenv(kernels_variable);
   keep_freed_memory();
   Channel channel(worker_socket);
   std::optional<Worker> worker;  // outlives an exception, as its lanes do

@@ -16,6 +16,7 @@
 #include "harness/cases/names.hpp"
 #include "harness/errors.hpp"
 #include "harness/run/worker.hpp"
+#include "reference/lapack.hpp"
 
 namespace cuconform {
 namespace {
@@ -47,6 +48,12 @@ std::string signal_name(int number) {
        {std::pair(socket, worker_socket), {board, worker_board}}) {
     dup2(descriptor, number);
     fcntl(number, F_SETFD, 0);
+  }
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);
+  // The worker takes it out again, since a run records only the user's variables.
+  if (const char* kernels = lapack::better_kernels(); kernels && !std::getenv(kernels_variable)) {
+    setenv(kernels_variable, kernels, 1);
+    setenv(kernels_were_chosen, "1", 1);
   }
   execl("/proc/self/exe", "cuconform", worker_command, nullptr);
   _exit(cannot_run);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -155,13 +156,26 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   Statement place = database.prepare("INSERT OR IGNORE INTO plan VALUES (?, ?)");
   Statement time =
       database.prepare("INSERT OR IGNORE INTO timed SELECT position FROM plan WHERE id = ?");
+  const auto insert = [&](const std::vector<PlannedCase>& cases) {
+    for (const PlannedCase& each : cases) {
+      if (each.position)
+        place.run(*each.position, each.id);
+      else
+        append.run(each.id);
+      if (each.timed) time.run(each.id);
+    }
+  };
+  // Naming the cases takes as long as storing them, so the two go side by side.
+  std::vector<PlannedCase> batch;
+  std::future<void> inserting;
   plan([&](const PlannedCase& each) {
-    if (each.position)
-      place.run(*each.position, each.id);
-    else
-      append.run(each.id);
-    if (each.timed) time.run(each.id);
+    batch.push_back(each);
+    if (batch.size() < 4096) return;
+    if (inserting.valid()) inserting.get();
+    inserting = std::async(insert, std::exchange(batch, {}));
   });
+  if (inserting.valid()) inserting.get();
+  insert(batch);
   database.execute("COMMIT");
 }
 
@@ -211,26 +225,23 @@ double CaseStore::seconds() const {
 }
 
 std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t most) {
-  // Going over the plan several times, a stretch here and there, makes every part of a run a fair
-  // sample of it, so that the time left can be told.
-  constexpr Index passes = 8;
-  const Index last = single_row(database_, "SELECT max(position) FROM plan").integer(0);
-  const Index stretch = last / 4096 + 1;
+  // A stretch here and a stretch there makes every part of a run a fair sample of the plan, so that
+  // the time left can be told. The step is near the golden section.
+  constexpr Index stretches = 4096;
+  constexpr Index step = 1565;
+  const Index length =
+      single_row(database_, "SELECT max(position) FROM plan").integer(0) / stretches + 1;
   Statement row = database_.prepare(
       "SELECT position, id FROM plan LEFT JOIN results USING (position) "
       "WHERE position >= ? AND position < ? AND verdict IS NULL ORDER BY position");
   std::vector<std::pair<Index, std::string>> pending;
-  while (pass_ < passes) {
-    const Index end = (next_position_ / stretch + 1) * stretch;
-    for (row.with(next_position_, end); row.next();) {
-      if (pending.size() == most) {
-        next_position_ = row.integer(0);
-        return pending;
-      }
-      pending.emplace_back(row.integer(0), row.text(1));
+  for (; stretches_done_ < stretches; ++stretches_done_, next_position_ = 0) {
+    const Index first = stretches_done_ * step % stretches * length;
+    for (row.with(std::max(first, next_position_), first + length); row.next();) {
+      next_position_ = row.integer(0);
+      if (pending.size() == most) return pending;
+      pending.emplace_back(next_position_, row.text(1));
     }
-    next_position_ = end + (passes - 1) * stretch;
-    if (next_position_ > last) next_position_ = ++pass_ * stretch;
   }
   return pending;
 }

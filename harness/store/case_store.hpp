@@ -119,7 +119,7 @@ class CaseStore {
   Environment environment_;
   Statement insert_result_;
   Counts counts_;
-  Index pass_ = 0;
+  Index stretches_done_ = 0;
   Index next_position_ = 0;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();
 };

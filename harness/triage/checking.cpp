@@ -83,6 +83,15 @@ Evaluator evaluator_of(const Record& record, const Image& image, std::byte* befo
   });
 }
 
+std::optional<Failure> check_guards(const Image& image, const std::byte* before,
+                                    const std::byte* after) {
+  const auto trespass = image.find_trespass(before, after);
+  if (!trespass) return std::nullopt;
+  return Failure{.check = std::string(trespass->check),
+                 .symptoms = {trespass->symptom},
+                 .message = trespass->message};
+}
+
 void check_members(const Record& record, const Image& image, std::byte* before, std::byte* after,
                    Index first_member, Outcome& outcome,
                    const std::function<bool(Index member)>& excused) {

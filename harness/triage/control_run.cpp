@@ -32,6 +32,13 @@ Evaluator ControlRun::evaluator(Index member) {
   return evaluator_of(record, image, before.data(), after.data(), member);
 }
 
+bool ControlRun::passes() {
+  if (check_guards(image, before.data(), after.data())) return false;
+  Outcome outcome;
+  check_members(record, image, before.data(), after.data(), 0, outcome);
+  return outcome.failures.empty();
+}
+
 std::string_view ControlRun::failed_check(Index member) {
   Evaluator evaluate = evaluator(member);
   for (const auto& [name, check] : record.checks)

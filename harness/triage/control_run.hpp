@@ -15,6 +15,8 @@ struct ControlRun {
   explicit ControlRun(const Record& of);
 
   Evaluator evaluator(Index member);
+  // As a lane would judge `after`.
+  bool passes();
   // The name of the first; empty if all hold.
   std::string_view failed_check(Index member);
 

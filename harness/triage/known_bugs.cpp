@@ -218,6 +218,14 @@ bool KnownBug::matches(const CaseId& case_id, const Failure& failure) const {
   });
 }
 
+StoredInputs stored_inputs_of_bugs(const std::vector<std::string>& folders) {
+  StoredInputs inputs;
+  for (const auto& folder : folders)
+    for (const auto& file : json_files_in(folder))
+      if (const auto data = JsonNode::read(file).find("data")) inputs.add(*data);
+  return inputs;
+}
+
 KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
   for (const auto& folder : folders)
     for (const auto& file : json_files_in(folder)) {

@@ -95,4 +95,7 @@ struct KnownBugs {
   StoredInputs inputs;
 };
 
+// The `inputs` of KnownBugs, without the time that reading the triggers takes.
+StoredInputs stored_inputs_of_bugs(const std::vector<std::string>& folders);
+
 }  // namespace cuconform

@@ -48,6 +48,7 @@ struct Outcome {
     beyond_lapack,  // a stored input on which the host control fails as well
     error,
     held_back,  // it is known to hang a GPU, and was not run
+    postponed,  // it needs the GPU to itself, and is to come again among others that do
   };
   State state = State::executed;
   std::string reason;  // unless executed

@@ -16,11 +16,6 @@ struct HostCase : RecordedCase, ControlRun {
   explicit HostCase(const std::string& text)
       : RecordedCase{CaseId::parse(text)}, ControlRun(recorded) {}
 
-  bool passes() {
-    Outcome outcome;
-    check_members(record, image, before.data(), after.data(), 0, outcome);
-    return outcome.failures.empty() && !image.find_trespass(before.data(), after.data());
-  }
   std::string input_hash() { return image.hash_inputs(before.data()); }
 
   // In the last member, and the last diagonal entry or the last of a vector.
