@@ -205,6 +205,10 @@ Expression upper_factor(const Expression& packed, const Expression& stop) {
 Expression q_factor(const Expression& packed, const Expression& tau) {
   return {"q_factor", {packed, tau}, [](Values v) {
             Matrix q = corner(v[0], v[0].get().rows(), diagonal_length(v[0]));
+            // LAPACK skips a reflector whose scalar is zero, where a GPU would spread its NaN.
+            for (Index j = 0; j < q.cols(); ++j)
+              for (Index i = j + 1; i < q.rows() && j < v[1].get().rows(); ++i)
+                if (!std::isfinite(modulus(q(i, j)))) return times(NAN, q);
             Matrix scalars = v[1];
             lapack::orgqr(view_of(q), view_of(scalars));
             return q;

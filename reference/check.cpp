@@ -251,7 +251,8 @@ Score score_by_kind(const Check& check, Type type, Evaluator& evaluate) {
 double allowed_error(const Check& check, Type type, Evaluator& evaluate) {
   const double tolerance = check.limit.tolerance(check.precision.value_or(type)) * check.growth;
   const Matrix& want = evaluate(check.want);
-  if (check.kind == Check::Kind::orthogonal) return tolerance * static_cast<double>(want.rows());
+  if (check.kind == Check::Kind::orthogonal)
+    return tolerance * static_cast<double>(evaluate(check.got).rows());
   double looser = 1;  // for cancellation, or an ill-conditioned problem
   if (check.kind == Check::Kind::near) {
     for (const Expression& factor : check.norms) looser *= norm_1(evaluate(factor));

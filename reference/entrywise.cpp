@@ -53,6 +53,13 @@ Expression each_times(const Expression& a, const Expression& b) {
           }};
 }
 
+Expression is_zero(const Expression& a) {
+  return {"is_zero", {a}, [](Expression::Values v) {
+            return Matrix::of(v[0].get().rows(), v[0].get().cols(), false,
+                              [&](Index i, Index j) { return v[0](i, j) == 0.0 ? 1.0 : 0.0; });
+          }};
+}
+
 Expression magnitudes(const Expression& a) {
   return {"magnitudes", {a}, [](Expression::Values v) { return magnitudes(v[0].get()); }};
 }

@@ -12,6 +12,8 @@ Expression in_blocks(const Expression& a, Index rows, Index cols, Index block_ro
 Expression with_unit_diagonal(const Expression& a);
 Expression each_times(const Expression& a, const Expression& b);
 // |re| + |im|, which is BLAS's absolute value.
+// 1 or 0.
+Expression is_zero(const Expression& a);
 Expression magnitudes(const Expression& a);
 Expression powers(const Expression& a, double exponent);
 Expression saturated(const Expression& a, double lowest, double highest);

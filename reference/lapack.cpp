@@ -18,8 +18,10 @@ void use_one_thread() { openblas_set_num_threads(1); }
 
 const char* better_kernels() {
 #ifdef __x86_64__
-  if (std::string_view(openblas_get_corename()) == "Prescott" && __builtin_cpu_supports("avx2"))
-    return __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell";
+  const std::string_view chosen = openblas_get_corename();
+  if ((chosen == "Prescott" || chosen == "Haswell") && __builtin_cpu_supports("avx512vl"))
+    return "SkylakeX";
+  if (chosen == "Prescott" && __builtin_cpu_supports("avx2")) return "Haswell";
 #endif
   return nullptr;
 }

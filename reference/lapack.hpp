@@ -9,7 +9,7 @@ namespace cuconform::lapack {
 
 // Lanes are the parallelism; OpenBLAS's own threads would only fight them.
 void use_one_thread();
-// OpenBLAS takes a processor newer than itself for one of 2004, which makes the checks several
+// OpenBLAS takes a processor newer than itself for an old one, which makes the checks several
 // times as slow. This is what OPENBLAS_CORETYPE should be then, or else null.
 const char* better_kernels();
 // Its version, and the kernels that it chose for this processor.

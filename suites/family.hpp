@@ -4,6 +4,7 @@
 #include "harness/cases/case.hpp"
 #include "harness/cases/variations.hpp"
 #include "reference/algebra.hpp"
+#include "reference/entrywise.hpp"
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"
 #include "suites/libraries.hpp"
@@ -40,6 +41,14 @@ inline const auto jobz = choice_axis<Job>("jobz", {"V", "N"});
 inline const auto transa = choice_axis<Op>("transa", {"N", "T", "C"});
 inline const auto transb = choice_axis<Op>("transb", {"N", "T", "C"});
 }  // namespace axis
+
+inline Expression outside_of(Part triangle_part, const Operand& a) {
+  return is_zero(triangle(ones(a.rows(), a.cols()), triangle_part));
+}
+
+inline void other_triangle_is_workspace(const Operand& a, Part uplo) {
+  a.writes(Part::all).unspecified(outside_of(uplo, a), "the manual makes it a workspace");
+}
 
 inline auto enumerator_of(Part uplo) {
   return uplo == Part::lower ? NAMED(CUBLAS_FILL_MODE_LOWER) : NAMED(CUBLAS_FILL_MODE_UPPER);

@@ -59,8 +59,18 @@ class Operand : public Expression {
     return data().values = std::move(values), *this;
   }
   Operand misaligned_by(Index elements) const { return data().misalignment = elements, *this; }
-  // Of what is written, only the entries where this is not zero are a result.
-  Operand meaningful_where(const Expression& mask) const { return data().meaningful = mask, *this; }
+  Operand leaves_open(Exemption::Open open, const Expression& where,
+                      std::string_view reason) const {
+    return data().exemptions.push_back({open, where, reason}), *this;
+  }
+  // The routine may leave anything there.
+  Operand unspecified(const Expression& where, std::string_view reason) const {
+    return leaves_open(Exemption::Open::everything, where, reason);
+  }
+  // Many values are right there, but not NaN, a negative count, or none at all.
+  Operand inexact(const Expression& where, std::string_view reason) const {
+    return leaves_open(Exemption::Open::exact_value, where, reason);
+  }
   // One copy for the whole batch.
   Operand shared() const { return data().members = 1, *this; }
 

@@ -13,6 +13,15 @@
 
 namespace cuconform {
 
+// Where the contract leaves a result open, so that `selftest` must not take a change for a fault.
+// It loosens no check.
+struct Exemption {
+  enum class Open { everything, exact_value, conjugation };
+  Open open;
+  Expression where;  // not zero at those entries; a single number stands for all
+  std::string_view reason;
+};
+
 struct OperandRecord {
   std::string_view name;
   Type type;
@@ -24,8 +33,7 @@ struct OperandRecord {
   Index misalignment = 0;
   Index spare_rows = 0;  // at the end: the manual asks for the room, and puts no result there
   Index spare_cols = 0;
-  // Where only some of what is written is a result: a matrix that is not zero there.
-  std::optional<Expression> meaningful;
+  std::vector<Exemption> exemptions;
   Part read = Part::none;  // the rest starts as poison
   Part written = Part::none;
   bool scratch = false;    // what the call leaves in it means nothing

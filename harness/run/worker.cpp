@@ -47,8 +47,6 @@ class Worker {
   Worker(Channel& channel, message::Setup setup)
       : channel_(channel), lanes_(setup.lanes), workers_(setup.workers), lanes_ready_(setup.lanes) {
     if (setup.gpu > 0) hide_other_gpus(setup.gpu);
-    // By default the driver has 8 queues, and a stream waits behind the others of its queue.
-    if (lanes_ > 8) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     // The default cache is too small for an old toolkit's kernels, and each worker would compile
     // anew.
     setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);

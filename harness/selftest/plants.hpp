@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/cases/case_id.hpp"
+#include "harness/triage/control_run.hpp"
 
 namespace cuconform {
 
@@ -33,8 +34,28 @@ struct Planting {
   bool caught = false;
 };
 
-// Plants each fault in turn, in every operand that can have it, and has the case's own checks
-// judge. Throws CannotRun if the case fails without a fault.
-std::vector<Planting> plant_faults(const CaseId& id);
+// The host control's right result, to be spoilt and judged again and again.
+class Seedbed {
+ public:
+  explicit Seedbed(const Record& record) : run(record), right_(run.after) {}
+
+  View result(std::size_t operand, Index member) {
+    return run.image.view(run.after.data(), operand, member);
+  }
+  // Has the case's own checks judge the change that was just made, and takes it back.
+  void judge(Fault fault, std::size_t operand, const std::string& where = "");
+  // Takes back any change too.
+  void skip(Fault fault, std::size_t operand, std::string_view reason);
+
+  ControlRun run;
+  std::vector<Planting> plantings;
+
+ private:
+  std::vector<std::byte> right_;
+};
+
+// Plants each fault in turn, in every operand that can have it. Throws CannotRun if the record
+// fails without a fault.
+std::vector<Planting> plant_faults(const Record& record);
 
 }  // namespace cuconform

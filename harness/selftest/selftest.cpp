@@ -3,6 +3,7 @@
 #include <atomic>
 #include <future>
 
+#include "harness/cases/case.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/selftest/specimens.hpp"
 #include "harness/selftest/tally.hpp"
@@ -35,6 +36,12 @@ std::map<std::string, Specimens> specimens_of(const RunOptions& run) {
   return by_symbol;
 }
 
+std::vector<Planting> plant_faults_in(const CaseId& id) try {
+  return plant_faults(Case::record(id, nullptr, std::nullopt));
+} catch (const CannotRun& error) {
+  throw CannotRun(id.text() + ": " + error.what());
+}
+
 }  // namespace
 
 ExitStatus selftest(const RunOptions& options, bool as_json, std::ostream& out) {
@@ -53,7 +60,7 @@ ExitStatus selftest(const RunOptions& options, bool as_json, std::ostream& out) 
     lane = std::async([&] {
       for (std::size_t i = next++; i < tallies.size(); i = next++)
         for (const CaseId& id : specimens.at(tallies[i].symbol).cases())
-          tallies[i].add(id, plant_faults(id));
+          tallies[i].add(id, plant_faults_in(id));
     });
   for (auto& lane : lanes) lane.get();
 

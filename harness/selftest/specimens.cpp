@@ -22,13 +22,15 @@ void shrink_sizes(CaseId& id) {
   const auto sizes = id.symbol().sizes();
   std::set<Index> values;
   for (const Axis* axis : sizes) values.insert(id.value(*axis));
-  for (const auto& [least, step] : {std::pair(4, 1), {5, 0}, {16, 16}, {17, 0}}) {
-    CaseId small = id;
-    for (const Axis* axis : sizes)
-      small = small.with(
-          *axis, least + step * std::distance(values.begin(), values.find(id.value(*axis))));
-    if (move_to(id, small)) return;
-  }
+  for (const Index kept_below : {0, 2})  // some options take a size of 1 and no other
+    for (const auto& [least, step] : {std::pair(4, 1), {5, 0}, {16, 16}, {17, 0}}) {
+      CaseId small = id;
+      for (const Axis* axis : sizes)
+        if (const Index value = id.value(*axis); value >= kept_below)
+          small =
+              small.with(*axis, least + step * std::distance(values.begin(), values.find(value)));
+      if (move_to(id, small)) return;
+    }
 }
 
 CaseId tamed(CaseId id) {

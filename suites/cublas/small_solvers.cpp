@@ -27,6 +27,9 @@ void matinv(Case& c) {
   const auto zero_column = lu_info(a.before(), identity(n));
   c.expect("info",
            equal(info, zero_column).or_else(at_least(info * nullity(a.before(), c.type()), 1)));
+  // If that column is all that is wrong with A, no later pivot is zero.
+  c.expect("info", at_least(zero_column * zero_column, info * zero_column)
+                       .if_zero(nullity(a.before(), c.type()) + -1));
   c.expect("residual", is_inverse(inverse, a.before(), n).if_zero(info));
 }
 
@@ -53,6 +56,9 @@ void gels_batched(Case& c) {
   const auto x = first_rows(b, n);
   const auto normal = near(adjoint(matrix) * (a.before() * x), adjoint(matrix) * b.before(),
                            limits::linear, std::max(m, nrhs));
+  a.unspecified(outside_of(Part::upper, a),
+                "the routine gives no scalars to go with the reflectors");
+  for (const Operand& result : {a, b}) result.unspecified(rank_info, "A lacks full rank");
   c.reports_unless(equal(rank_info, 0), "A lacks full rank");
   c.expect("info", equal(info, 0));
   c.expect("rank-info", equal(rank_info, lu_info(a.before(), a)));

@@ -49,12 +49,25 @@ void gesvda(Case& c) {
   const auto expect = [&](std::string_view name, Check check, const Expression& unless) {
     c.expect(name, std::move(check).in_precision(Type::f32).if_zero(unless));
   };
+  for (const Operand& result : {u, reported})
+    result.unspecified(ill_conditioned, "A is ill conditioned");
+  info.inexact(ill_conditioned, "A is ill conditioned");
   expect("info", equal(info, 0), ill_conditioned);
+  c.expect("info", at_least(info, 0));
+  c.expect("info", at_most(info, static_cast<double>(n + 1)));
   expect("singular-values",
          near_values(s, first_rows(singular_values(a.before()), rank), limits::svd, m), info);
   expect("order", descending(s), info);
   if (jobz == Job::values) return;
   expect("orthogonality-v", orthogonal(v, limits::svd), info);
+  const auto scale = unit_scale(a.before());
+  const auto unit = times(scale, a.before());
+  const auto scaled_s = times(scale, s);
+  expect("residual-v",
+         near(adjoint(unit) * (unit * v), scale_columns(scale_columns(v, scaled_s), scaled_s),
+              limits::svd, m)
+             .relative_to({unit, adjoint(unit)}),
+         info);
   expect("orthogonality-u", orthogonal(u, limits::svd), ill_conditioned);
   expect("residual",
          near(a.before() * v, scale_columns(u, s), limits::svd, m).relative_to({a.before()}),
@@ -99,6 +112,18 @@ void gesvdr(Case& c) {
            near_values(s, first_rows(exact, k), limits::svd, size).relative_to({allowing(1)}));
   if (!no_u) c.expect("orthogonality-u", orthogonal(u, limits::svd));
   if (!no_v) c.expect("orthogonality-v", orthogonal(v, limits::svd));
+  all_v.inexact(is_zero(transpose(magnitudes(a.before())) * ones(m, k)),
+                "it is an approximation, and A's column is zero");
+  if (no_u != no_v) {
+    // Since uᴴ A v is s for some unit vector on the other side, the image is no shorter than s.
+    const auto scale = unit_scale(a.before());
+    const auto unit = times(scale, a.before());
+    const auto image = no_u ? unit * v : adjoint(unit) * u;
+    const auto squares = each_times(times(scale, s), times(scale, s));
+    const auto slack =
+        times(norm_of(unit) * norm_of(adjoint(unit)), times(number(rounding), ones(k, 1)));
+    c.expect("projection", at_least(diagonal_of(adjoint(image) * image) + slack, squares));
+  }
   if (no_u || no_v) return;
   // Whatever the sample missed, this much is exact.
   c.expect("projection", near(adjoint(u) * a.before() * v, diagonal_matrix(s, k), limits::svd, size)

@@ -76,4 +76,10 @@ void call_under_either_name(Case& c, const Routines& routines, const OldRoutines
     call_with_buffers(c, routines, first, info);
 }
 
+// A reflector whose scalar is zero is the identity, whatever its vector.
+inline void idle_reflectors_are_inexact(const Operand& a, const Operand& tau) {
+  a.inexact(scale_columns(outside_of(Part::upper, a), is_zero(tau)),
+            "its reflector's scalar is zero");
+}
+
 }  // namespace cuconform

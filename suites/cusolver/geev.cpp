@@ -37,16 +37,20 @@ void geev(Case& c) {
   // The eigenvalues of a defective A may be far out, but not the sum of their squares, trace(A²).
   const auto scale = unit_scale(a.before());
   const auto unit = times(scale, a.before());
-  const auto ones = diagonal_of(identity(n));
+  const auto all_ones = ones(n, 1);
   c.expect("trace", near(transpose(times(scale, w)) * times(scale, w),
-                         transpose(ones) * diagonal_of(unit * unit), limit, n * n)
+                         transpose(all_ones) * diagonal_of(unit * unit), limit, n * n)
                         .relative_to({unit, adjoint(unit)}));
-  if (jobvr == Job::values) return;
+  if (jobvr == Job::values) {
+    stored.leaves_open(Exemption::Open::conjugation, is_complex(type) ? 0 : 1,
+                       "the manual gives a conjugate pair no order");
+    return;
+  }
   const Expression v = is_complex(type) ? Expression(vr) : unpacked_vectors(vr, w);
   c.expect("residual",
            near(a.before() * v, scale_columns(v, w), limit, n).relative_to({a.before(), v}));
-  c.expect("unit-length", near_values(diagonal_of(adjoint(v) * v), ones, limit, n));
-  c.expect("largest-real", near_values(largest_real_share(v), ones, limit, 1));
+  c.expect("unit-length", near_values(diagonal_of(adjoint(v) * v), all_ones, limit, n));
+  c.expect("largest-real", near_values(largest_real_share(v), all_ones, limit, 1));
 }
 
 const char* splits_complex_values(const CaseId& id) {

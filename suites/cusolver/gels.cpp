@@ -63,10 +63,11 @@ void gels(Case& c) {
     solve.expect_after_fallback(error, m);
   }
   // The section of IRSXgels leaves garbage in A, unless a lower precision led to the solution.
-  if (solve.in_main_precision())
-    a.scratch();
-  else
+  a.scratch(solve.in_main_precision())
+      .unspecified(is_negative(iter), "refinement did not converge");
+  if (!solve.in_main_precision())
     c.expect("unchanged", equal(a, a.before()).if_zero(is_negative(iter)));
+  solve.promises_nothing_without_fallback({x, info});
 }
 
 const char* outside_expert_gels(const CaseId& id) {

@@ -22,6 +22,7 @@ void geqrf(Case& c) {
   }
   c.control([=](const Member& i) { info[i].store(lapack::geqrf(a[i], tau[i])); });
 
+  idle_reflectors_are_inexact(a, tau);
   const auto q = q_factor(a, tau);
   c.expect("info", equal(info, 0));
   c.expect("residual", near(q * upper_factor(a), a.before(), limits::linear, m));

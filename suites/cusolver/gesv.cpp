@@ -73,6 +73,7 @@ void gesv(Case& c) {
   const auto error = backward_error(a.before(), x, b.before());
   solve.expect_stopping_rule(error, n, 1);
   solve.expect_after_fallback(error, 1);
+  solve.promises_nothing_without_fallback({x, info});
 
   if (solve.direct() || solve.how().falls_back) expect_factors(c, solve, a, pivots);
   if (!solve.direct()) expect_input_kept(c, solve, a, pivots);

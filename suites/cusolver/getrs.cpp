@@ -1,4 +1,5 @@
 // op(A) X = B, and A⁻¹, from the library's own LU. The batched forms are cuBLAS's.
+#include "reference/ldl.hpp"
 #include "suites/cusolver/lu.hpp"
 
 namespace cuconform {
@@ -62,6 +63,8 @@ void getri(Case& c) {
 
   c.expect("info", equal(info, 0).if_zero(lu.info));
   c.expect("singular-info", at_least(info * lu.info, lu.info));
+  c.expect("singular-info",
+           one_of(info, ldl_infos(lu.a, no_pivots(n))).or_else(equal(info, lu.info)));
   c.expect("residual", is_inverse(inverse, lu.a.before(), n).if_zero(lu.info));
 }
 

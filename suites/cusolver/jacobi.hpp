@@ -46,6 +46,7 @@ void expect_sweeps(Case& c, const auto& get_sweeps, const auto& params) {
   const auto made = c.out("sweeps", 1).of_type(Type::i32).on_host();
   c.call(get_sweeps, params, made);
   c.control([=](const Member& i) { made[i].store(1); });
+  c.expect("sweeps", at_least(made, 0));
   c.expect("sweeps",
            at_most(made, may_stop_early(c) ? static_cast<double>(c.id()[axis::sweeps]) : 100));
 }

@@ -87,6 +87,8 @@ void mg_potrs(Case& c) {
   c.expect("info", equal(info, 0));
   c.expect("residual",
            near(f.input * x, right_sides.before(), limits::linear, n).relative_to({f.input, x}));
+  const auto l = triangle(f.a.value(), Part::lower);
+  c.expect("factor", near(l * adjoint(l), f.input, limits::linear, n).if_zero(f.info));
   c.expect("around-B", b.intact_around(Part::all));
   expect_other_triangle(c, f.a);
 }

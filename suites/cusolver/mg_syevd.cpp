@@ -31,7 +31,12 @@ void mg_syevd(Case& c) {
   c.expect("order", ascending(w));
   c.expect("around-A", a.intact_around(Part::all));
   c.symptom("by-rounding", {"order"}, near_values(w, sorted(w), limits::eigen, 1));
-  if (jobz == Job::values) return;
+  if (jobz == Job::values) {
+    a.parts.unspecified(
+        is_zero(around_window(ones(a.parts.rows(), a.parts.cols()), a.layout, Part::all)),
+        "the manual lets the routine destroy A");
+    return;
+  }
   const auto v = a.value();
   c.expect("orthogonality", orthogonal(v, limits::eigen));
   c.expect("residual", near(scale_columns(v, w) * adjoint(v), input, limits::eigen, n));

@@ -180,4 +180,10 @@ void Solve::expect_after_fallback(const Expression& error, Index growth) const {
                 .if_zero(info_ + is_not_negative(iter_)));
 }
 
+void Solve::promises_nothing_without_fallback(std::initializer_list<Operand> results) const {
+  for (const Operand& result : results)
+    if (!how_.falls_back)
+      result.unspecified(is_negative(iter_), "refinement did not converge, and has no fallback");
+}
+
 }  // namespace cuconform::mixed

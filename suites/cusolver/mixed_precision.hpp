@@ -56,6 +56,7 @@ class Solve {
   // LAPACK's limit, or the same multiple of a lower precision that the settings ask for.
   Check within_lapack_limit(const Expression& error, Index growth) const;
   void expect_after_fallback(const Expression& error, Index growth) const;
+  void promises_nothing_without_fallback(std::initializer_list<Operand> results) const;
   // Zero where the routine claims a solution without having fallen back.
   Expression unless_converged() const { return info_ + is_negative(iter_); }
 

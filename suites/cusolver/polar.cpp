@@ -42,20 +42,23 @@ void polar(Case& c) {
   const auto perturbed = exceeds(condition_of(a.before()), 1 / std::sqrt(ulp_of(type)));
   const auto allowed =
       norm_of(a.before()) + times(number(1 / limits::svd.tolerance(type)), reported);
-  const auto ones = transpose(diagonal_of(identity(n)));
+  const auto row_of_ones = transpose(diagonal_of(identity(n)));
   const auto expect = [&](std::string_view name, Check check) {
     c.expect(name, std::move(check).if_zero(info));
   };
+  for (const Operand& report : {info, reported}) report.inexact(perturbed, "A is ill conditioned");
   c.expect("info", equal(info, 0).if_zero(perturbed));
+  c.expect("info", at_least(info, 0));
+  expect("reported-residual", at_least(reported, 0));
   expect("orthogonality", orthogonal(a, limits::svd));
   expect("residual", near(a * h, a.before(), limits::svd, m).relative_to({allowed}));
   expect("reported-residual",
          near(reported, 0, limits::svd, m).relative_to({a.before()}).if_zero(perturbed));
   expect("hermitian", near(adjoint(h), h, limits::svd, n));
   // No other Hermitian factor has this trace.
-  expect("definite",
-         near(ones * diagonal_of(h), ones * singular_values(a.before()), limits::svd, m * n)
-             .relative_to({allowed}));
+  expect("definite", near(row_of_ones * diagonal_of(h), row_of_ones * singular_values(a.before()),
+                          limits::svd, m * n)
+                         .relative_to({allowed}));
   expect("norm", near(norm, frobenius_norm_of(a.before()), limits::svd, m));
 }
 

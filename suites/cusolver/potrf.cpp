@@ -7,8 +7,8 @@ namespace {
 
 void potrf(Case& c) {
   const auto [n, uplo] = c.axes(axis::n, axis::uplo);
-  // The manual's remark on potrfBatched makes the other triangle its workspace.
-  const auto a = c.in_out("A", c.definite(n)).reads(uplo).writes(c.batched() ? Part::all : uplo);
+  const auto a = c.in_out("A", c.definite(n)).reads(uplo).writes(uplo);
+  if (c.batched()) other_triangle_is_workspace(a, uplo);  // the manual's remark on potrfBatched
   const auto info = c.info();
 
   if (c.batched()) {

@@ -21,10 +21,8 @@ Expression first_zero_on_diagonal(const Operand& a) {
 void potrs(Case& c) {
   const auto [n, uplo] = c.axes(axis::n, axis::uplo);
   const Index nrhs = c.batched() ? 1 : c.id()[axis::nrhs];
-  // The manual's remark on potrsBatched makes the other triangle its workspace.
-  const auto a = c.in("A", cholesky_factor_of_class(c, n))
-                     .reads(uplo)
-                     .writes(c.batched() ? Part::all : Part::none);
+  const auto a = c.in("A", cholesky_factor_of_class(c, n)).reads(uplo);
+  if (c.batched()) other_triangle_is_workspace(a, uplo);  // the manual's remark on potrsBatched
   const auto b = c.in_out("B", c.unscaled(n, nrhs));
   const auto info = c.info().shared();
 

@@ -19,6 +19,7 @@ void gebrd(Case& c) {
   c.control(
       [=](const Member& i) { info[i].store(lapack::gebrd(a[i], d[i], e[i], tauq[i], taup[i])); });
 
+  idle_reflectors_are_inexact(a, tauq);
   const auto q = q_factor(a, tauq);
   const auto p = shifted_q(adjoint(a), taup, n);
   const auto b = diagonal_matrix(d, n) + diagonal_matrix(e, n, 1);

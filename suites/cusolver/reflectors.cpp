@@ -129,6 +129,8 @@ void larft(Case& c) {
   const auto tau =
       tau_of(c, v, k, [=](const Matrix& x) { return forward(reflector_scalars(forward(x), k)); });
   const auto t = c.out("T", k, k);
+  const Part part = backward ? Part::lower : Part::upper;
+  t.unspecified(outside_of(part, t), "it is outside the triangular factor");
   const Type type = c.type();
   call_with_buffers(
       c, GENERIC(Xlarft),
@@ -138,8 +140,7 @@ void larft(Case& c) {
                  type));
   c.control([=](const Member& i) { lapack::larft(!backward, v[i], tau[i], t[i]); });
 
-  const auto block =
-      v.before() * triangle(t, backward ? Part::lower : Part::upper) * adjoint(v.before());
+  const auto block = v.before() * triangle(t, part) * adjoint(v.before());
   c.expect("product", near(identity(n) + times(-1, block),
                            forward(square_q(forward(v.before()), forward(tau.before()), n)),
                            limits::linear, n));

@@ -45,8 +45,8 @@ void sytrf(Case& c) {
         derived(values, [](const Matrix& x) { return times({1, 1}, symmetrised(x, Part::lower)); });
     values.symmetric = true;
   }
-  // The manual then makes the other triangle its workspace.
-  const auto a = c.in("A", values).reads(uplo).writes(unpivoted ? Part::all : uplo);
+  const auto a = c.in("A", values).reads(uplo).writes(uplo);
+  if (unpivoted) other_triangle_is_workspace(a, uplo);
   const auto pivots =
       c.out("ipiv", unpivoted ? 0 : n).of_type(is_generic(c) ? Type::i64 : Type::i32);
   const auto info = c.info();

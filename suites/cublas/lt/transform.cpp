@@ -92,6 +92,8 @@ void matrix_transform(Case& c) {
   const auto b = input("B", transb, beta);
   const auto result = ordered_matrix(c, "C", to, c.id()[output_order], m, n);
   result.stored.reads(Part::none).writes(Part::all);
+  if (result.order >= 2)
+    result.stored.unspecified(is_zero(result.in_order(ones(m, n))), "it fills up the last tiles");
 
   const auto operation = c.create(FUNCTION(cublasLtMatrixTransformDescCreate),
                                   FUNCTION(cublasLtMatrixTransformDescDestroy), scale_type);

@@ -44,6 +44,7 @@ void csrlsqvqr(Case& c) {
     c.expect("permutation", equal(column_rank(leading, std::max(tolerance, 0.0)), rank));
   }
   if (truncated) return;
+  x.inexact(recipe.defect == Defect::small ? 1 : 0, "A is ill conditioned");
   // A dominant matrix, or what remains of one, is well conditioned, so x itself can be compared.
   if (recipe.entries != Entries::random && recipe.defect != Defect::small && c.id().data().empty())
     c.expect("solution",

@@ -141,6 +141,7 @@ void rf_batch(Case& c) {
 
   const auto b = rf.problem.permuted_matrix(rf.values, rf.at);
   const auto zero_pivot = first_zero_of_lu(b);
+  rf.xf.unspecified(zero_pivot + 1, "the matrix is singular");
   c.expect("position", equal(position, zero_pivot));
   c.expect("residual", rf.solves(b).if_zero(zero_pivot + 1));
 }
