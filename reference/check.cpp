@@ -118,8 +118,9 @@ std::tuple<double, Index, Index> worst_entry(const Matrix& a, Error error) {
   for (Index j = 0; j < a.cols(); ++j)
     for (Index i = 0; i < a.rows(); ++i) {
       const double value = error(i, j);
-      if (std::isnan(value)) return {value, i, j};
-      if (value > std::get<0>(worst)) worst = {value, i, j};
+      if (value <= std::get<0>(worst)) continue;
+      worst = {value, i, j};
+      if (std::isnan(value)) return worst;
     }
   return worst;
 }
@@ -205,10 +206,10 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
 
   // Below the normal range a rounding error no longer shrinks with the value.
   const double floor = check.underflow_level(type);
-  const Matrix error = difference(got, want);
-  const auto [relative, i, j] = worst_entry(error, [&](Index r, Index c) {
-    const double storing = check.rounding * (modulus(want(r, c)) + floor);
-    return (modulus(error(r, c)) - storing) / (gauge(r, c).real() + floor);
+  require_same_shape(got, want);
+  const auto [relative, i, j] = worst_entry(got, [&](Index r, Index c) {
+    const double storing = check.rounding == 0 ? 0 : check.rounding * (modulus(want(r, c)) + floor);
+    return (modulus(got(r, c) - want(r, c)) - storing) / (gauge(r, c).real() + floor);
   });
   Score result{relative / check.growth / check.limit.unit(type), check.limit.threshold, false};
   if (!result.passed()) result.detail = mismatch_text(got, want, i, j);

@@ -4,8 +4,10 @@ namespace cuconform {
 
 Matrix cholesky_factor(Matrix a) {
   for (Index j = 0; j < a.cols(); ++j) {
-    for (Index k = 0; k < j; ++k)
-      for (Index i = j; i < a.rows(); ++i) a.set(i, j, a(i, j) - a(i, k) * std::conj(a(j, k)));
+    for (Index k = 0; k < j; ++k) {
+      const Scalar factor = std::conj(a(j, k));
+      for (Index i = j; i < a.rows(); ++i) a.set(i, j, a(i, j) - a(i, k) * factor);
+    }
     const double root = a(j, j).real() > 0 ? std::sqrt(a(j, j).real()) : 0;
     for (Index i = j; i < a.rows(); ++i) a.set(i, j, root > 0 ? a(i, j) / root : 0);
   }

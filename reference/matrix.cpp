@@ -4,6 +4,15 @@
 #include <stdexcept>
 
 namespace cuconform {
+namespace {
+
+template <class Function>
+Matrix each_part(Matrix a, Function function) {
+  for (double& part : a.parts()) part = function(part);
+  return a;
+}
+
+}  // namespace
 
 Matrix Matrix::scalar(Scalar value) {
   return of(1, 1, value.imag() != 0, [&](Index, Index) { return value; });
@@ -24,6 +33,7 @@ bool is_finite(const Matrix& a) {
 Matrix as_complex(const Matrix& a) { return Matrix::of(a.rows(), a.cols(), true, a); }
 
 Matrix magnitudes(const Matrix& a) {
+  if (!a.complex()) return each_part(a, [](double x) { return std::abs(x); });
   return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
     return std::abs(a(i, j).real()) + std::abs(a(i, j).imag());
   });
@@ -72,10 +82,10 @@ Matrix flipped(const Matrix& a) {
 }
 
 Matrix times(Scalar factor, const Matrix& a) {
+  // The zero's sign is as a complex product would have it, since inputs are made with this.
   if (!a.complex())
-    return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
-      return factor.real() * a(i, j).real() - factor.imag() * 0;
-    });
+    return each_part(
+        a, [by = factor.real(), zero = factor.imag() * 0](double x) { return by * x - zero; });
   return Matrix::of(a.rows(), a.cols(), a.complex(),
                     [&](Index i, Index j) { return factor * a(i, j); });
 }
@@ -89,9 +99,13 @@ double norm_frobenius(const Matrix& a) {
   return largest * std::sqrt(sum);
 }
 
-Matrix difference(const Matrix& a, const Matrix& b) {
+void require_same_shape(const Matrix& a, const Matrix& b) {
   if (a.rows() != b.rows() || a.cols() != b.cols())
     throw std::logic_error("a check compares matrices of different shapes");
+}
+
+Matrix difference(const Matrix& a, const Matrix& b) {
+  require_same_shape(a, b);
   return Matrix::of(a.rows(), a.cols(), a.complex() || b.complex(),
                     [&](Index i, Index j) { return a(i, j) - b(i, j); });
 }

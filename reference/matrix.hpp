@@ -76,6 +76,7 @@ Matrix flipped(const Matrix& a);
 Matrix times(Scalar factor, const Matrix& a);
 // With sums in a fixed order, so that inputs may be made from it.
 double norm_frobenius(const Matrix& a);
+void require_same_shape(const Matrix& a, const Matrix& b);
 Matrix difference(const Matrix& a, const Matrix& b);
 // The Hermitian matrix that has this triangle of `a`.
 Matrix mirrored(const Matrix& a, Part triangle);

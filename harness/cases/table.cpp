@@ -103,12 +103,13 @@ void Row::add_column(std::string_view key, const JsonNode& values, const NamedLi
   columns_.push_back({std::move(axes), *std::move(list)});
 }
 
-void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit) const {
+void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit,
+                        Index most) const {
   const std::string name = symbol_->name();
   const std::uint64_t key = XXH3_64bits(name.data(), name.size());
   const std::size_t seed = symbol_->find_axis(axis::seed.name).value_or(0);
   CaseId id(*symbol_);
-  for (Index i = 0; i < size_; ++i) {
+  for (Index i = 0; i < size_ && most > 0; ++i) {
     Index rest = size_ == combinations_ ? i : shuffled(i, combinations_, key);
     id.set(seed, 0);
     for (const Column& column : columns_) {
@@ -117,7 +118,9 @@ void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&
       rest /= column.values.size();
     }
     id.set(seed, (id.at(seed) + seed_shift) % (axis::seed.highest + 1));
-    if (!id.objection()) visit(id);
+    if (id.objection()) continue;
+    visit(id);
+    --most;
   }
 }
 

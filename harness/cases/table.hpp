@@ -26,7 +26,8 @@ class Row {
   const Symbol& symbol() const { return *symbol_; }
   Index size() const { return size_; }
   // Combinations that are outside the symbol's contract are left out.
-  void for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit) const;
+  void for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit,
+                     Index most = most_cases_in_a_table) const;
 
  private:
   struct Column {

@@ -1,11 +1,10 @@
 #include "harness/repro/subject.hpp"
 
-#include "harness/triage/hazards.hpp"
-
 #include <fmt/format.h>
 
 #include "harness/run/run.hpp"
 #include "harness/triage/control_run.hpp"
+#include "harness/triage/hazards.hpp"
 
 namespace cuconform {
 

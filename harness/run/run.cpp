@@ -107,9 +107,9 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
                const KnownBugs& known, const NamedInputs& inputs, std::list<OpenRun>& open) {
   // No more lanes than cases, so that one --case starts quickly.
   message::Setup setup = worker_setup(settings, options.jobs, inputs);
-  setup.lanes = static_cast<int>(std::min<Index>(setup.lanes, selection.size_at_most()));
+  setup.lanes = static_cast<int>(std::min<Index>(setup.lanes, selection.lanes_at_most()));
   Supervisor supervisor(setup, known);
-  supervisor.use_every_gpu(selection.size_at_most(), options.jobs);
+  supervisor.use_every_gpu(selection.lanes_at_most(), options.jobs);
   const Environment& environment = supervisor.environment();
   const auto& [lanes, gpus] = std::pair(supervisor.setup().lanes, supervisor.setup().workers);
   say(fmt::format("{}; {} lane{}{}", environment.label(), lanes, lanes == 1 ? "" : "s",

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "harness/cases/names.hpp"
+#include "harness/run/resources.hpp"
 
 namespace cuconform {
 namespace {
@@ -81,12 +82,13 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
     dealer_.emplace(options_.shard, [&](const auto& add) {
       for_each_of_the_whole([&](const CaseId&, const PlannedCase& each) { add(each.id); }, uses);
     });
+  const bool takes_rows_whole = !dealer_ && options_.filters.empty() && options_.exclusions.empty();
   for_each_case(
       [&](const CaseId& id, const PlannedCase&) {
-        ++size_at_most_;
+        ++lanes_at_most_;
         if (symbols.insert(&id.symbol()).second) symbols_.push_back(id.symbol().name());
       },
-      uses);
+      uses, takes_rows_whole ? most_lanes : most_cases_in_a_table);
   // A misspelt filter must not pass unnoticed beside a right one.
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const std::string& glob = options_.filters[i];
@@ -128,7 +130,8 @@ void Selection::read_tables() {
   tables_hash_ = fmt::format("{:016x}", XXH3_64bits(content.data(), content.size()));
 }
 
-void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses) const {
+void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses,
+                                      Index most_a_row) const {
   const bool times_all = tier() == Tier::timing;
   const auto offer = [&](const CaseId& id, bool timed) {
     const PlannedCase planned{.id = id.text(), .timed = timed};
@@ -149,14 +152,16 @@ void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& us
     if (!filters_reach(options_.filters, row.symbol())) continue;
     // Another input can take an iterative routine another sweep, which is no change in speed.
     const bool is_point = row.tier() == Tier::timing;
-    row.for_each_case(is_point ? 0 : options_.seed,
-                      [&](const CaseId& id) { offer(id, times_all || is_point); });
+    row.for_each_case(
+        is_point ? 0 : options_.seed, [&](const CaseId& id) { offer(id, times_all || is_point); },
+        most_a_row);
   }
 }
 
-void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses) const {
+void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses,
+                              Index most_a_row) const {
   if (!dealer_) {
-    for_each_of_the_whole(visit, uses);
+    for_each_of_the_whole(visit, uses, most_a_row);
     return;
   }
   Dealer dealer = *dealer_;

@@ -37,7 +37,8 @@ class Selection {
   void for_each(const std::function<void(const PlannedCase&)>& visit) const;
   Tier tier() const { return options_.bench ? Tier::timing : options_.tier; }
   Shard shard() const { return dealer_ ? dealer_->shard() : Shard(); }
-  Index size_at_most() const { return size_at_most_; }
+  // How many lanes its cases could keep busy.
+  Index lanes_at_most() const { return lanes_at_most_; }
   const std::vector<std::string>& symbols() const { return symbols_; }
   const std::string& tables_hash() const { return tables_hash_; }
   // The options beyond tier and seed, as they were given.
@@ -48,15 +49,17 @@ class Selection {
   void read_tables();
   bool takes(Tier row) const;
   // Of all shards. Counts in `uses` how many cases each filter let through.
-  void for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses) const;
-  void for_each_case(const Visit& visit, std::vector<Index>& uses) const;
+  void for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses,
+                             Index most_a_row = most_cases_in_a_table) const;
+  void for_each_case(const Visit& visit, std::vector<Index>& uses,
+                     Index most_a_row = most_cases_in_a_table) const;
 
   SelectionOptions options_;
   std::vector<Row> rows_;
   std::vector<CaseId> pinned_;
   std::vector<CaseId> named_;
   std::optional<Dealer> dealer_;
-  Index size_at_most_ = 0;
+  Index lanes_at_most_ = 0;
   std::vector<std::string> symbols_;
   std::string tables_hash_;
 };

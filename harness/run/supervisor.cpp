@@ -16,7 +16,8 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t least_assigned_a_lane = 16;
 constexpr std::size_t most_assigned = 8192;
-constexpr std::size_t most_set_aside = 8192;
+// Enough for a nightly tier: each time these run, the lanes first wait for their longest case.
+constexpr std::size_t most_set_aside = 65536;
 // The kernel's out-of-memory killer looks like any other kill, but comes again for the same case.
 constexpr int kills_before_running_alone = 3;
 constexpr int kills_before_giving_up = 10;
@@ -170,7 +171,7 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
     task.gpu = post.setup.gpu;
     assignments.emplace_back(message::Assignment{
         .position = task.position,
-        .id = task.id.text(),
+        .id = task.text,
         .alone = task.alone,
         .may_postpone = post.setup.lanes > 1 && !task.alone && !task.postponed});
     assigned.emplace(task.position, std::move(task));
@@ -192,8 +193,8 @@ void Supervisor::take_pending(CaseStore& store, std::size_t most) {
     if (pending.empty()) return;
     // Some families wait for the driver and others for the processor, so the lanes get a mixture.
     std::ranges::shuffle(pending, std::minstd_rand());
-    for (const auto& [position, text] : pending) {
-      Task task{position, CaseId::parse(text)};
+    for (auto& [position, text] : pending) {
+      Task task{position, CaseId::parse(text), std::move(text)};
       if (!store.settings().allow_hangs && hazards_.bug_that_hangs(task.id))
         settle(store, task, {Outcome::State::held_back});
       else
@@ -282,7 +283,7 @@ void Supervisor::recover(CaseStore& store, Post& post, std::optional<double> tim
     Death record{failure.check, fmt::format("{}{} [{}]", on_gpu(post.setup.gpu), failure.message,
                                             timeout_seconds ? "hang" : failure.symptoms[0])};
     for (const Task& task : in_flight) {
-      record.cases.push_back(task.id.text());
+      record.cases.push_back(task.text);
       requeue(task, true);
     }
     store.add(record);

@@ -34,6 +34,7 @@ class Supervisor {
   struct Task {
     Index position;
     CaseId id;
+    std::string text;  // of the id
     bool alone = false;
     bool postponed = false;
     int kills = 0;                           // from outside, while it ran

@@ -220,6 +220,11 @@ Index CaseStore::planned() const {
   if (settings_.shard.number == 0) return settings_.shard.whole_cases;
   return single_row(database_, "SELECT count(*) FROM plan").integer(0);
 }
+
+Index CaseStore::last_position() const {
+  return single_row(database_, "SELECT max(position) FROM plan").integer(0);
+}
+
 double CaseStore::seconds() const {
   return single_row(database_, "SELECT seconds FROM run").real(0);
 }
@@ -229,8 +234,7 @@ std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t m
   // the time left can be told. The step is near the golden section.
   constexpr Index stretches = 4096;
   constexpr Index step = 1565;
-  const Index length =
-      single_row(database_, "SELECT max(position) FROM plan").integer(0) / stretches + 1;
+  const Index length = last_position() / stretches + 1;
   Statement row = database_.prepare(
       "SELECT position, id FROM plan LEFT JOIN results USING (position) "
       "WHERE position >= ? AND position < ? AND verdict IS NULL ORDER BY position");
@@ -296,6 +300,24 @@ void CaseStore::for_each_result(const Visit& visit) const {
   for_each_row_of(
       database_.prepare("SELECT * FROM cases WHERE position > ? ORDER BY position LIMIT 1000"),
       visit);
+}
+
+void CaseStore::for_each_result(Index parts,
+                                const std::function<void(Index, const CaseResult&)>& visit) const {
+  const Index length = last_position() / parts + 1;
+  std::vector<std::future<void>> readers;
+  readers.reserve(parts);
+  for (Index part = 0; part < parts; ++part)
+    readers.push_back(std::async([&, part, file = database_.file()] {
+      const Database own(file, false);
+      const std::string sql = fmt::format(
+          "SELECT * FROM cases WHERE position > max(?, {}) AND position <= {} ORDER BY position "
+          "LIMIT 1000",
+          part * length, (part + 1) * length);
+      for_each_row_of(own.prepare(sql.c_str()),
+                      [&](const CaseResult& result) { visit(part, result); });
+    }));
+  for (auto& reader : readers) reader.get();
 }
 
 void CaseStore::for_each_but_passes(const Visit& visit) const {

@@ -90,6 +90,9 @@ class CaseStore {
   using Visit = std::function<void(const CaseResult&)>;
   // In the order of the plan.
   void for_each_result(const Visit& visit) const;
+  // The same in so many parts of the plan, each on a thread of its own. It sees what is committed.
+  void for_each_result(Index parts,
+                       const std::function<void(Index part, const CaseResult&)>& visit) const;
   void for_each_but_passes(const Visit& visit) const;
   void for_each_pass(const std::string& symbol,
                      const std::function<void(const CaseId&)>& visit) const;
@@ -113,6 +116,7 @@ class CaseStore {
  private:
   explicit CaseStore(Database database);
   void begin();
+  Index last_position() const;
 
   Database database_;
   RunSettings settings_;

@@ -79,6 +79,10 @@ void Database::execute(const char* sql) const {
   require_ok(database_.get(), sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
 }
 
+std::filesystem::path Database::file() const {
+  return sqlite3_db_filename(database_.get(), "main");
+}
+
 bool Database::in_transaction() const { return sqlite3_get_autocommit(database_.get()) == 0; }
 
 }  // namespace cuconform

@@ -66,6 +66,7 @@ class Database {
   void execute(const char* sql) const;
   Statement prepare(const char* sql) const { return {database_.get(), sql}; }
   bool in_transaction() const;
+  std::filesystem::path file() const;
 
  private:
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;

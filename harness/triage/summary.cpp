@@ -10,6 +10,18 @@
 namespace cuconform {
 namespace {
 
+// Of two that are as close, the earlier stays.
+void note_closest(SymbolSummary& symbol, const CaseResult& pass) {
+  if (symbol.closest.id.empty() ||
+      pass.ratio / pass.limit > symbol.closest.ratio / symbol.closest.limit)
+    symbol.closest = pass;
+}
+
+void note_example(SymbolSummary& symbol, const CaseResult& result) {
+  CaseResult& example = symbol.examples.try_emplace(result.verdict, result).first->second;
+  if (is_smaller(result, example)) example = result;
+}
+
 void add_to_symbol(SymbolSummary& symbol, const CaseResult& result) {
   symbol.family = result.family;
   ++symbol.counts[result.verdict];
@@ -17,15 +29,34 @@ void add_to_symbol(SymbolSummary& symbol, const CaseResult& result) {
   // A sum, so that the order in which the cases ran plays no part.
   const std::string input = result.id + result.input_hash;
   if (!result.input_hash.empty()) symbol.input_hash += XXH3_64bits(input.data(), input.size());
-  if (result.verdict == Verdict::pass) {
-    symbol.worst_ratio = std::max(symbol.worst_ratio, result.ratio);
-    if (symbol.closest.id.empty() ||
-        result.ratio / result.limit > symbol.closest.ratio / symbol.closest.limit)
-      symbol.closest = result;
+  if (result.verdict != Verdict::pass) {
+    note_example(symbol, result);
     return;
   }
-  CaseResult& example = symbol.examples.try_emplace(result.verdict, result).first->second;
-  if (is_smaller(result, example)) example = result;
+  symbol.worst_ratio = std::max(symbol.worst_ratio, result.ratio);
+  note_closest(symbol, result);
+}
+
+void add_to_symbol(SymbolSummary& symbol, const SymbolSummary& later) {
+  symbol.family = later.family;
+  symbol.counts += later.counts;
+  symbol.seconds += later.seconds;
+  symbol.input_hash += later.input_hash;
+  symbol.worst_ratio = std::max(symbol.worst_ratio, later.worst_ratio);
+  if (!later.closest.id.empty()) note_closest(symbol, later.closest);
+  for (const auto& [verdict, example] : later.examples) note_example(symbol, example);
+}
+
+// One reader alone would take a tenth as long as sixteen lanes took for the cases.
+std::map<std::string, SymbolSummary> summarise_symbols(const CaseStore& store) {
+  std::vector<std::map<std::string, SymbolSummary>> parts(8);
+  store.for_each_result(std::ssize(parts), [&](Index part, const CaseResult& result) {
+    add_to_symbol(parts[part][result.symbol], result);
+  });
+  std::map<std::string, SymbolSummary> symbols;
+  for (const auto& part : parts)
+    for (const auto& [name, of_the_part] : part) add_to_symbol(symbols[name], of_the_part);
+  return symbols;
 }
 
 std::string_view bug_state(const std::string& bug, const std::vector<std::string>& pinned,
@@ -47,6 +78,7 @@ Summary::Summary(const CaseStore& store)
       environment(store.environment()),
       planned(store.planned()),
       seconds(store.seconds()),
+      symbols(summarise_symbols(store)),
       findings(findings_in(store, WithTraits::yes)),
       nodes(store.nodes()),
       timings(store.timings()),
@@ -57,11 +89,10 @@ Summary::Summary(const CaseStore& store)
     timing.flops = work.flops;
     timing.bytes = work.bytes;
   }
-  store.for_each_result([&](const CaseResult& result) {
-    ++counts[result.verdict];
-    add_to_symbol(symbols[result.symbol], result);
-  });
-  for (const auto& [name, symbol] : symbols) input_hash += symbol.input_hash;
+  for (const auto& [name, symbol] : symbols) {
+    counts += symbol.counts;
+    input_hash += symbol.input_hash;
+  }
   for (const auto& [bug, pinned] : settings.pinned) known_bugs[bug] = bug_state(bug, pinned, store);
 }
 

@@ -1,0 +1,39 @@
+// With k = 0, cublasXt copies C to the GPU and back, and neither scales it nor waits in between.
+// So C mostly comes back as it was, and on a busy GPU sometimes as what its buffer held before.
+#include <cublasXt.h>
+
+#include "other_streams.hpp"
+
+namespace {
+
+bool is_ever_wrong(const char* how, cublasXtHandle_t handle, float* c) {
+  constexpr int n = 3;
+  const float alpha = 1;
+  const float beta = 2;
+  int unscaled = 0;
+  int other = 0;
+  for (int call = 1; call <= 500; ++call) {
+    const auto value = static_cast<float>(call);
+    std::fill_n(c, n * n, value);
+    require(cublasXtSsyrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, n, 0, &alpha, c + n * n, n,
+                          &beta, c, n));
+    if (c[0] != beta * value) ++(c[0] == value ? unscaled : other);
+  }
+  std::printf("%s GPU, 500 calls: %d leave C unscaled, and %d give other values\n", how, unscaled,
+              other);
+  return unscaled + other > 0;
+}
+
+}  // namespace
+
+int main() {
+  cublasXtHandle_t handle = nullptr;
+  int device = 0;
+  void* c = nullptr;
+  require(cublasXtCreate(&handle));
+  require(cublasXtDeviceSelect(handle, 1, &device));
+  require(cudaMallocHost(&c, 1024));
+  const bool when_idle = is_ever_wrong("idle", handle, static_cast<float*>(c));
+  const OtherStreams busy;
+  return is_ever_wrong("busy", handle, static_cast<float*>(c)) || when_idle ? 1 : 0;
+}
