@@ -16,6 +16,11 @@ option(CUCONFORM_WERROR "Treat warnings as errors" OFF)
 if(CUCONFORM_WERROR)
   add_compile_options(-Werror)
 endif()
+set(CUCONFORM_SANITIZE "" CACHE STRING "The sanitizers to build with, as for -fsanitize")
+if(CUCONFORM_SANITIZE)
+  add_compile_options(-fsanitize=${CUCONFORM_SANITIZE} -O1 -g1 -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CUCONFORM_SANITIZE})
+endif()
 
 include(cmake/dependencies.cmake)
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 namespace cuconform {
@@ -33,10 +33,17 @@ class NarrowFloat {
   static constexpr long overflow = sign_bit - (has_infinity ? one : 2);
   static constexpr int min_exponent = 2 - sign_bit / one / 2;
 
-  // ldexp and ilogb would take most of a case's time.
-  static double two_to_the(long exponent) { return std::bit_cast<double>((exponent + 1023) << 52); }
+  // ldexp and ilogb would take most of a case's time, and reproducers have no std::bit_cast.
+  static double two_to_the(long exponent) {
+    const long bits = (exponent + 1023) << 52;
+    double power = 0;
+    std::memcpy(&power, &bits, sizeof power);
+    return power;
+  }
   static long exponent_of(double magnitude) {
-    return (std::bit_cast<long>(magnitude) >> 52) - 1023;
+    long bits = 0;
+    std::memcpy(&bits, &magnitude, sizeof bits);
+    return (bits >> 52) - 1023;
   }
 
   static long magnitude_bits(double magnitude) {

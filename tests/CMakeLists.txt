@@ -4,10 +4,11 @@ add_subdirectory(support)
 add_subdirectory(standin)
 add_subdirectory(toolkit)
 
-file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp check/*.cpp compare/*.cpp reference/*.cpp repro/*.cpp
-     run/*.cpp timing/*.cpp triage/*.cpp)
+find_package(rapidcheck REQUIRED)
+file(GLOB test_sources CONFIGURE_DEPENDS cases/*.cpp check/*.cpp compare/*.cpp properties/*.cpp
+     reference/*.cpp repro/*.cpp run/*.cpp selftest/*.cpp timing/*.cpp triage/*.cpp)
 add_executable(harness_tests ${test_sources})
-target_link_libraries(harness_tests PRIVATE suites test_support GTest::gmock GTest::gtest_main)
+target_link_libraries(harness_tests PRIVATE suites test_support GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(harness_tests PRIVATE
                            CUCONFORM_PROGRAM="$<TARGET_FILE:cuconform>"
                            CUCONFORM_GTEST_PROGRAM="$<TARGET_FILE:cuconform-gtest>"
@@ -17,15 +18,26 @@ target_compile_definitions(harness_tests PRIVATE
                            CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cusolver)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${CMAKE_CURRENT_BINARY_DIR}/suites SYMBOLIC)
 # These measure time, and so have the machine to themselves.
 set(timed_tests *InFiveSeconds:*InASecond*)
-gtest_discover_tests(harness_tests NO_PRETTY_VALUES TEST_FILTER -${timed_tests} PROPERTIES TIMEOUT 300)
-gtest_discover_tests(harness_tests TEST_FILTER ${timed_tests} PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
+# These measure or replace the heap, as a sanitizer does too.
+set(heap_tests *KeepsNoCaseInMemory:*StaysInsideItsMemory)
+set(timeout 300)
+if(CUCONFORM_SANITIZE)
+  set(timeout 3000)
+endif()
+gtest_discover_tests(harness_tests NO_PRETTY_VALUES TEST_FILTER -${timed_tests}:${heap_tests}
+                     PROPERTIES TIMEOUT ${timeout})
+gtest_discover_tests(harness_tests TEST_FILTER ${timed_tests}
+                     PROPERTIES TIMEOUT ${timeout} RUN_SERIAL ON LABELS plain-build)
+gtest_discover_tests(harness_tests TEST_FILTER ${heap_tests} PROPERTIES TIMEOUT ${timeout} LABELS plain-build)
 
 add_test(NAME quick-tier COMMAND cuconform run --toolkit host --out ${CMAKE_CURRENT_BINARY_DIR}/quick-tier)
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+set_tests_properties(archive slurm PROPERTIES LABELS plain-build)
 
 # They need a GPU to run; compiling them keeps them from rotting.
 file(GLOB reproducers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/suites/known_bugs/reproducers/*.cpp)

@@ -49,6 +49,13 @@ CaseId tamed(CaseId id) {
   return id;
 }
 
+// A scalar at its default of 1 would leave an operand as it is.
+Index plainest_value(const Axis& axis) {
+  const auto general = std::ranges::find(axis.choices, "general");
+  return general == axis.choices.end() ? axis.default_value.value_or(0)
+                                       : general - axis.choices.begin();
+}
+
 // Empty if it has no place in a selftest.
 std::string way_of(const CaseId& id) {
   if (id.size() > largest_specimen || id[axis::pad] > 2 || id[axis::illegal] != 0) return "";
@@ -77,7 +84,7 @@ void Specimens::consider(const CaseId& id) {
   // An option that makes no difference to the way could only hide something, as alpha=0 does.
   for (const Axis* axis : id.symbol().axes) {
     if (!axis->default_value || axis == &axis::batch || axis == &axis::pad) continue;
-    const CaseId plainer = specimen.with(*axis, *axis->default_value);
+    const CaseId plainer = specimen.with(*axis, plainest_value(*axis));
     if (!plainer.objection() && way_of(plainer) == way) specimen = plainer;
   }
   cases_.push_back(specimen);

@@ -77,6 +77,20 @@ TEST_F(Deaths, AKnownCrashRunsAloneAndIsKnown) {
   EXPECT_EQ(run(options, fault("segfault", 17)).status, 1);
 }
 
+TEST_F(Deaths, KnownCrashesAlsoRunOnAGpuThatServesOneProcess) {
+  write_file(scratch / "bugs/site.json",
+             R"({"id": "site", "title": "t", "library": "cublas", "triggers":
+      [{"symbols": "cublasDgemm_v2", "when": {"n": [5, 6, 7, 8]}, "checks": "crash"}]})");
+  Environment environment = fault("segfault");
+  environment["STANDIN_FAULT_N"] = "5,6,8";
+  environment["STANDIN_EXCLUSIVE"] = scratch / "gpu";
+  const Finished result =
+      run(gemm_up_to(20) + Words{"--known-bugs", scratch / "bugs", "--jobs", "8"}, environment);
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(summary()["counts"]["known"], 3);
+  EXPECT_EQ(summary()["counts"]["pass"], 17);
+}
+
 TEST_F(Deaths, ASlowFirstHandleIsExplainedAndIsNoTimeout) {
   const Finished result =
       run(gemm_up_to(3) + Words{"--timeout", "1"},

@@ -45,6 +45,13 @@ inline nlohmann::json run_json_in(const std::filesystem::path& run) {
   return nlohmann::json::parse(read_file(run / "run.json"));
 }
 
+inline std::vector<nlohmann::json> cases_in(const std::filesystem::path& run) {
+  std::vector<nlohmann::json> rows;
+  for (const std::string& line : lines_of(program({"export", run, "--format", "jsonl"}).out))
+    rows.push_back(nlohmann::json::parse(line));
+  return rows;
+}
+
 class ProgramTest : public testing::Test {
  protected:
   Words run_command(const Words& options) const {
@@ -78,12 +85,7 @@ class ProgramTest : public testing::Test {
     return {};
   }
   nlohmann::json summary() const { return run_json_in(folder()); }
-  std::vector<nlohmann::json> cases() const {
-    std::vector<nlohmann::json> rows;
-    for (const std::string& line : lines_of(program({"export", folder(), "--format", "jsonl"}).out))
-      rows.push_back(nlohmann::json::parse(line));
-    return rows;
-  }
+  std::vector<nlohmann::json> cases() const { return cases_in(folder()); }
 
   TempFolder scratch;
 };

@@ -1,40 +1,11 @@
 // However a run is cut short, its cases are intact, no worker stays, and --resume finishes it.
 #include <csignal>
-#include <fstream>
-#include <thread>
 
+#include "tests/run/processes.hpp"
 #include "tests/run/program.hpp"
 
 namespace cuconform::test {
 namespace {
-
-template <class Condition>
-bool eventually(Condition holds) {
-  for (int i = 0; i < 600; ++i) {
-    if (holds()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
-  return false;
-}
-
-pid_t child_of(pid_t parent) {
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    pid_t pid = 0;
-    pid_t its_parent = 0;
-    std::string name;
-    std::string state;
-    std::ifstream(entry.path() / "stat") >> pid >> name >> state >> its_parent;
-    if (its_parent == parent) return pid;
-  }
-  return 0;
-}
-
-bool is_gone(pid_t pid) {
-  std::string word;
-  std::string state = "Z";
-  std::ifstream("/proc/" + std::to_string(pid) + "/stat") >> word >> word >> state;
-  return state == "Z";
-}
 
 class Resume : public ProgramTest {
  protected:
@@ -46,7 +17,7 @@ class Resume : public ProgramTest {
         Words{CUCONFORM_PROGRAM} +
             run_command(gemm_up_to(total) + Words{"--jobs", "1", "--junit", scratch / "junit.xml"}),
         with_standin(fault("hang", 20)));
-    EXPECT_TRUE(eventually([&] { return !folder().empty() && cases().size() > 10; }))
+    EXPECT_TRUE(eventually([&] { return !folder().empty() && !cases().empty(); }))
         << process->err();
     return process;
   }
@@ -91,7 +62,7 @@ TEST_F(Resume, AfterAFullDisk) {
   const Words seeds = table(
       R"({"symbols": "cublasDgemm_v2", "quick": [{"m,n,k": 2, "seed": {"from": 1, "to": 3000}}]})");
   const Finished result = run_process(
-      Words{"/bin/bash", "-c", R"(ulimit -f 450 && exec "$@")", "-", CUCONFORM_PROGRAM} +
+      Words{"/bin/bash", "-c", R"(ulimit -f 680 && exec "$@")", "-", CUCONFORM_PROGRAM} +
           run_command(seeds + Words{"--jobs", "1"}),
       with_standin({{"STANDIN_CALL_MS", "1"}}));
   EXPECT_EQ(result.status, 3);

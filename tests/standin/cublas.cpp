@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "tests/standin/faults.hpp"
 
@@ -37,7 +38,7 @@ struct Gemm {
       for (long i = 0; i < m; ++i) c[i + j * ldc] = entry(a, b, c[i + j * ldc], i, j);
     if (fault.ends_with("wrong")) c[0] += 1;
     if (fault == "last-bit") c[0] = std::nextafter(c[0], HUGE_VAL);
-    if (static int calls = 0; fault == "varies" && ++calls % 2 == 0)
+    if (static std::atomic<int> calls = 0; fault == "varies" && ++calls % 2 == 0)
       c[0] = std::nextafter(c[0], HUGE_VAL);
     if (fault == "nan") c[0] = std::nan("");
     if (fault == "past-end") c[n * ldc] = 0;
@@ -49,7 +50,12 @@ struct Gemm {
   cublasStatus_t status() const {
     if (is_illegal()) return CUBLAS_STATUS_INVALID_VALUE;
     if (fault == "no-kernel") return CUBLAS_STATUS_ARCH_MISMATCH;
-    return fault == "status" ? CUBLAS_STATUS_INTERNAL_ERROR : CUBLAS_STATUS_SUCCESS;
+    // As the last error of the runtime that is linked into a real library.
+    thread_local bool error_is_left = false;
+    if (std::exchange(error_is_left, fault == "leaves-error"))
+      return CUBLAS_STATUS_EXECUTION_FAILED;
+    return fault == "status" || error_is_left ? CUBLAS_STATUS_INTERNAL_ERROR
+                                              : CUBLAS_STATUS_SUCCESS;
   }
 };
 

@@ -6,9 +6,12 @@
 //   STANDIN_GPU_MEMORY      4 GiB, in bytes
 //   STANDIN_GPUS            Stand-in GPU; a name for each, with commas between
 //   STANDIN_GPU_STATE       what NVML tells: busy, throttled or slow-clock
+//   STANDIN_EXCLUSIVE       a file, whose lock stands for a GPU that serves one process
 //   STANDIN_INIT_ERROR      0, what cuInit returns; a negative number raises that signal
 
 #include <cuda.h>
+#include <fcntl.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <array>
@@ -180,6 +183,9 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   *context = reinterpret_cast<CUcontext>(&sticky_error);
+  if (const char* file = std::getenv("STANDIN_EXCLUSIVE");
+      file && flock(open(file, O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB) != 0)
+    return CUDA_ERROR_DEVICE_UNAVAILABLE;
   return device == visible_gpus().at(0) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
