@@ -61,8 +61,13 @@ Expression operator*(const Expression& a, const Expression& b) {
 Expression operator+(const Expression& a, const Expression& b) {
   return {"sum", {a, b}, [](Values v) {
             const Matrix& x = v[0];
-            return Matrix::of(x.rows(), x.cols(), x.complex() || v[1].get().complex(),
-                              [&](Index i, Index j) { return x(i, j) + v[1](i, j); });
+            const Matrix& y = v[1];
+            if (x.complex() != y.complex() || x.rows() != y.rows())
+              return Matrix::of(x.rows(), x.cols(), x.complex() || y.complex(),
+                                [&](Index i, Index j) { return x(i, j) + y(i, j); });
+            Matrix sum = x;
+            std::ranges::transform(x.parts(), y.parts(), sum.parts().begin(), std::plus());
+            return sum;
           }};
 }
 

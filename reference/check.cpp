@@ -207,10 +207,18 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   // Below the normal range a rounding error no longer shrinks with the value.
   const double floor = check.underflow_level(type);
   require_same_shape(got, want);
-  const auto [relative, i, j] = worst_entry(got, [&](Index r, Index c) {
+  const auto error_of_any = [&](Index r, Index c) {
     const double storing = check.rounding == 0 ? 0 : check.rounding * (modulus(want(r, c)) + floor);
     return (modulus(got(r, c) - want(r, c)) - storing) / (gauge(r, c).real() + floor);
-  });
+  };
+  const auto error_of_plain = [x = got.parts(), y = want.parts(), size = gauge.parts(), floor,
+                               rows = got.rows()](Index r, Index c) {
+    const Index at = r + c * rows;
+    return std::abs(x[at] - y[at]) / (size[at] + floor);
+  };
+  const bool plain = check.rounding == 0 && !got.complex() && !want.complex() && !gauge.complex();
+  const auto [relative, i, j] =
+      plain ? worst_entry(got, error_of_plain) : worst_entry(got, error_of_any);
   Score result{relative / check.growth / check.limit.unit(type), check.limit.threshold, false};
   if (!result.passed()) result.detail = mismatch_text(got, want, i, j);
   return result;

@@ -27,7 +27,10 @@ Trial Subject::run(const Probe& probe, const Deadline& deadline) {
 }
 
 CaseResult Subject::result_of(const Trial& trial) const {
-  return judge(trial.probe.id, trial.outcome, known_.bugs, environment_.platform());
+  CaseResult result = judge(trial.probe.id, trial.outcome, known_.bugs, environment_.platform());
+  result.id = trial.probe.id.text();
+  result.symbol = trial.probe.id.symbol().name();
+  return result;
 }
 
 Sign Subject::sign_of(const Trial& trial, const Failure& failure) const {

@@ -267,6 +267,7 @@ void Supervisor::recover(CaseStore& store, Post& post, std::optional<double> tim
     else
       requeue(std::move(task), false);
   }
+  std::ranges::sort(in_flight, {}, &Task::position);
   if (in_flight.empty() && ++post.idle_deaths > most_idle_deaths)
     throw CannotRun(fmt::format("workers keep dying before they start a case ({})", death.cause));
 

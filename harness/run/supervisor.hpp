@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <unordered_map>
 
 #include "harness/report/progress.hpp"
 #include "harness/run/startup.hpp"
@@ -47,7 +48,7 @@ class Supervisor {
   struct Post {
     message::Setup setup;
     std::unique_ptr<WorkerProcess> worker;
-    std::map<Index, Task> assigned;
+    std::unordered_map<Index, Task> assigned;
     std::string context_error;
     int idle_deaths = 0;
     std::size_t finished = 0;  // since the last look

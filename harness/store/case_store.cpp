@@ -5,6 +5,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <ranges>
 
 #include "harness/cases/names.hpp"
 #include "harness/store/input_folder.hpp"
@@ -156,7 +157,14 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   Statement place = database.prepare("INSERT OR IGNORE INTO plan VALUES (?, ?)");
   Statement time =
       database.prepare("INSERT OR IGNORE INTO timed SELECT position FROM plan WHERE id = ?");
+  constexpr std::size_t batch_size = 2048;
+  const std::vector<std::string_view> rows(batch_size, "(?)");
+  Statement append_all = database.prepare(
+      fmt::format("INSERT OR IGNORE INTO plan (id) VALUES {}", fmt::join(rows, ",")).c_str());
+  const auto is_plain = [](const PlannedCase& each) { return !each.position && !each.timed; };
   const auto insert = [&](const std::vector<PlannedCase>& cases) {
+    if (cases.size() == batch_size && std::ranges::all_of(cases, is_plain))
+      return append_all.run_with_each(cases | std::views::transform(&PlannedCase::id));
     for (const PlannedCase& each : cases) {
       if (each.position)
         place.run(*each.position, each.id);
@@ -170,7 +178,7 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   std::future<void> inserting;
   plan([&](const PlannedCase& each) {
     batch.push_back(each);
-    if (batch.size() < 4096) return;
+    if (batch.size() < batch_size) return;
     if (inserting.valid()) inserting.get();
     inserting = std::async(insert, std::exchange(batch, {}));
   });

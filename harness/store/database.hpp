@@ -32,6 +32,13 @@ class Statement {
   void run(const Values&... values) {
     bound(Text::borrowed, values...).next();
   }
+  // The same, with one parameter for each item.
+  template <class Items>
+  void run_with_each(const Items& items) {
+    bound(Text::borrowed);
+    for (int position = 0; const auto& item : items) bind(++position, item);
+    next();
+  }
   // Runs it, and says whether there is a row to read.
   bool next();
   Index integer(int column) const;

@@ -85,9 +85,7 @@ Verdict verdict_named(std::string_view name) {
 
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform) {
-  CaseResult result{.id = id.text(),
-                    .symbol = id.symbol().name(),
-                    .family = std::string(id.symbol().family),
+  CaseResult result{.family = std::string(id.symbol().family),
                     .verdict = Verdict::pass,
                     .check = outcome.closest_check,
                     .ratio = outcome.ratio,

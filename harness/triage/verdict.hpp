@@ -47,6 +47,7 @@ struct CaseResult {
   std::vector<Failure> unexcused;  // what `accept` has to cover; only check and symptoms are stored
 };
 
+// The id and the symbol are left empty, since the store has them in its plan.
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform);
 
