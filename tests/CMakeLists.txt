@@ -41,6 +41,6 @@ set_tests_properties(archive slurm PROPERTIES LABELS plain-build)
 
 # They need a GPU to run; compiling them keeps them from rotting.
 file(GLOB reproducers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/suites/known_bugs/reproducers/*.cpp)
-add_library(reproducers OBJECT ${reproducers})
-target_link_libraries(reproducers PRIVATE cuda_headers)
+add_library(reproducers OBJECT ${reproducers} ${PROJECT_SOURCE_DIR}/benchmarks/bare_loop.cpp)
+target_link_libraries(reproducers PRIVATE cuda_headers PkgConfig::openblas)
 set_target_properties(reproducers PROPERTIES UNITY_BUILD OFF)
