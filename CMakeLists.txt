@@ -18,7 +18,8 @@ if(CUCONFORM_WERROR)
 endif()
 set(CUCONFORM_SANITIZE "" CACHE STRING "The sanitizers to build with, as for -fsanitize")
 if(CUCONFORM_SANITIZE)
-  add_compile_options(-fsanitize=${CUCONFORM_SANITIZE} -O1 -g1 -fno-omit-frame-pointer)
+  add_compile_options(-fsanitize=${CUCONFORM_SANITIZE} -O1 -g1 -fno-omit-frame-pointer
+                      -Wno-maybe-uninitialized)
   add_link_options(-fsanitize=${CUCONFORM_SANITIZE})
 endif()
 

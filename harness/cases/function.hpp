@@ -52,7 +52,7 @@ struct Parameter {
   // Of what it points to, through both levels; 0 for void and for opaque types.
   Index element_bytes;
   bool integer_element;
-  const std::type_info* type;
+  const std::type_info& (*type)();
   bool enumeration = false;
 };
 
@@ -90,15 +90,21 @@ struct Function {
   }
 };
 
+// That of a pointer to an opaque type is local to each file, so no shared constant may point to it.
+template <class P>
+const std::type_info& type_of() {
+  return typeid(P);
+}
+
 template <class P>
 constexpr Parameter describe_parameter() {
   using Pointee = std::remove_pointer_t<P>;
   using Element = std::remove_pointer_t<Pointee>;
   if constexpr (std::is_pointer_v<P> && requires { sizeof(Element); })
     return {std::is_pointer_v<Pointee>, sizeof(Element),
-            std::is_integral_v<Element> || std::is_enum_v<Element>, &typeid(P)};
+            std::is_integral_v<Element> || std::is_enum_v<Element>, type_of<P>};
   else
-    return {std::is_pointer_v<Pointee>, 0, false, &typeid(P), std::is_enum_v<P>};
+    return {std::is_pointer_v<Pointee>, 0, false, type_of<P>, std::is_enum_v<P>};
 }
 
 template <class P>

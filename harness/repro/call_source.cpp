@@ -26,7 +26,7 @@ std::string_view element_source(const Parameter& parameter, Type type) {
 std::string integer_source(Index value, const Parameter& parameter) {
   if (parameter.enumeration)
     return fmt::format("static_cast<{}>({})", type_source(parameter), value);
-  if (*parameter.type == typeid(signed char) || *parameter.type == typeid(char))
+  if (parameter.type() == typeid(signed char) || parameter.type() == typeid(char))
     return fmt::format("'{}'", static_cast<char>(value));
   return std::to_string(value);
 }

@@ -102,7 +102,7 @@ class Declarations {
 
 std::string type_source(const Parameter& parameter) {
   const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(parameter.type->name(), nullptr, nullptr, nullptr), std::free);
+      abi::__cxa_demangle(parameter.type().name(), nullptr, nullptr, nullptr), std::free);
   const std::string type =
       std::regex_replace(demangled.get(), std::regex("unsigned long(?! long)"), "size_t");
   return std::regex_replace(type, std::regex(R"(^([\w ]+) const\b)"), "const $1");

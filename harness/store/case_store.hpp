@@ -7,6 +7,7 @@
 #include "harness/run/environment.hpp"
 #include "harness/run/shard.hpp"
 #include "harness/store/database.hpp"
+#include "harness/triage/counts.hpp"
 #include "harness/triage/repeats.hpp"
 
 namespace cuconform {
@@ -39,21 +40,6 @@ struct Death {
   std::string check;
   std::string message;
   std::vector<std::string> cases;
-};
-
-struct Counts {
-  std::array<Index, verdict_names.size()> by_verdict{};
-
-  Index& operator[](Verdict verdict) { return by_verdict.at(static_cast<std::size_t>(verdict)); }
-  Index operator[](Verdict verdict) const {
-    return by_verdict.at(static_cast<std::size_t>(verdict));
-  }
-  Counts& operator+=(const Counts& more);
-  Index total() const;
-  Index executed() const;
-  Index failing(bool strict) const;
-  // "12 pass, 1 fail"
-  std::string text() const;
 };
 
 class CaseStore {

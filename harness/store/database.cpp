@@ -79,6 +79,12 @@ void Database::execute(const char* sql) const {
   require_ok(database_.get(), sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
 }
 
+Statement Database::single_row(const char* sql) const {
+  Statement row = prepare(sql);
+  if (!row.next()) throw StoreError("cases.db lacks its settings");
+  return row;
+}
+
 std::filesystem::path Database::file() const {
   return sqlite3_db_filename(database_.get(), "main");
 }

@@ -72,6 +72,8 @@ class Database {
 
   void execute(const char* sql) const;
   Statement prepare(const char* sql) const { return {database_.get(), sql}; }
+  // At that row. Throws StoreError if there is none.
+  Statement single_row(const char* sql) const;
   bool in_transaction() const;
   std::filesystem::path file() const;
 
