@@ -134,17 +134,19 @@ Expression lu_info(const Expression& a, const Expression& packed) {
       "lu_info", {a, packed}, [](Expression::Values v) { return first_zero_pivot(v[0], v[1]); }};
 }
 
-Index nullity(const Matrix& a, Type type) {
+Conditioning conditioning_of(const Matrix& a, Type type) {
   const Matrix values = singular_values_of(a);
   const double noise =
       largest_modulus(values) * ulp_of(type) * static_cast<double>(std::max(a.rows(), a.cols()));
-  return std::ranges::count_if(values.parts(), [&](double value) { return value <= noise; });
+  const auto sorted = values.parts();
+  return {std::ranges::count_if(sorted, [&](double value) { return value <= noise; }),
+          sorted.empty() ? 1 : sorted.front() / sorted.back()};
 }
 
 Expression nullity(const Expression& a, Type type) {
   return {"nullity", {a, static_cast<int>(type)}, [](Expression::Values v) {
-            return Matrix::scalar(
-                static_cast<double>(nullity(v[0].get(), static_cast<Type>(v[1].get().integer()))));
+            const auto of_type = static_cast<Type>(v[1].get().integer());
+            return Matrix::scalar(static_cast<double>(conditioning_of(v[0], of_type).nullity));
           }};
 }
 

@@ -28,8 +28,11 @@ Expression offset_infos(const Expression& infos, Index offset);
 // LU's `info`: the first zero on U's diagonal, which a zero column of A must not come before.
 Expression lu_info(const Expression& a, const Expression& packed);
 
-// How many singular values are lost in the rounding of this type.
-Index nullity(const Matrix& a, Type type);
+struct Conditioning {
+  Index nullity;  // how many singular values are lost in the rounding of the type
+  double number;  // the largest over the smallest; 1 for an empty matrix
+};
+Conditioning conditioning_of(const Matrix& a, Type type);
 Expression nullity(const Expression& a, Type type);
 
 }  // namespace cuconform

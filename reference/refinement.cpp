@@ -101,8 +101,9 @@ Expression singular_in(const Expression& a, int digits) {
             const Matrix& input = v[0];
             const Matrix narrow = rounded_to(input.complex() ? Type::c32 : Type::f32, input);
             const bool single = v[1].get().integer() == format_of(Type::f32).digits;
-            const bool singular = !std::isfinite(largest_modulus(narrow)) ||
-                                  nullity(narrow, single ? Type::f32 : Type::f16) > 0;
+            const bool singular =
+                !std::isfinite(largest_modulus(narrow)) ||
+                conditioning_of(narrow, single ? Type::f32 : Type::f16).nullity > 0;
             return Matrix::scalar(singular ? 1 : 0);
           }};
 }

@@ -151,6 +151,9 @@ std::map<Library, Version> library_versions(const Examination& toolkit) {
         entry != libraries.end() && !entry->at("version").is_null())
       versions[library] =
           Version::parse(entry->at("version").get<std::string>()).value_or(Version());
+  // cusolverMg is released with cuSOLVER, and its bugs go by that version also where it is alone.
+  if (versions.contains(Library::cusolver_mg))
+    versions.try_emplace(Library::cusolver, versions.at(Library::cusolver_mg));
   return versions;
 }
 

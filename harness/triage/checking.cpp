@@ -68,11 +68,13 @@ std::map<std::string, Index> measure_input(const Record& record, const Image& im
   if (!std::isfinite(largest)) return {};
   // Beyond this, the singular values would take longer than a case may.
   if (std::min(a.rows(), a.cols()) > 4096) return {};
-  const Index lost = nullity(a, found->type);
-  return {{"exponent", largest == 0 ? 0 : std::ilogb(largest)},
-          {"rank", std::min(a.rows(), a.cols()) - lost},
-          {"nullity", lost},
-          {"extra-columns", a.cols() - a.rows()}};
+  const auto [lost, condition] = conditioning_of(a, found->type);
+  std::map<std::string, Index> properties{{"exponent", largest == 0 ? 0 : std::ilogb(largest)},
+                                          {"rank", std::min(a.rows(), a.cols()) - lost},
+                                          {"nullity", lost},
+                                          {"extra-columns", a.cols() - a.rows()}};
+  if (lost == 0) properties["condition"] = std::ilogb(condition);
+  return properties;
 }
 
 Evaluator evaluator_of(const Record& record, const Image& image, std::byte* before,

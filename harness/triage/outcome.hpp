@@ -23,7 +23,7 @@ struct Failure {
 };
 
 inline const std::vector<std::string_view> input_properties{"exponent", "rank", "nullity",
-                                                            "extra-columns"};
+                                                            "extra-columns", "condition"};
 
 // The checks of a case whose call was refused, and of one that killed its worker.
 inline constexpr std::string_view status_check = "status";

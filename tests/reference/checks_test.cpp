@@ -90,7 +90,7 @@ TEST(MatrixClasses, HaveTheSpectraAndRanksOfTheirNames) {
           value_of(singular_values(Expression(generated("cond_root", 13, structure, type))));
       EXPECT_NEAR(values(0).real(), 1, 1e-14);
       EXPECT_NEAR(values(12).real(), 0.75 * 0x1p-24, 1e-14);
-      EXPECT_EQ(nullity(generated("rank_3", 13, structure, type), type), 10);
+      EXPECT_EQ(conditioning_of(generated("rank_3", 13, structure, type), type).nullity, 10);
       EXPECT_EQ(scored(orthogonal(Expression(generated("permutation", 13, structure, type)),
                                   limits::eigen))
                     .ratio,

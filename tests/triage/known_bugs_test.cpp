@@ -1,3 +1,4 @@
+#include "harness/run/environment.hpp"
 #include "harness/triage/verdict.hpp"
 #include "tests/run/program.hpp"
 
@@ -109,6 +110,32 @@ TEST_F(SiteBug, AMistakeIsNamedWithItsPlace) {
   EXPECT_THAT(refusal("\"site\"", "\"gemm-drops-k-tail\""),
               HasSubstr("another known bug has this id"));
   EXPECT_THAT(refusal("{", R"({"format": 2, "new": 1,)"), HasSubstr("use a newer one"));
+}
+
+TEST_F(SiteBug, CanBeBoundedByTheConditionNumber) {
+  write_file(scratch / "bugs/site.json", R"({"id": "site", "title": "t", "library": "cublas",
+      "triggers": [{"symbols": "cublasDgemm_v2", "input": {"condition": {"from": 12}},
+                    "checks": "product"}]})");
+  // Hilbert's are 524 at order 3 and 15,514 at order 4. A singular matrix has none.
+  run(table(R"({"symbols": "cublasDgemm_v2",
+                "quick": [{"m,n,k": [3, 4], "matrix": ["hilbert", "ones"]}]})") +
+          Words{"--known-bugs", scratch / "bugs"},
+      fault("wrong"));
+  Words verdicts;
+  for (const auto& row : cases()) verdicts.push_back(row["verdict"]);
+  EXPECT_THAT(verdicts, testing::ElementsAre("fail", "known", "fail", "fail"));
+}
+
+TEST(BuiltInBugs, OfCusolverMgAreKnownInARunThatLoadsNoCusolver) {
+  const cuconform::Environment mg_alone(
+      R"({"control": false, "gpu": "G", "driver": "580", "toolkit": "13.0", "predates_gpu": false,
+          "libraries": {"cusolverMg": {"version": "12.0.4"}}})");
+  const KnownBugs known({SOURCE_FOLDER "/suites/known_bugs"});
+  const CaseResult result =
+      judge(CaseId::parse("cusolverMgPotrf/n=17,matrix=indefinite"),
+            {.failures = {{"success", {"not-definite"}}}}, known.bugs, mg_alone.platform());
+  EXPECT_EQ(result.bug, "mg-potrf-internal-error");
+  EXPECT_EQ(result.verdict, Verdict::known);
 }
 
 TEST(BuiltInBugs, EachHasAPinnedCaseOrAReproducer) {
