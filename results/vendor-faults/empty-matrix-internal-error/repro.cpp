@@ -1,0 +1,47 @@
+// cusolverDnDorgqr/m=0,n=0,k=0
+//
+//   g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl -Wl,--disable-new-dtags,--no-as-needed -L/usr/local/cuda-13.0/targets/x86_64-linux/lib -Wl,-rpath,/usr/local/cuda-13.0/targets/x86_64-linux/lib -l:libcusolver.so.12 -l:libcusparse.so.12 -l:libcublas.so.13 -l:libcublasLt.so.13 -l:libnvJitLink.so.13
+//   ./repro
+//
+// It exits 1 if the library is wrong, 0 if it is right, and 2 if it cannot run.
+#include "check.hpp"
+
+#ifdef WITH_CUDA_HEADERS
+#include <cusolverDn.h>
+#else  // wheels and conda packages may lack them
+struct CUstream_st;
+struct cusolverDnContext;
+extern "C" {
+int cusolverDnCreate(cusolverDnContext** handle);
+int cusolverDnSetStream(cusolverDnContext* handle, CUstream_st* streamId);
+int cusolverDnDorgqr_bufferSize(cusolverDnContext* handle, int m, int n, int k, const double* A,
+    int lda, const double* tau, int* lwork);
+int cusolverDnDorgqr(cusolverDnContext* handle, int m, int n, int k, double* A, int lda,
+    const double* tau, double* work, int lwork, int* info);
+}
+#endif
+
+using namespace check;
+
+void test() {
+  cusolverDnContext* handle = nullptr;
+  SET_UP(cusolverDnCreate(&handle));
+  SET_UP(cusolverDnSetStream(handle, stream));
+
+  // Values are listed row by row, and stored column by column. All other memory starts as NaN.
+  Buffer<double> A("A", {.rows = 0, .cols = 0, .ld = 1, .reads = all, .writes = all}, {});
+  Buffer<double> tau("tau", {.rows = 0, .reads = all}, {});
+  Buffer<int> info("info", {.writes = all});
+
+  int lwork = -1;
+  CALL(cusolverDnDorgqr_bufferSize(handle, /*m=*/0, /*n=*/0, /*k=*/0, A, /*lda=*/1, tau, &lwork));
+  auto work = workspace<double>("work", lwork);
+  CALL(cusolverDnDorgqr(handle, /*m=*/0, /*n=*/0, /*k=*/0, A, /*lda=*/1, tau, work, lwork, info));
+  fetch(A, tau, info, work);
+
+  expect("info", equal(info.after(), 0));
+  expect("product", near(A.after(), q_factor(A.before(), tau.before()),
+      {.threshold = 30, .unit = 0x1p-53}));
+}
+
+int main() { run(test); }

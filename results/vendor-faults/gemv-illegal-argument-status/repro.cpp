@@ -1,0 +1,50 @@
+// cublasDgemv_v2/m=17,n=17,illegal=incx
+//
+//   g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl -Wl,--disable-new-dtags,--no-as-needed -L/usr/local/cuda-13.0/targets/x86_64-linux/lib -Wl,-rpath,/usr/local/cuda-13.0/targets/x86_64-linux/lib -l:libcublas.so.13 -l:libcublasLt.so.13
+//   ./repro
+//
+// It exits 1 if the library is wrong, 0 if it is right, and 2 if it cannot run.
+#include "check.hpp"
+
+#ifdef WITH_CUDA_HEADERS
+#include <cublas_v2.h>
+#else  // wheels and conda packages may lack them
+struct CUstream_st;
+struct cublasContext;
+enum cublasOperation_t { CUBLAS_OP_N = 0 };
+extern "C" {
+int cublasCreate_v2(cublasContext** handle);
+int cublasSetStream_v2(cublasContext* handle, CUstream_st* streamId);
+int cublasDgemv_v2(cublasContext* handle, cublasOperation_t trans, int m, int n,
+    const double* alpha, const double* A, int lda, const double* x, int incx,
+    const double* beta, double* y, int incy);
+}
+#endif
+
+using namespace check;
+
+void test() {
+  cublasContext* handle = nullptr;
+  SET_UP(cublasCreate_v2(&handle));
+  SET_UP(cublasSetStream_v2(handle, stream));
+
+  // Values are listed row by row, and stored column by column. All other memory starts as NaN.
+  Buffer<double> alpha("alpha", {.reads = all, .on_host = true}, every_entry(1));
+  Buffer<double> beta("beta", {.reads = all, .on_host = true}, every_entry(0));
+  Buffer<double> A("A", {.rows = 17, .cols = 17, .ld = 17, .reads = all}, npy<double>("A.npy"));
+  Buffer<double> x("x", {.rows = 1, .cols = 17, .ld = 1, .reads = all}, {
+      0.7155130540673449, 0.8923832141609034, -0.133521103151093, -0.9803173664063958,
+      0.6135493552486826, 0.018676683504703417, 0.3087056309881968, -0.35653909465653655,
+      0.04006600075264144, 0.8273950505539118, -0.051374330853297234, -0.13466443133523254,
+      0.1757322313089993, 0.42880626126514665, 0.15750394696047865, -0.2625035162485514,
+      -0.04744819976307246,
+  });
+  Buffer<double> y("y", {.rows = 1, .cols = 17, .ld = 1, .writes = all});
+
+  require_refusal(/*INVALID_VALUE=*/7, cublasDgemv_v2(handle, CUBLAS_OP_N, /*m=*/17, /*n=*/17,
+      alpha, A, /*lda=*/17, x, /*incx=*/0, beta, y, /*incy=*/1));
+  fetch(alpha, beta, A, x, y);
+
+}
+
+int main() { run(test); }

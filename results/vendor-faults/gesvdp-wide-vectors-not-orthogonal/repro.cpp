@@ -1,0 +1,89 @@
+// cusolverDnXgesvdp/m=22,n=101,matrix=complete
+//
+//   g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl -Wl,--disable-new-dtags,--no-as-needed -L/usr/local/cuda-13.0/targets/x86_64-linux/lib -Wl,-rpath,/usr/local/cuda-13.0/targets/x86_64-linux/lib -l:libcusolver.so.12 -l:libcusparse.so.12 -l:libcublas.so.13 -l:libcublasLt.so.13 -l:libnvJitLink.so.13
+//   ./repro
+//
+// It exits 1 if the library is wrong, 0 if it is right, and 2 if it cannot run.
+#include "check.hpp"
+
+#ifdef WITH_CUDA_HEADERS
+#include <cusolverDn.h>
+#else  // wheels and conda packages may lack them
+struct CUstream_st;
+struct cusolverDnContext;
+struct cusolverDnParams;
+enum cudaDataType_t { CUDA_R_32F = 0 };
+enum cusolverEigMode_t { CUSOLVER_EIG_MODE_VECTOR = 1 };
+extern "C" {
+int cusolverDnCreate(cusolverDnContext** handle);
+int cusolverDnSetStream(cusolverDnContext* handle, CUstream_st* streamId);
+int cusolverDnCreateParams(cusolverDnParams** params);
+int cusolverDnXgesvdp_bufferSize(cusolverDnContext* handle, cusolverDnParams* params,
+    cusolverEigMode_t jobz, int econ, long m, long n, cudaDataType_t dataTypeA, const void* A,
+    long lda, cudaDataType_t dataTypeS, const void* S, cudaDataType_t dataTypeU, const void* U,
+    long ldu, cudaDataType_t dataTypeV, const void* V, long ldv, cudaDataType_t computeType,
+    size_t* workspaceInBytesOnDevice, size_t* workspaceInBytesOnHost);
+int cusolverDnXgesvdp(cusolverDnContext* handle, cusolverDnParams* params,
+    cusolverEigMode_t jobz, int econ, long m, long n, cudaDataType_t dataTypeA, void* A,
+    long lda, cudaDataType_t dataTypeS, void* S, cudaDataType_t dataTypeU, void* U, long ldu,
+    cudaDataType_t dataTypeV, void* V, long ldv, cudaDataType_t computeType,
+    void* bufferOnDevice, size_t workspaceInBytesOnDevice, void* bufferOnHost,
+    size_t workspaceInBytesOnHost, int* d_info, double* h_err_sigma);
+int cusolverDnDestroyParams(cusolverDnParams* params);
+}
+#endif
+
+using namespace check;
+
+void test() {
+  cusolverDnContext* handle = nullptr;
+  SET_UP(cusolverDnCreate(&handle));
+  SET_UP(cusolverDnSetStream(handle, stream));
+
+  // Values are listed row by row, and stored column by column. All other memory starts as NaN.
+  Buffer<float> A("A", {.rows = 22, .cols = 101, .ld = 22, .reads = all, .writes = all},
+      npy<float>("A.npy"));
+  Buffer<float> S("S", {.rows = 22, .writes = all});
+  Buffer<float> U("U", {.rows = 22, .cols = 22, .ld = 22, .writes = all});
+  Buffer<float> V("V", {.rows = 101, .cols = 101, .ld = 101, .writes = all});
+  Buffer<int> info("info", {.writes = all});
+  Buffer<double> h_err_sigma("h_err_sigma", {.writes = all, .on_host = true});
+
+  cusolverDnParams* params = nullptr;
+  CALL(cusolverDnCreateParams(&params));
+  size_t workspaceInBytesOnDevice = -1;
+  size_t workspaceInBytesOnHost = -1;
+  CALL(cusolverDnXgesvdp_bufferSize(handle, params, CUSOLVER_EIG_MODE_VECTOR, /*econ=*/0,
+      /*m=*/22, /*n=*/101, CUDA_R_32F, A, /*lda=*/22, CUDA_R_32F, S, CUDA_R_32F, U, /*ldu=*/22,
+      CUDA_R_32F, V, /*ldv=*/101, CUDA_R_32F, &workspaceInBytesOnDevice,
+      &workspaceInBytesOnHost));
+  auto bufferOnDevice = workspace<char>("bufferOnDevice", workspaceInBytesOnDevice);
+  auto bufferOnHost = workspace<char>("bufferOnHost", workspaceInBytesOnHost, /*on_host=*/true);
+  CALL(cusolverDnXgesvdp(handle, params, CUSOLVER_EIG_MODE_VECTOR, /*econ=*/0, /*m=*/22,
+      /*n=*/101, CUDA_R_32F, A, /*lda=*/22, CUDA_R_32F, S, CUDA_R_32F, U, /*ldu=*/22, CUDA_R_32F,
+      V, /*ldv=*/101, CUDA_R_32F, bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost,
+      workspaceInBytesOnHost, info, h_err_sigma));
+  fetch(A, S, U, V, info, h_err_sigma, bufferOnDevice, bufferOnHost);
+  CALL(cusolverDnDestroyParams(params));
+
+  const Stack lapack_singular_values{/*rows=*/22, /*cols=*/1, {
+      46.679760067935234, 1.0000000000000142, 1.0000000000000007, 1.0000000000000004, 1, 1, 1,
+      0.9999999999999999, 0.9999999999999999, 0.9999999999999999, 0.9999999999999998,
+      0.9999999999999998, 0.9999999999999998, 0.9999999999999998, 0.9999999999999998,
+      0.9999999999999998, 0.9999999999999998, 0.9999999999999996, 0.9999999999999996,
+      0.9999999999999994, 0.9999999999999993, 0.9999999999999906,
+  }};
+  expect("info", equal(info.after(), 0));
+  const Matrix transpose_A = transpose(lapack_singular_values[0]);
+  const Matrix sum_ = 1 + times(167772.16, h_err_sigma.after());
+  expect("singular-values", near(transpose(S.after()), transpose_A,
+      {.threshold = 50, .unit = 101 * 0x1p-23}, /*factors=*/{transpose_A, sum_}));
+  expect("order", descending(S.after()));
+  expect("orthogonality-u", orthogonal(U.after(), {.threshold = 50, .unit = 0x1p-23}));
+  expect("orthogonality-v", orthogonal(V.after(), {.threshold = 50, .unit = 0x1p-23}));
+  expect("residual", near(scale_columns(U.after(), S.after()) * adjoint(first_columns(V.after(), 22)),
+      A.before(), {.threshold = 50, .unit = 101 * 0x1p-23}, /*factors=*/{A.before(), sum_}));
+  expect("perturbation", at_most(h_err_sigma.after(), 0.01));
+}
+
+int main() { run(test); }

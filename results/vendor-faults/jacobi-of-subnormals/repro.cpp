@@ -1,0 +1,71 @@
+// cusolverDnDsyevj/n=2,scale=subnormal
+//
+//   g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl -Wl,--disable-new-dtags,--no-as-needed -L/usr/local/cuda-13.0/targets/x86_64-linux/lib -Wl,-rpath,/usr/local/cuda-13.0/targets/x86_64-linux/lib -l:libcusolver.so.12 -l:libcusparse.so.12 -l:libcublas.so.13 -l:libcublasLt.so.13 -l:libnvJitLink.so.13
+//   ./repro
+//
+// It exits 1 if the library is wrong, 0 if it is right, and 2 if it cannot run.
+#include "check.hpp"
+
+#ifdef WITH_CUDA_HEADERS
+#include <cusolverDn.h>
+#else  // wheels and conda packages may lack them
+struct CUstream_st;
+struct cusolverDnContext;
+struct syevjInfo;
+enum cublasFillMode_t { CUBLAS_FILL_MODE_LOWER = 0 };
+enum cusolverEigMode_t { CUSOLVER_EIG_MODE_VECTOR = 1 };
+extern "C" {
+int cusolverDnCreate(cusolverDnContext** handle);
+int cusolverDnSetStream(cusolverDnContext* handle, CUstream_st* streamId);
+int cusolverDnCreateSyevjInfo(syevjInfo** info);
+int cusolverDnDsyevj_bufferSize(cusolverDnContext* handle, cusolverEigMode_t jobz,
+    cublasFillMode_t uplo, int n, const double* A, int lda, const double* W, int* lwork,
+    syevjInfo* params);
+int cusolverDnDsyevj(cusolverDnContext* handle, cusolverEigMode_t jobz, cublasFillMode_t uplo,
+    int n, double* A, int lda, double* W, double* work, int lwork, int* info,
+    syevjInfo* params);
+int cusolverDnDestroySyevjInfo(syevjInfo* info);
+}
+#endif
+
+using namespace check;
+
+void test() {
+  cusolverDnContext* handle = nullptr;
+  SET_UP(cusolverDnCreate(&handle));
+  SET_UP(cusolverDnSetStream(handle, stream));
+
+  // Values are listed row by row, and stored column by column. All other memory starts as NaN.
+  Buffer<double> A("A", {.rows = 2, .cols = 2, .ld = 2, .reads = lower, .writes = all}, {
+      -1.149445232478925e-309, 8.6014736253489e-310,
+      8.6014736253489e-310, 8.7345916287057e-311,
+  });
+  Buffer<double> W("W", {.rows = 2, .writes = all});
+  Buffer<int> info("info", {.writes = all});
+
+  syevjInfo* params = nullptr;
+  CALL(cusolverDnCreateSyevjInfo(&params));
+  int lwork = -1;
+  CALL(cusolverDnDsyevj_bufferSize(handle, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER,
+      /*n=*/2, A, /*lda=*/2, W, &lwork, params));
+  auto work = workspace<double>("work", lwork);
+  CALL(cusolverDnDsyevj(handle, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, /*n=*/2, A,
+      /*lda=*/2, W, work, lwork, info, params));
+  fetch(A, W, info, work);
+  CALL(cusolverDnDestroySyevjInfo(params));
+
+  const Stack lapack_eigenvalues{/*rows=*/2, /*cols=*/1, {
+      -1.59042049575959e-309, 5.2832117956772e-310,
+  }};
+  expect("info", equal(info.after(), 0));
+  expect("eigenvalues", near(transpose(W.after()), transpose(lapack_eigenvalues[0]),
+      {.threshold = 60, .unit = 2 * 0x1p-52, .least_norm = 4.450147717014403e-308}));
+  expect("order", ascending(W.after()));
+  expect("orthogonality", orthogonal(A.after(),
+      {.threshold = 60, .unit = 0x1p-52, .least_norm = 4.450147717014403e-308}));
+  expect("residual", near(scale_columns(A.after(), W.after()) * adjoint(A.after()),
+      hermitian_from(A.before(), lower),
+      {.threshold = 60, .unit = 2 * 0x1p-52, .least_norm = 4.450147717014403e-308}));
+}
+
+int main() { run(test); }
