@@ -30,6 +30,16 @@ Explanation explain(const CaseId& id, const Failure& failure, const std::vector<
   return best;
 }
 
+// Members whose inputs measure otherwise are failures of their own.
+Index members_like(const Explanation& one, const std::vector<Explanation>& all) {
+  Index members = 0;
+  for (const Explanation& each : all)
+    if (each.bug == one.bug && each.failure->check == one.failure->check &&
+        each.failure->symptoms == one.failure->symptoms)
+      members += each.failure->members;
+  return members;
+}
+
 Verdict unexcused_verdict(const Failure& failure, const Platform& platform) {
   if (failure.check != crash_check && failure.check != timeout_check) return Verdict::fail;
   if (platform.control) return Verdict::error;
@@ -52,7 +62,8 @@ void judge_failures(CaseResult& result, const CaseId& id, const Outcome& outcome
   result.ratio = failure.ratio;
   result.limit = failure.limit;
   result.message = failure.message;
-  if (failure.members > 1) result.message += fmt::format("; {} members alike", failure.members);
+  if (const Index members = members_like(decisive, explanations); members > 1)
+    result.message += fmt::format("; {} members alike", members);
   if (!failure.symptoms.empty())
     result.message += fmt::format(" [{}]", fmt::join(failure.symptoms, ", "));
   for (const Explanation& each : explanations)

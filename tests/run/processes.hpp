@@ -27,9 +27,15 @@ inline pid_t child_of(pid_t parent) {
     std::string name;
     std::string state;
     std::ifstream(entry.path() / "stat") >> pid >> name >> state >> its_parent;
-    if (its_parent == parent && state != "Z") return pid;
+    if (its_parent == parent && state != "Z" && state != "X") return pid;
   }
   return 0;
+}
+
+inline long threads_of(pid_t pid) {
+  std::error_code gone;
+  return std::ranges::distance(
+      std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task", gone));
 }
 
 inline bool is_gone(pid_t pid) {

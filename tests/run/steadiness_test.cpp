@@ -67,14 +67,16 @@ TEST_F(Steadiness, AHundredKillsOfTheWorkerAndTwentyOfTheSupervisorChangeNoVerdi
     pid_t worker = 0;
     ASSERT_TRUE(eventually([&] { return (worker = child_of(supervisor->pid())) != 0; }))
         << supervisor->err();
-    std::this_thread::sleep_for(std::chrono::milliseconds(random() % 400));
+    // Some strike while it starts, and most when its four lanes are there.
+    if (random() % 4 != 0) eventually([&] { return threads_of(worker) > 4; });
+    std::this_thread::sleep_for(std::chrono::milliseconds(random() % 300));
     if (kills_the_supervisor != 0) {
       supervisor->signal(SIGKILL);
       ASSERT_EQ(supervisor->wait().status, 128 + SIGKILL);
       supervisor = std::make_unique<Process>(
           Words{CUCONFORM_PROGRAM, "run", "--resume", disturbed, "--jobs", "4"}, slow);
     } else {
-      ASSERT_EQ(kill(worker, random() % 2 == 0 ? SIGKILL : SIGTERM), 0);
+      ASSERT_EQ(kill(worker, random() % 2 == 0 ? SIGKILL : SIGTERM), 0) << supervisor->err();
     }
     ASSERT_TRUE(eventually([&] { return is_gone(worker); }));
   }

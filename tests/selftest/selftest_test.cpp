@@ -75,19 +75,19 @@ TEST(Selftest, AMissingCheckLeavesSurvivors) {
 
 TEST(Selftest, ASurvivorIsNamedAndFailsTheCommand) {
   auto& body = const_cast<Symbol&>(symbol_named("cusolverDnDlauum")).body;
-  const auto sound = std::exchange(body, [](Case& c) {
-    const auto info = c.info();
-    c.control([=](const Member& i) { info[i].store(0); });
-    c.expect("info", at_most(info, 0));
-  });
+  static const auto sound = body;
+  body = [](Case& c) {
+    sound(c);
+    const auto unchecked = c.out("unchecked", 1);
+    c.control([=](const Member& i) { unchecked[i].store(1); });
+  };
   RunOptions options;
   options.selection.cases = {"cusolverDnDlauum/n=3"};
   std::ostringstream out;
   const ExitStatus status = selftest(options, false, out);
   body = sound;
   EXPECT_EQ(status, new_failure);
-  EXPECT_THAT(out.str(),
-              HasSubstr("survived: wrong-info in info = -1 for 0 of cusolverDnDlauum/n=3"));
+  EXPECT_THAT(out.str(), HasSubstr("survived: nan in unchecked(0,0) of cusolverDnDlauum/n=3"));
 }
 
 }  // namespace

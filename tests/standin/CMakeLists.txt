@@ -1,3 +1,7 @@
+# Like NVIDIA's, these must also load into a reproducer that was built without a sanitizer.
+add_compile_options(-fno-sanitize=all)
+add_link_options(-fno-sanitize=all)
+
 # Tests put this folder on LD_LIBRARY_PATH. Like a real driver, it has NVML beside libcuda.
 add_library(standin_driver SHARED driver.cpp)
 target_link_libraries(standin_driver PRIVATE cuda_headers)
