@@ -17,7 +17,8 @@ Subject::Subject(message::Setup setup, const KnownBugs& known, double timeout_se
       allow_hangs_(allow_hangs) {}
 
 Trial Subject::run(const Probe& probe, const Deadline& deadline) {
-  if (!allow_hangs_ && Hazards(known_.bugs, environment_.platform()).bug_that_hangs(probe.id))
+  if (!allow_hangs_ &&
+      Hazards(known_.bugs, environment_.platform()).bug_that_hangs(probe.id) != nullptr)
     return {probe, {Outcome::State::held_back}};
   const double patience = std::min(timeout_, deadline.seconds_left());
   Outcome outcome = prober_.run_alone(probe, patience);

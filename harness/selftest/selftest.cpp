@@ -22,16 +22,15 @@ std::map<std::string, Specimens> specimens_of(const RunOptions& run) {
   look_up_inputs(options.cases, run.input_folders, known.inputs);
   const Selection selection(options, known);
   std::map<std::string, Specimens> by_symbol;
-  std::size_t named = options.shard.empty() ? options.cases.size() : 0;  // they come first
+  std::size_t seen = 0;
+  const std::size_t named = options.shard.empty() ? options.cases.size() : 0;  // they come first
   selection.for_each([&](const PlannedCase& planned) {
     const CaseId id = CaseId::parse(planned.id);
     Specimens& specimens = by_symbol[id.symbol().name()];
-    if (named == 0) return specimens.consider(id);
-    --named;
-    if (id.size() > largest_named_case || !id.data().empty())
-      specimens.consider(id);
-    else
+    if (seen++ < named && id.size() <= largest_named_case && id.data().empty())
       specimens.add(id);
+    else
+      specimens.consider(id);
   });
   return by_symbol;
 }

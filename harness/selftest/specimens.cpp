@@ -85,7 +85,7 @@ void Specimens::consider(const CaseId& id) {
   for (const Axis* axis : id.symbol().axes) {
     if (!axis->default_value || axis == &axis::batch || axis == &axis::pad) continue;
     const CaseId plainer = specimen.with(*axis, plainest_value(*axis));
-    if (!plainer.objection() && way_of(plainer) == way) specimen = plainer;
+    if (plainer.objection() == nullptr && way_of(plainer) == way) specimen = plainer;
   }
   cases_.push_back(specimen);
 }

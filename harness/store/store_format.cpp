@@ -91,8 +91,10 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
       fmt::format("INSERT OR IGNORE INTO plan (id) VALUES {}", fmt::join(rows, ",")).c_str());
   const auto is_plain = [](const PlannedCase& each) { return !each.position && !each.timed; };
   const auto insert = [&](const std::vector<PlannedCase>& cases) {
-    if (cases.size() == batch_size && std::ranges::all_of(cases, is_plain))
-      return append_all.run_with_each(cases | std::views::transform(&PlannedCase::id));
+    if (cases.size() == batch_size && std::ranges::all_of(cases, is_plain)) {
+      append_all.run_with_each(cases | std::views::transform(&PlannedCase::id));
+      return;
+    }
     for (const PlannedCase& each : cases) {
       if (each.position)
         place.run(*each.position, each.id);

@@ -109,7 +109,8 @@ void TraitSearch::add_passing(const CaseId& id) {
   Alike& alike = passing_[held];
   ++alike.cases;
   for (std::size_t i = 0; i < held.size(); ++i)
-    if (!held[i] && traits_[i].set_on) alike.other_names[i].insert(id.value(*traits_[i].set_on));
+    if (!held[i] && traits_[i].set_on != nullptr)
+      alike.other_names[i].insert(id.value(*traits_[i].set_on));
 }
 
 // That so many cases, drawn blindly from the failing and the passing ones, all have the trait.

@@ -36,7 +36,7 @@ class OtherStreams {
 };
 
 bool is_ever_wrong(const char* how, cublasXtHandle_t handle, float* c) {
-  constexpr int n = 3;
+  constexpr std::size_t n = 3;
   const float alpha = 1;
   const float beta = 2;
   int unscaled = 0;
