@@ -61,6 +61,8 @@ void CaseStore::for_each_result(Index parts,
   for (Index part = 0; part < parts; ++part)
     readers.push_back(std::async([&, part, file = database_.file()] {
       const Database own(file, false);
+      // It reads each page once, and the default cache would be 2 MB for each part.
+      own.execute("PRAGMA cache_size = 10");
       const std::string sql = fmt::format(
           "SELECT * FROM cases WHERE position > max(?, {}) AND position <= {} ORDER BY position "
           "LIMIT 1000",
