@@ -76,9 +76,11 @@ class CaseStore {
   using Visit = std::function<void(const CaseResult&)>;
   // In the order of the plan.
   void for_each_result(const Visit& visit) const;
-  // The same in so many parts of the plan, each on a thread of its own. It sees what is committed.
-  void for_each_result(Index parts,
-                       const std::function<void(Index part, const CaseResult&)>& visit) const;
+  // The same in parts of the plan, each on a thread of its own. It sees what is committed.
+  // One reader alone would take a tenth as long as sixteen lanes took for the cases.
+  static constexpr Index parts = 8;
+  void for_each_result_in_parts(
+      const std::function<void(Index part, const CaseResult&)>& visit) const;
   void for_each_but_passes(const Visit& visit) const;
   void for_each_pass(const std::string& symbol,
                      const std::function<void(const CaseId&)>& visit) const;

@@ -53,8 +53,8 @@ void CaseStore::for_each_result(const Visit& visit) const {
       visit);
 }
 
-void CaseStore::for_each_result(Index parts,
-                                const std::function<void(Index, const CaseResult&)>& visit) const {
+void CaseStore::for_each_result_in_parts(
+    const std::function<void(Index, const CaseResult&)>& visit) const {
   const Index length = last_position() / parts + 1;
   std::vector<std::future<void>> readers;
   readers.reserve(parts);

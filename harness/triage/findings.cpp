@@ -58,10 +58,13 @@ void add_shared_traits(const FindingGroups& groups, const CaseStore& store,
     TraitSearch& search = searches.emplace_back(group.extent);
     for (const std::string& symbol : group.symbols) by_symbol[symbol].push_back(&search);
   }
-  for (const auto& of_symbol : by_symbol)
-    store.for_each_pass(of_symbol.first, [&](const CaseId& id) {
-      for (TraitSearch* search : of_symbol.second) search->add_passing(id);
-    });
+  if (searches.empty()) return;
+  store.for_each_result_in_parts([&](Index /*part*/, const CaseResult& result) {
+    const auto of_symbol = by_symbol.find(result.symbol);
+    if (result.verdict != Verdict::pass || of_symbol == by_symbol.end()) return;
+    const CaseId id = CaseId::parse(result.id);
+    for (TraitSearch* search : of_symbol->second) search->add_passing(id);
+  });
   for (std::size_t i = 0; i < findings.size(); ++i) findings[i].shared = searches[i].result();
 }
 

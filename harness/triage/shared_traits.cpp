@@ -106,6 +106,7 @@ std::vector<Trait> FailingCases::common_traits() const {
 void TraitSearch::add_passing(const CaseId& id) {
   std::vector<bool> held(traits_.size());
   for (std::size_t i = 0; i < held.size(); ++i) held[i] = traits_[i].holds(id);
+  const std::scoped_lock lock(adding_);
   Alike& alike = passing_[held];
   ++alike.cases;
   for (std::size_t i = 0; i < held.size(); ++i)

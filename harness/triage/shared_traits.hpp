@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "harness/cases/case_id.hpp"
@@ -60,6 +61,7 @@ class TraitSearch {
   explicit TraitSearch(const FailingCases& failing)
       : failures_(failing.count()), traits_(failing.common_traits()) {}
 
+  // Safe from any thread.
   void add_passing(const CaseId& id);
   // A condition is named only if chance would hardly have given it to all the failures.
   SharedTraits result() const;
@@ -74,6 +76,7 @@ class TraitSearch {
 
   Index failures_;
   std::vector<Trait> traits_;
+  std::mutex adding_;
   Passing passing_;
 };
 

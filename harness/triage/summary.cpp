@@ -47,10 +47,9 @@ void add_to_symbol(SymbolSummary& symbol, const SymbolSummary& later) {
   for (const auto& [verdict, example] : later.examples) note_example(symbol, example);
 }
 
-// One reader alone would take a tenth as long as sixteen lanes took for the cases.
 std::map<std::string, SymbolSummary> summarise_symbols(const CaseStore& store) {
-  std::vector<std::map<std::string, SymbolSummary>> parts(8);
-  store.for_each_result(std::ssize(parts), [&](Index part, const CaseResult& result) {
+  std::vector<std::map<std::string, SymbolSummary>> parts(CaseStore::parts);
+  store.for_each_result_in_parts([&](Index part, const CaseResult& result) {
     add_to_symbol(parts[part][result.symbol], result);
   });
   std::map<std::string, SymbolSummary> symbols;
