@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstring>
 #include <fstream>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "harness/cases/names.hpp"
@@ -17,11 +19,12 @@ constexpr std::size_t most_keys = 1000;
 
 std::string read_limited(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
-  std::string text(largest_json_file + 1, '\0');
-  stream.read(text.data(), std::ssize(text));
+  // Not cleared, since each start reads some two hundred small files.
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, largest_json_file + 1>>();
+  stream.read(buffer->data(), std::ssize(*buffer));
   if (!stream.is_open() || stream.bad())
     throw UsageError(fmt::format("cannot be read: {}", std::strerror(errno)));
-  text.resize(stream.gcount());
+  std::string text(buffer->data(), stream.gcount());
   if (text.size() > largest_json_file) throw UsageError("is larger than the limit of 4 MiB");
   return text;
 }
