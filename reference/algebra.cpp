@@ -24,9 +24,28 @@ Index columns_eliminated(const Matrix& packed, const Matrix& stop) {
   return stop.integer() > 0 ? stop.integer() - 1 : packed.cols();
 }
 
+Matrix small_product(const Matrix& a, const Matrix& b) {
+  Matrix c(a.rows(), b.cols(), a.complex());
+  const Index height = a.rows() * (a.complex() ? 2 : 1);
+  for (Index j = 0; j < b.cols(); ++j)
+    for (Index k = 0; k < a.cols(); ++k) {
+      const double* x = a.parts().data() + k * height;
+      double* sum = c.parts().data() + j * height;
+      const Scalar y = b(k, j);
+      for (Index i = 0; i < height; ++i) sum[i] += x[i] * y.real();
+      for (Index i = 0; i < height && a.complex(); i += 2) {
+        sum[i] -= x[i + 1] * y.imag();
+        sum[i + 1] += x[i] * y.imag();
+      }
+    }
+  return c;
+}
+
 Matrix matrix_product(const Matrix& a, const Matrix& b) {
   if (a.cols() != b.rows()) throw std::logic_error("a check multiplies matrices that do not fit");
   if (a.complex() != b.complex()) return matrix_product(as_complex(a), as_complex(b));
+  // OpenBLAS takes one lock for all threads, for which lanes with small members would queue.
+  if (std::ssize(a.parts()) * b.cols() <= 4096) return small_product(a, b);
   Matrix c(a.rows(), b.cols(), a.complex());
   // gemm only reads its factors, but a View cannot say so.
   lapack::gemm(Op::none, Op::none, 1, view_of(const_cast<Matrix&>(a)),

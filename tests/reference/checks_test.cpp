@@ -35,6 +35,23 @@ TEST(Checks, RatiosAreLapacks) {
   EXPECT_EQ(scored(orthogonal(constant({1, 0x1p-20}), limits::eigen)).ratio, 0x1p-40 / 2 / 0x1p-52);
 }
 
+TEST(Checks, AProductIsTheSameWhateverItsSize) {
+  for (const bool complex : {false, true})
+    for (const Index n : {1, 3, 12, 16, 17}) {
+      const auto left = [](Index i, Index k) { return Scalar(1.0 * (i - k), 1.0 * (i + 2)); };
+      const auto right = [](Index k, Index j) { return Scalar(1.0 * (k * j), 1.0 * (3 - k)); };
+      const Matrix a = Matrix::of(n + 1, n, complex, left);
+      const Matrix b = Matrix::of(n, n - 1, complex, right);
+      const Matrix by_definition = Matrix::of(n + 1, n - 1, complex, [&](Index i, Index j) {
+        Scalar sum = 0;
+        for (Index k = 0; k < n; ++k) sum += a(i, k) * b(k, j);
+        return sum;
+      });
+      EXPECT_TRUE(scored(equal(Expression(a) * Expression(b), Expression(by_definition))).passed())
+          << n;
+    }
+}
+
 TEST(Checks, NanFailsWhereverItIs) {
   const Expression right = constant({1, 2, 3});
   for (const Expression& got :
