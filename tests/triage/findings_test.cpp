@@ -81,6 +81,18 @@ TEST_F(Findings, StillFailWithNoTimeToTryThemAgain) {
   EXPECT_TRUE(summary()["findings"].at(0).at("repeats").is_null());
 }
 
+TEST_F(Findings, ThatAreSlowAreTriedAgainOnlyIfNew) {
+  write_file(scratch / "bugs/site.json", R"({"id": "site", "title": "t", "library": "cublas",
+    "triggers": [{"symbols": "cublasDgemm_v2", "checks": "product"}]})");
+  const Environment slow{{"STANDIN_FAULT", "wrong"}, {"STANDIN_CALL_MS", "1100"}};
+  EXPECT_EQ(run(gemm_up_to(1) + Words{"--known-bugs", scratch / "bugs"}, slow).status, 0);
+  EXPECT_TRUE(summary()["findings"].at(0).at("repeats").is_null());
+
+  remove_all(scratch / "out");
+  EXPECT_EQ(run(gemm_up_to(1), slow).status, 1);
+  EXPECT_EQ(summary()["findings"].at(0)["repeats"]["kind"], "always");
+}
+
 TEST_F(Findings, ThatDoNotAlwaysShowSayHowAndStillFail) {
   for (const auto& [when, kind] :
        std::map<std::string, std::string>{{"third", "sometimes"},
