@@ -96,8 +96,7 @@ void count_repeats(Subject& subject, Investigation& found) {
   if (const auto& failed = retrial.last_failure(); failed && !found.failed()) {
     trial.outcome = *failed;
     for (Failure& failure : trial.outcome.failures)
-      if (found.threads > 1 && failure.check == status_check)
-        failure.symptoms.emplace_back(passes_alone);
+      if (found.threads > 1) failure.symptoms.emplace_back(passes_alone);
     found.original = trial;
   }
 }

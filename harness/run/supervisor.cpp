@@ -239,10 +239,12 @@ void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome ou
     return;
   }
   // Lanes share the memory, and whatever a library keeps outside its handles.
-  const bool refused = outcome.fails(status_check);
+  const bool may_be_a_race =
+      outcome.fails(status_check) ||
+      may_be_a_known_race(task.id, outcome, known_.bugs, environment().platform());
   if (!task.alone && post.setup.lanes > 1 &&
-      (refused || outcome.state == Outcome::State::too_large)) {
-    if (refused) task.beside_others = std::make_shared<Outcome>(std::move(outcome));
+      (may_be_a_race || outcome.state == Outcome::State::too_large)) {
+    if (may_be_a_race) task.beside_others = std::make_shared<Outcome>(std::move(outcome));
     requeue(std::move(task), true);
     return;
   }

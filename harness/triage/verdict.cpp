@@ -120,4 +120,14 @@ CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<Kno
   return result;
 }
 
+bool may_be_a_known_race(const CaseId& id, const Outcome& outcome,
+                         const std::vector<KnownBug>& bugs, const Platform& platform) {
+  return std::ranges::any_of(outcome.failures, [&](const Failure& failure) {
+    if (explain(id, failure, bugs, platform).excused()) return false;
+    Failure in_a_race = failure;
+    in_a_race.symptoms.emplace_back(passes_alone);
+    return explain(id, in_a_race, bugs, platform).excused();
+  });
+}
+
 }  // namespace cuconform

@@ -51,4 +51,8 @@ struct CaseResult {
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform);
 
+// Whether a known race is all that could excuse the outcome, so that a try alone must decide.
+bool may_be_a_known_race(const CaseId& id, const Outcome& outcome,
+                         const std::vector<KnownBug>& bugs, const Platform& platform);
+
 }  // namespace cuconform

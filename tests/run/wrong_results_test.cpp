@@ -115,5 +115,19 @@ TEST_F(WrongResults, ARefusalThatDoesNotRepeatAloneStillFails) {
   EXPECT_THAT(cases().at(4)["message"], HasSubstr("passes-alone"));
 }
 
+TEST_F(WrongResults, AKnownRaceExcusesOnlyWhatPassesAlone) {
+  write_file(scratch / "bugs/race.json", R"({"id": "race", "title": "t", "library": "cublas",
+    "triggers": [{"symbols": "cublasDgemm_v2", "checks": "product", "symptom": "passes-alone"}]})");
+  const Words options = gemm_up_to(40) + Words{"--known-bugs", scratch / "bugs", "--jobs", "4"};
+  const Environment crowded{
+      {"STANDIN_FAULT", "wrong"}, {"STANDIN_WHEN", "crowded"}, {"STANDIN_CALL_MS", "2"}};
+  EXPECT_EQ(run(options, crowded).status, 0);
+  EXPECT_EQ(summary()["known_bugs"]["race"], "present");
+
+  remove_all(scratch / "out");
+  EXPECT_EQ(run(options, fault("wrong", 7)).status, 1);
+  EXPECT_EQ(summary()["counts"]["fail"], 1);
+}
+
 }  // namespace
 }  // namespace cuconform::test
