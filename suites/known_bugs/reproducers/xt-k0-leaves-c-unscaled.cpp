@@ -35,34 +35,71 @@ class OtherStreams {
   std::vector<std::jthread> threads_;
 };
 
-bool is_ever_wrong(const char* how, cublasXtHandle_t handle, float* c) {
-  constexpr std::size_t n = 3;
-  const float alpha = 1;
-  const float beta = 2;
+constexpr std::size_t n = 3;
+
+// Calls `update`, which must double C.
+template <class T, class Update>
+int count_wrong(const char* name, T* c, Update update) {
   int unscaled = 0;
   int other = 0;
-  for (int call = 1; call <= 500; ++call) {
-    const auto value = static_cast<float>(call);
+  for (int call = 1; call <= 200 && other == 0; ++call) {
+    const T value = static_cast<Real<T>>(call);
     std::fill_n(c, n * n, value);
-    require(cublasXtSsyrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, n, 0, &alpha, c + n * n, n,
-                          &beta, c, n));
-    if (c[0] != beta * value) ++(c[0] == value ? unscaled : other);
+    require(update());
+    if (c[0] != value + value) ++(c[0] == value ? unscaled : other);
   }
-  std::printf("%s GPU, 500 calls: %d leave C unscaled, and %d give other values\n", how, unscaled,
-              other);
-  return unscaled + other > 0;
+  std::printf("  %c%s: %d calls leave C unscaled, and %d give another value\n", letter<T>, name,
+              unscaled, other);
+  return unscaled + other;
+}
+
+#define XT(T, name) PICK(T, cublasXt, name, name)
+#define COMPLEX_XT(T, name) \
+  std::get<type_index<T> - 2>(std::make_tuple(cublasXtC##name, cublasXtZ##name))
+
+template <class T>
+int count_wrong_updates(cublasXtHandle_t xt, T* memory) {
+  using Entry =
+      std::tuple_element_t<type_index<T>, std::tuple<float, double, cuComplex, cuDoubleComplex>>;
+  memory[n * n] = 1;
+  memory[n * n + 1] = 2;
+  auto* c = reinterpret_cast<Entry*>(memory);
+  const Entry* alpha = c + n * n;
+  const Entry* beta = alpha + 1;
+  const Entry* a = beta + 1;
+  constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
+  constexpr auto op = CUBLAS_OP_N;
+  int wrong = 0;
+  const auto update = [&](const char* name, auto routine, auto... before_c) {
+    wrong += count_wrong(name, memory, [&] { return routine(xt, before_c..., c, n); });
+  };
+  update("gemm", XT(T, gemm), op, op, n, n, 0, alpha, a, n, a, n, beta);
+  update("syrk", XT(T, syrk), lower, op, n, 0, alpha, a, n, beta);
+  update("syr2k", XT(T, syr2k), lower, op, n, 0, alpha, a, n, a, n, beta);
+  update("syrkx", XT(T, syrkx), lower, op, n, 0, alpha, a, n, a, n, beta);
+  if constexpr (!is_real<T>) {
+    update("herk", COMPLEX_XT(T, herk), lower, op, n, 0, &alpha->x, a, n, &beta->x);
+    update("her2k", COMPLEX_XT(T, her2k), lower, op, n, 0, alpha, a, n, a, n, &beta->x);
+    update("herkx", COMPLEX_XT(T, herkx), lower, op, n, 0, alpha, a, n, a, n, &beta->x);
+  }
+  return wrong;
 }
 
 }  // namespace
 
 int main() {
-  cublasXtHandle_t handle = nullptr;
+  cublasXtHandle_t xt = nullptr;
   int device = 0;
-  void* c = nullptr;
-  require(cublasXtCreate(&handle));
-  require(cublasXtDeviceSelect(handle, 1, &device));
-  require(cudaMallocHost(&c, 1024));
-  const bool when_idle = is_ever_wrong("idle", handle, static_cast<float*>(c));
+  void* memory = nullptr;
+  require(cublasXtCreate(&xt));
+  require(cublasXtDeviceSelect(xt, 1, &device));
+  require(cudaMallocHost(&memory, 1024));
+  const auto count_faults = [&]<class T>(T) {
+    return count_wrong_updates(xt, static_cast<T*>(memory));
+  };
+  std::puts("idle GPU");
+  const int when_idle = in_all_types(count_faults);
+  std::puts("busy GPU");
   const OtherStreams busy;
-  return is_ever_wrong("busy", handle, static_cast<float*>(c)) || when_idle ? 1 : 0;
+  return in_all_types(count_faults) | when_idle;
 }
