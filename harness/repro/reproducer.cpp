@@ -35,6 +35,12 @@ constexpr auto attempt_outline =
 {calls}
 {checks})";
 
+std::string repeated(const std::string& attempt, Index times) {
+  return fmt::format(
+      "for (long attempt = 0; attempt < {} && checks_failed == 0; ++attempt) {{\n{}}}\n", times,
+      indented(attempt));
+}
+
 }  // namespace
 
 BuildLines write_reproducer(const Record& record, const ReproducerOptions& options,
@@ -46,10 +52,10 @@ BuildLines write_reproducer(const Record& record, const ReproducerOptions& optio
       attempt_outline, fmt::arg("operands", operands_source(record, folder)),
       fmt::arg("calls", calls.calls), fmt::arg("checks", checks_source(record, folder, names)));
   if (options.tries > 1)
-    attempt = fmt::format(
-        "// The fault does not show every time.\n"
-        "for (long attempt = 0; attempt < {} && checks_failed == 0; ++attempt) {{\n{}}}\n",
-        options.tries, indented(attempt));
+    attempt = "// The fault does not show every time.\n" + repeated(attempt, options.tries);
+  else if (record.promise == Promise::stream_order)
+    attempt =
+        "// The first call loads kernels, and so waits for the stream.\n" + repeated(attempt, 2);
 
   BuildLines build = build_lines(calls.steps, options.toolkit);
   const std::string source = fmt::format(

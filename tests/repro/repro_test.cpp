@@ -113,6 +113,14 @@ TEST_F(Repro, ReplacesItsOwnFilesAndNoOthers) {
   EXPECT_EQ(file("B.npy"), "mine");
 }
 
+TEST_F(Repro, TestsTheOrderOfTheStreamAfterAFirstCall) {
+  const std::string id = "cusolverDnDpotrf/n=4";
+  EXPECT_EQ(repro({id + ",promise=stream_order", "--no-shrink"}, no_gpu).status, 0);
+  EXPECT_THAT(file("repro.cpp"), HasSubstr("attempt < 2"));
+  EXPECT_EQ(repro({id, "--no-shrink"}, no_gpu).status, 0);
+  EXPECT_THAT(file("repro.cpp"), testing::Not(HasSubstr("attempt")));
+}
+
 TEST_F(Repro, NamesWhatIsWrongWithTheRequest) {
   const std::vector<std::tuple<std::string, int, std::string>> requests{
       {"syevd-vectors-not-orthogona", 2, "the nearest is 'syevd-vectors-not-orthogonal'"},
