@@ -53,8 +53,8 @@ void test() {
   fetch(A, W, info, work);
 
   const Stack lapack_eigenvalues{/*rows=*/5, /*cols=*/1, {
-      -4.053515657089566e-293, -2.8687232283312655e-293, 1.1925393044824994e-293,
-      1.54830520707835e-293, 9.191815273882416e-293,
+      -4.053515657089565e-293, -2.868723228331266e-293, 1.1925393044825001e-293,
+      1.5483052070783507e-293, 9.191815273882412e-293,
   }};
   expect("info", equal(info.after(), 0));
   expect("eigenvalues", near(transpose(W.after()), transpose(lapack_eigenvalues[0]),

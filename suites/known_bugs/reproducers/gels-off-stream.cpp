@@ -8,126 +8,94 @@
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr int m = 20;
-constexpr int n = 9;
+using Faults = std::map<std::string, int>;
 cudaStream_t stream = nullptr;
 
-void hold_up_default_stream(Clock::duration how_long) {
+void hold_up_default_stream(int microseconds) {
   static Clock::time_point until;
-  until = Clock::now() + how_long;
+  until = Clock::now() + std::chrono::microseconds(microseconds);
   const auto wait = [](void*) {
     while (Clock::now() < until) continue;
   };
   require(cudaLaunchHostFunc(nullptr, wait, nullptr));
 }
 
+template <class T>
+bool is_near(const std::vector<T>& x, const std::vector<T>& right) {
+  double error = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    error += std::abs(x[i] - right[i]);
+    size += std::abs(right[i]);
+  }
+  return error <= 1e-2 * size;
+}
+
+// One problem, with ever longer delays. It counts only if it is solved twice alike without one.
 template <class T, class Query, class Solve>
-class Problem {
- public:
-  // A tiny A falls back at once. Only a B in the range of A lets the refinement converge.
-  Problem(Query query, Solve solve, bool tiny, bool solvable)
-      : solve_(solve),
-        input_(matrix<T>(m, n, [&](long, long) { return normal_entry<T>(tiny ? tiniest : 0); })),
-        b_(matrix<T>(m, 1, [&](long i, long) { return solvable ? input_[i] : normal_entry<T>(); })),
-        bytes_(workspace_bytes(query)) {}
-
-  // Tallies how the solve goes wrong when the default stream is held up for part of it.
-  void try_once(double share, std::map<std::string, int>& faults) {
-    if (right_.empty()) {
-      call();
-      right_ = x_.get();
-      usual_ = call();
-    }
-    call(std::chrono::duration_cast<Clock::duration>(share * usual_));
-    const auto x = x_.get();
-    double error = 0;
-    double size = 0;
-    for (int i = 0; i < n; ++i) {
-      error += std::abs(x[i] - right_[i]);
-      size += std::abs(right_[i]);
-    }
-    if (status_ != 0)
-      ++faults["status " + std::to_string(status_)];
-    else if (const int info = info_.get()[0])
-      ++faults["info " + std::to_string(info)];
-    else if (!(error <= 1e-2 * size))
-      ++faults[std::string(std::isnan(error) ? "NaN" : "wrong X") +
-               (iter_ < 0 ? " after a fall-back" : " as converged")];
-  }
-
- private:
-  static constexpr int tiniest = std::numeric_limits<Real<T>>::min_exponent / 2;
-
-  std::size_t workspace_bytes(Query query) {
-    std::size_t bytes = 0;
-    require(query(solver(), m, n, 1, a_, m, b_, m, x_, n, nullptr, &bytes));
-    return bytes;
-  }
-
-  Clock::duration call(Clock::duration held_up = {}) {
-    require(cudaMemcpy(a_, input_.data(), input_.size() * sizeof(T), cudaMemcpyHostToDevice));
-    require(cudaMemset(work_, 0xff, bytes_));
+void find_faults(Query query, Solve solve, int m, int n, int exponent, Faults& faults) {
+  const auto input = matrix<T>(m, n, [&](long, long) { return normal_entry<T>(exponent); });
+  const Device<T> a(input);
+  const Device<T> b(matrix<T>(m, 1, [](long, long) { return normal_entry<T>(); }));
+  const Device<T> x(n);
+  const Device<int> info(1);
+  std::size_t bytes = 0;
+  require(query(solver(), m, n, 1, a, m, b, m, x, n, nullptr, &bytes));
+  const Device<char> work(2 * bytes);  // since gels can overrun it
+  int iter = 0;
+  const auto call = [&](int delay) {
+    require(cudaMemcpy(a, input.data(), input.size() * sizeof(T), cudaMemcpyHostToDevice));
+    require(cudaMemset(work, 0xff, bytes));
     require(cudaDeviceSynchronize());
-    const auto start = Clock::now();
-    if (held_up.count() > 0) hold_up_default_stream(held_up);
-    status_ = solve_(solver(), m, n, 1, a_, m, b_, m, x_, n, work_, bytes_, &iter_, info_);
+    if (delay > 0) hold_up_default_stream(delay);
+    const int status = solve(solver(), m, n, 1, a, m, b, m, x, n, work, bytes, &iter, info);
     require(cudaDeviceSynchronize());
-    return Clock::now() - start;
-  }
+    return status == 0;
+  };
 
-  Solve solve_;
-  std::vector<T> input_;
-  Device<T> a_{m * n};
-  Device<T> b_;
-  Device<T> x_{n};
-  Device<int> info_{1};
-  std::size_t bytes_;
-  Device<char> work_{bytes_};
-  int status_ = 0;
-  int iter_ = 0;
-  std::vector<T> right_;
-  Clock::duration usual_{};
-};
+  call(0);
+  const auto right = x.get();
+  if (!call(0) || info.get()[0] != 0 || !is_near(x.get(), right)) return;
+  for (int delay = 40; delay < 1200; delay += delay / 10) {
+    if (!call(delay)) continue;
+    if (const int reported = info.get()[0])
+      ++faults["info " + std::to_string(reported)];
+    else if (const auto got = x.get(); !is_near(got, right))
+      ++faults[std::string(is_near(got, got) ? "wrong X" : "NaN") +
+               (iter < 0 ? " after a fall-back" : " as converged")];
+  }
+}
 
 template <class T, class Query, class Solve>
 bool goes_wrong(const char* name, Query query, Solve solve) {
-  Problem<T, Query, Solve> tiny(query, solve, true, false);
-  Problem<T, Query, Solve> solvable(query, solve, false, true);
-  Problem<T, Query, Solve> any(query, solve, false, false);
-  std::printf("%s", name);
-  std::map<std::string, int> faults;
-  for (const bool held_up : {false, true}) {
-    faults.clear();
-    const int rounds = held_up ? 50 : 2;
-    for (int i = 1; i <= rounds; ++i) {
-      const double share = held_up ? 1.0 * i / rounds : 0;
-      for (int again = 0; again < 10; ++again) tiny.try_once(share - again * share / 100, faults);
-      for (int again = 0; again < 2; ++again) solvable.try_once(share, faults);
-      any.try_once(share / 8, faults);
-    }
-    std::printf("; default stream %s, %d calls:", held_up ? "held up" : "idle", 13 * rounds);
-    for (const auto& [fault, count] : faults) std::printf(" [%d %s]", count, fault.c_str());
-    if (faults.empty()) std::printf(" right");
-  }
-  std::puts("");
+  using Limits = std::numeric_limits<Real<T>>;
+  Faults faults;
+  // A tiny matrix falls back at once.
+  for (const int exponent : {0, Limits::min_exponent / 2, Limits::min_exponent + Limits::digits})
+    for (const auto& [m, n] : {std::pair(4, 1), {20, 9}, {64, 4}, {33, 17}, {9, 2}})
+      find_faults<T>(query, solve, m, n, exponent, faults);
+  std::printf("%s:", name);
+  for (const auto& [fault, count] : faults) std::printf(" [%d %s]", count, fault.c_str());
+  std::puts(faults.empty() ? " right" : "");
   return !faults.empty();
 }
 
-bool expert_form_goes_wrong() {
+template <class T>
+bool expert_form_goes_wrong(const char* name, cusolverPrecType_t main, cusolverPrecType_t lowest) {
   cusolverDnIRSParams_t params = nullptr;
   cusolverDnIRSInfos_t infos = nullptr;
   require(cusolverDnIRSParamsCreate(&params));
-  require(cusolverDnIRSParamsSetSolverPrecisions(params, CUSOLVER_R_64F, CUSOLVER_R_16F));
+  require(cusolverDnIRSParamsSetSolverPrecisions(params, main, lowest));
   require(cusolverDnIRSParamsSetRefinementSolver(params, CUSOLVER_IRS_REFINE_CLASSICAL));
   require(cusolverDnIRSInfosCreate(&infos));
-  return goes_wrong<double>(
-      "IRSX",
-      [=](cusolverDnHandle_t handle, const auto&... all) {
-        std::size_t* bytes = std::get<sizeof...(all) - 1>(std::tie(all...));
-        return cusolverDnIRSXgels_bufferSize(handle, params, m, n, 1, bytes);
+  return goes_wrong<T>(
+      name,
+      [=](cusolverDnHandle_t handle, int m, int n, int nrhs, const auto&... rest) {
+        std::size_t* bytes = std::get<sizeof...(rest) - 1>(std::tie(rest...));
+        return cusolverDnIRSXgels_bufferSize(handle, params, m, n, nrhs, bytes);
       },
-      [=](cusolverDnHandle_t handle, const auto&... all) {
-        return cusolverDnIRSXgels(handle, params, infos, all...);
+      [=](cusolverDnHandle_t handle, const auto&... rest) {
+        return cusolverDnIRSXgels(handle, params, infos, rest...);
       });
 }
 
@@ -159,6 +127,9 @@ int main() {
                       GELS(Z, ZK),
                       GELS(Z, ZE),
                       GELS(Z, ZY),
-                      expert_form_goes_wrong()};
+                      expert_form_goes_wrong<float>("IRSX S", CUSOLVER_R_32F, CUSOLVER_R_16F),
+                      expert_form_goes_wrong<double>("IRSX D", CUSOLVER_R_64F, CUSOLVER_R_16F),
+                      expert_form_goes_wrong<C>("IRSX C", CUSOLVER_C_32F, CUSOLVER_C_16F),
+                      expert_form_goes_wrong<Z>("IRSX Z", CUSOLVER_C_64F, CUSOLVER_C_16F)};
   return std::ranges::count(wrong, true) > 0 ? 1 : 0;
 }

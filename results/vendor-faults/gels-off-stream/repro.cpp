@@ -44,7 +44,7 @@ void test() {
   SET_UP(cusolverDnSetStream(handle, stream));
 
   // The fault does not show every time.
-  for (long attempt = 0; attempt < 232 && checks_failed == 0; ++attempt) {
+  for (long attempt = 0; attempt < 349 && checks_failed == 0; ++attempt) {
     // Values are listed row by row, and stored column by column. All other memory starts as NaN.
     Buffer<double> A("A", {.rows = 64, .cols = 4, .ld = 64, .reads = all, .writes = all},
         npy<double>("A.npy"));
