@@ -54,6 +54,18 @@ TEST(SolverChecks, ARandomisedSvdIsExactWithinItsRank) {
   EXPECT_EQ(c.failed_check(0), "singular-values");
 }
 
+TEST(SolverChecks, InverseIterationMayStopAtAnotherEigenpairOnlyIfItStartsThere) {
+  HostCase c("cusolverSpScsreigvsi/n=2,tol=coarse,pattern=diagonal,base=1,at=1,seed=3000");
+  const auto answer = [&](const char* name, const std::vector<double>& values) {
+    change(c, name, [&](const Matrix&) { return Matrix::column(values); });
+  };
+  answer("mu", {-2.0850079});
+  answer("x", {-0.99993672, 0.01125013});  // x0, at unit length
+  EXPECT_EQ(c.failed_check(0), "");
+  answer("x", {1, 0});
+  EXPECT_EQ(c.failed_check(0), "eigenvalue");
+}
+
 TEST(SolverChecks, JacobisToleranceAllowsThatMuchAndNoMore) {
   for (const auto& [error, failed] : {std::pair{1e-4, ""}, {1e-2, "eigenvalues"}}) {
     HostCase c("cusolverDnDsyevj/n=4,tol=12");

@@ -55,15 +55,9 @@ inline RunJson with_known_bug(const RunJson& clean) {
   return run;
 }
 
-// As large as that of a nightly tier of a million cases.
+// A nightly tier of a million cases, with as many timing points as it would have had.
 inline RunJson nightly_sized_run() {
-  RunJson run = run_json_in(h100_runs + "13.0/2026-12-26T10-16-07Z");
-  const RunJson solver = run_json_in(h100_runs + "13.0/2026-12-26T06-57-15Z");
-  run["symbols"].update(solver["symbols"]);
-  for (const RunJson& finding : solver["findings"]) run["findings"].push_back(finding);
-  for (auto& symbol : run["symbols"])
-    symbol["closest"] = {{"check", "residual"}, {"ratio", 1.5}, {"limit", 30}};
-  run["planned"] = run["counts"]["pass"] = 1'000'000;
+  RunJson run = run_json_in(h100_runs + "13.0/2026-12-29T18-05-35Z");
   for (int n = 1; n <= 520; ++n)
     run["timings"].push_back(timing_json("cusolverDnDpotrf/n=" + std::to_string(n), 10 * n));
   return run;

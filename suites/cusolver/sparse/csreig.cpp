@@ -38,9 +38,12 @@ void csreigvsi(Case& c) {
   });
 
   c.expect("length", orthogonal(x, limits::eigen));
+  const auto is_iterate = [&, order = n](Index steps) {
+    const auto y = inverse_iterate(a.dense, mu0, x0.before(), steps);
+    return near(y * (adjoint(y) * x), x, limits::eigen, order);
+  };
   if (maxite < steps_to_converge) {
-    const auto y = inverse_iterate(a.dense, mu0, x0.before(), maxite);
-    c.expect("iterate", near(y * (adjoint(y) * x), x, limits::eigen, n));
+    c.expect("iterate", is_iterate(maxite));
     // The manual's csreigvsi section promises mu only under the tolerance; until then it may lag.
     const auto is_quotient_of = [&](const Expression& v) {
       return near(mu, adjoint(v) * (a.dense * v), limits::eigen, a.rows).relative_to({a.dense});
@@ -55,9 +58,11 @@ void csreigvsi(Case& c) {
   Check eigenvalue = near(mu, lambda, limits::eigen, n).relative_to({a.dense});
   if (tolerance > 0) {
     residual = std::move(residual).or_else(at_most(ax + times(-1, x * mu), tolerance));
-    eigenvalue =
-        std::move(eigenvalue)
-            .or_else(at_most(mu + times(-1, lambda), limits::graded_condition * tolerance));
+    // A start near another eigenvector can meet the tolerance there, before it has moved away.
+    Check stops_early = is_iterate(0).or_else(is_iterate(1).or_else(is_iterate(2)));
+    eigenvalue = std::move(eigenvalue)
+                     .or_else(at_most(mu + times(-1, lambda), limits::graded_condition * tolerance)
+                                  .or_else(std::move(stops_early)));
   }
   c.expect("residual", residual);
   c.expect("eigenvalue", eigenvalue);
