@@ -36,10 +36,13 @@ TEST(Checks, RatiosAreLapacks) {
 }
 
 TEST(Checks, AProductIsTheSameWhateverItsSize) {
+  const auto entry = [](Index re, Index im) {
+    return Scalar(static_cast<double>(re), static_cast<double>(im));
+  };
+  const auto left = [&](Index i, Index k) { return entry(i - k, i + 2); };
+  const auto right = [&](Index k, Index j) { return entry(k * j, 3 - k); };
   for (const bool complex : {false, true})
     for (const Index n : {1, 3, 12, 16, 17}) {
-      const auto left = [](Index i, Index k) { return Scalar(1.0 * (i - k), 1.0 * (i + 2)); };
-      const auto right = [](Index k, Index j) { return Scalar(1.0 * (k * j), 1.0 * (3 - k)); };
       const Matrix a = Matrix::of(n + 1, n, complex, left);
       const Matrix b = Matrix::of(n, n - 1, complex, right);
       const Matrix by_definition = Matrix::of(n + 1, n - 1, complex, [&](Index i, Index j) {

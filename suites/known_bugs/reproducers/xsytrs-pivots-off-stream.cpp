@@ -17,8 +17,9 @@ std::vector<T> solve(cudaStream_t stream, const Pivots& earlier, bool wait_first
   constexpr auto type = std::array{CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}[type_index<T>];
   constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
   const long n = std::ssize(earlier);
-  const Device<T> a(matrix<T>(n, n, [](long i, long j) { return i == j ? 1.0 + 1.0 * i : 0.1; }));
-  const Device<T> b(matrix<T>(n, 1, [](long i, long) { return 1.0 + 1.0 * i * i; }));
+  const Device<T> a(
+      matrix<T>(n, n, [](long i, long j) { return i == j ? static_cast<double>(1 + i) : 0.1; }));
+  const Device<T> b(matrix<T>(n, 1, [](long i, long) { return 1 + i * i; }));
   const Device<std::int64_t> pivots(earlier);
   const Device<std::int64_t> right_pivots(Pivots(n, n));
   const Device<int> info(1);

@@ -55,7 +55,7 @@ int count_wrong(const char* name, T* c, Update update) {
 
 #define XT(T, name) PICK(T, cublasXt, name, name)
 #define COMPLEX_XT(T, name) \
-  std::get<type_index<T> - 2>(std::make_tuple(cublasXtC##name, cublasXtZ##name))
+  (std::get<type_index<T> - 2>(std::make_tuple(cublasXtC##name, cublasXtZ##name)))
 
 template <class T>
 int count_wrong_updates(cublasXtHandle_t xt, T* memory) {
