@@ -105,6 +105,38 @@ Matrix indefinite_from_the_middle(const Request& request, Random& random) {
   return a;
 }
 
+// Between which powers of two a graded matrix falls: to the ulp, or until squares underflow.
+double to_the_ulp(Type type) { return format_of(type).digits; }
+double past_the_root(Type type) { return -format_of(type).min_exponent * 2.0 / 3; }
+
+// Rows and columns shrink steadily, each by its share of the fall.
+Maker graded(double (*fall)(Type), double share_of_rows, Structure of_the_base) {
+  return [=](const Request& request, Random& random) {
+    const bool general = request.structure == Structure::general;
+    const Matrix a = uniform_entries(
+        {request.rows, request.cols, std::max(request.structure, of_the_base), request.type},
+        random);
+    const double of_rows = fall(request.type) * (general ? share_of_rows : 0.5);
+    const double of_columns = fall(request.type) - of_rows;
+    const auto factor = [](double bits, Index i, Index length) {
+      return halved(bits * as_real(i) / as_real(std::max<Index>(length - 1, 1)));
+    };
+    return Matrix::of(a.rows(), a.cols(), a.complex(), [&](Index i, Index j) {
+      return a(i, j) * (factor(of_rows, i, a.rows()) * factor(of_columns, j, a.cols()));
+    });
+  };
+}
+
+// A single 1, and noise whose squares keep only a few bits.
+Matrix one_in_faint_noise(const Request& request, Random& random) {
+  const Format format = format_of(request.type);
+  Matrix a = uniform_entries(request, random);
+  for (double& part : a.parts())
+    part = std::ldexp(part, (format.min_exponent - format.digits * 3 / 4) / 2);
+  if (shorter_side(request) > 0) a.set(0, 0, 1);
+  return a;
+}
+
 double adjacent(Index i, Index j) { return one_if(std::abs(i - j) == 1); }
 
 const std::vector<std::pair<std::string_view, Maker>>& matrix_classes() {
@@ -160,6 +192,13 @@ const std::vector<std::pair<std::string_view, Maker>>& matrix_classes() {
          if (i == j && i == n - 1) return 1e5;
          return i + j == 0 ? 1e-5 : 1.0;
        })},
+
+      {"graded", graded(to_the_ulp, 0.5, Structure::general)},
+      {"graded_rows", graded(to_the_ulp, 1, Structure::general)},
+      {"graded_columns", graded(to_the_ulp, 0, Structure::general)},
+      {"steep", graded(past_the_root, 0.5, Structure::general)},
+      {"steep_definite", graded(past_the_root, 0.5, Structure::definite)},
+      {"near_rank_1", one_in_faint_noise},
   };
   return classes;
 }

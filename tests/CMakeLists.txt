@@ -14,10 +14,12 @@ target_compile_definitions(harness_tests PRIVATE
                            CUCONFORM_GTEST_PROGRAM="$<TARGET_FILE:cuconform-gtest>"
                            STANDIN_DRIVER_FOLDER="$<TARGET_FILE_DIR:standin_driver>"
                            STANDIN_TOOLKIT="$<TARGET_FILE_DIR:standin_cublas>"
+                           STANDIN_CUBLAS_LT="$<TARGET_FILE:standin_cublasLt>"
                            GUARDED_HEAP="$<TARGET_FILE:guarded_heap>"
                            CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cusolver)
+add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cublasLt
+                 standin_cusolver)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${CMAKE_CURRENT_BINARY_DIR}/suites SYMBOLIC)
 # These measure time, and so have the machine to themselves.
 set(timed_tests *InFiveSeconds:*InASecond*)

@@ -52,6 +52,10 @@ class Operand : public Expression {
     data().spare_rows = data().rows - rows;
     return data().spare_cols = data().cols - cols, *this;
   }
+  Operand shows_nan() const { return data().shows_nan = true, *this; }
+  Operand takes_nan_at(Index row, Index column) const {
+    return data().place_for_nan = {row, column}, *this;
+  }
   Operand of_type(Type type) const { return data().type = type, *this; }
   Operand real() const { return of_type(real_of(data().type)); }
   Operand on_host(bool host = true) const { return data().on_host = host, *this; }

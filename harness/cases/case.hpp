@@ -106,6 +106,8 @@ class Case {
   void operands_lie_on_the_host() {
     for (OperandRecord& operand : operands()) operand.on_host = true;
   }
+  // An earlier GPU may answer ARCH_MISMATCH.
+  void needs_capability(Version least) { record_.least_capability = least; }
   // For a library that takes no stream. The case then has the GPU to itself.
   void uses_default_stream() { record_.default_stream = true; }
 
@@ -148,6 +150,11 @@ class Case {
   }
   void symptom(std::string_view name, std::vector<std::string_view> of_checks, Check shows) {
     record_.symptoms.push_back({name, std::move(of_checks), std::move(shows)});
+  }
+  // A failure with this symptom breaks no sentence of the manual, and so only `differs`.
+  void permitted_symptom(std::string_view name, std::vector<std::string_view> of_checks,
+                         Check shows) {
+    record_.symptoms.push_back({name, std::move(of_checks), std::move(shows), true});
   }
   // Without this the routine promises nothing.
   void assumes(Check holds, std::string_view breach) {

@@ -8,6 +8,7 @@
 
 #include "harness/cases/function.hpp"
 #include "harness/cases/span.hpp"
+#include "harness/toolkit/version.hpp"
 #include "reference/check.hpp"
 #include "reference/view.hpp"
 
@@ -44,6 +45,9 @@ struct OperandRecord {
   bool scattered = false;  // passed as an array of pointers
   // BLAS leaves it unread, but NVIDIA's manual does not say so.
   bool unread_by_convention = false;
+  bool shows_nan = false;  // a NaN in the input must reach it, whichever other outputs it reaches
+  // The row and column that `plant` takes, if the matrix's corner is not stored in the corner.
+  std::optional<std::pair<Index, Index>> place_for_nan;
   std::function<Matrix(Type, Index member)> values;
   // The library's layout, where that is too large for the host. The sizes above are the host's.
   std::optional<Span> span;
@@ -100,7 +104,7 @@ enum class Answer {
 };
 
 // What the manual promises of a call besides its result.
-enum class Promise { none, same_bits, stream_order, graph };
+enum class Promise { none, same_bits, stream_order, graph, own_stream, thread_safe };
 
 // Where a call whose answer is kept leaves its status for the checks, if it is 0 or among these.
 struct KeptStatus {
@@ -108,10 +112,13 @@ struct KeptStatus {
   std::vector<int> among;
 };
 
+inline constexpr int most_parameters = 32;
+
 struct Step {
   Function function;
   std::vector<Argument> arguments;  // after the handle
   Answer answer = Answer::success;
+  bool behind_default_stream = false;  // which is kept busy while this call starts
 };
 
 struct NamedCheck {
@@ -125,6 +132,7 @@ struct Symptom {
   std::string_view name;
   std::vector<std::string_view> of_checks;
   Check shows;
+  bool unpromised = false;  // the manual allows it, so that such a failure only `differs`
 };
 
 // An input that stored values may stand in for.
@@ -155,6 +163,8 @@ struct Record {
   bool alone = false;           // the library could write anywhere, or is captured in a graph
   bool shared_handle = false;   // there is one for the whole process
   Promise promise = Promise::none;
+  Index default_stream_delay = 0;  // in fills of a buffer, of about 10 µs each
+  Version least_capability;        // that the manual asks for, beyond what the operands' types do
   bool info_names_an_illegal_argument = true;
   std::vector<Step> steps;
   KeptStatus kept_status;
@@ -164,6 +174,8 @@ struct Record {
   std::vector<std::pair<std::size_t, Step>> cleanups;
   std::function<void(const Member&)> control;
   std::vector<NamedCheck> checks;
+  // Outputs that are to hold NaN, for which their poison must not pass.
+  std::vector<std::size_t> must_be_written;
   std::vector<Symptom> symptoms;
   std::vector<Precondition> preconditions;
 

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "harness/cases/names.hpp"
+#include "harness/cases/routine_name.hpp"
 
 namespace cuconform {
 namespace {
@@ -27,13 +29,13 @@ Index shuffled(Index position, Index count, std::uint64_t key) {
 }
 
 bool names_axes(std::string_view key) {
-  return !same_name(key, "symbols") && !same_name(key, "sample");
+  return !same_name(key, "symbols") && !same_name(key, "sample") && !same_name(key, "except");
 }
 
 // An axis that only some of a row's symbols have is for those; one that none has is a mistake.
 void require_known_axes(const JsonNode& row, const std::vector<const Symbol*>& symbols) {
   std::vector<const Axis*> axes;
-  std::vector<std::string_view> names{"symbols", "sample"};
+  std::vector<std::string_view> names{"symbols", "sample", "except"};
   for (const Symbol* symbol : symbols)
     for (const Axis* axis : symbol->axes) {
       if (std::ranges::find(axes, axis) != axes.end()) continue;
@@ -45,6 +47,22 @@ void require_known_axes(const JsonNode& row, const std::vector<const Symbol*>& s
     for (const std::string_view name : split(key, ','))
       row.here([&] { position_of("axis", name, names); });
   }
+}
+
+// Every spelling of each; "@name" stands for a list of them.
+std::set<const Symbol*> routines_in(const std::vector<JsonNode>& globs, const NamedLists& lists) {
+  std::set<const Symbol*> symbols;
+  for (const JsonNode& glob : globs) {
+    const std::string text = glob.text();
+    const auto list = std::ranges::find_if(
+        lists, [&](const auto& each) { return same_name('@' + each.first, text); });
+    if (list != lists.end())
+      symbols.merge(routines_in(list->second.items(), {}));
+    else
+      std::ranges::copy(glob.here([&] { return spellings_of(text); }),
+                        std::inserter(symbols, symbols.end()));
+  }
+  return symbols;
 }
 
 }  // namespace
@@ -139,8 +157,9 @@ std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_list
       if (row.members().empty()) continue;
       const auto own_symbols = row.find("symbols");
       auto symbols = own_symbols ? symbols_in(*own_symbols) : table_symbols;
+      const auto excepted = routines_in(row.items_at("except"), lists);
       const auto unwanted = [&](const Symbol* symbol) {
-        return !wanted(static_cast<Tier>(tier), *symbol);
+        return !wanted(static_cast<Tier>(tier), *symbol) || excepted.contains(symbol);
       };
       if (std::ranges::all_of(symbols, unwanted)) continue;
       require_known_axes(row, symbols);

@@ -12,10 +12,23 @@ ValueList::ValueList(const Axis& axis, const JsonNode& node, const NamedLists& l
   add(axis, node, lists, 0);
 }
 
+ValueList ValueList::of_condition(const Axis& axis, const JsonNode& node) {
+  if (node.items().empty()) node.fail("the list is empty");
+  ValueList list;
+  for (const JsonNode& item : node.items()) {
+    const auto is_named = [&](std::string_view choice) { return same_name(choice, item.text()); };
+    if (item.is_object())
+      list.add_range(axis, item, true);
+    else if (axis.choices.empty() || item.is_list() || std::ranges::any_of(axis.choices, is_named))
+      list.add(axis, item, {}, 0);
+  }
+  return list;
+}
+
 void ValueList::add(const Axis& axis, const JsonNode& node, const NamedLists& lists, int depth) {
   if (depth > 40) node.fail("a named list contains itself");
   if (node.is_object()) {
-    add_range(axis, node);
+    add_range(axis, node, false);
   } else if (node.is_list()) {
     const auto items = node.items();
     if (items.empty()) node.fail("the list is empty");
@@ -33,15 +46,16 @@ void ValueList::add(const Axis& axis, const JsonNode& node, const NamedLists& li
   }
 }
 
-void ValueList::add_range(const Axis& axis, const JsonNode& node) {
+void ValueList::add_range(const Axis& axis, const JsonNode& node, bool open_ends) {
   if (!axis.choices.empty()) node.fail(fmt::format("{} takes names, not a range", axis.name));
   node.allow_keys({"from", "to", "step", "plus"});
-  const auto bound = [&](std::string_view key) {
+  const auto bound = [&](std::string_view key, Index open_end) {
+    if (open_ends && !node.find(key)) return open_end;
     const JsonNode value = node.at(key);
     return value.here([&, text = value.text()] { return axis.parse(text); });
   };
-  const Index from = bound("from");
-  const Index to = bound("to");
+  const Index from = bound("from", axis.lowest);
+  const Index to = bound("to", axis.highest);
   const auto step_node = node.find("step");
   const Index step = step_node ? step_node->integer() : 1;
   if (to < from || step < 1) node.fail("a range needs from <= to, and a step of at least 1");
@@ -51,7 +65,7 @@ void ValueList::add_range(const Axis& axis, const JsonNode& node) {
   if (remainders.empty()) add_run(node, from, step, count);
   for (const JsonNode& remainder : remainders) {
     const Index plus = remainder.integer();
-    if (plus < axis.lowest - from || plus > axis.highest - to)
+    if (plus < axis.lowest - from || (node.find("to") && plus > axis.highest - to))
       remainder.fail(fmt::format("this takes {} out of its range", axis.name));
     add_run(node, from + plus, step, count);
   }

@@ -14,12 +14,15 @@ class ValueList {
  public:
   // A value, "@name", {"from", "to", "step", "plus"}, or a list of those.
   ValueList(const Axis& axis, const JsonNode& node, const NamedLists& lists);
+  // For a known bug: a range may leave out either end, and a name that this axis lacks is left out.
+  static ValueList of_condition(const Axis& axis, const JsonNode& node);
 
   Index size() const { return size_; }
   Index operator[](Index position) const;
   bool contains(Index value) const;
 
  private:
+  ValueList() = default;
   struct Run {
     Index position;
     Index first;
@@ -27,7 +30,7 @@ class ValueList {
     Index count;
   };
   void add(const Axis& axis, const JsonNode& node, const NamedLists& lists, int depth);
-  void add_range(const Axis& axis, const JsonNode& node);
+  void add_range(const Axis& axis, const JsonNode& node, bool open_ends);
   void add_run(const JsonNode& node, Index first, Index step, Index count);
 
   std::vector<Run> runs_;

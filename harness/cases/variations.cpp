@@ -33,16 +33,28 @@ bool has_other_options(const CaseId& id) {
   });
 }
 
+const char* objection_to_planting(const CaseId& id) {
+  std::vector<Index> sizes;
+  for (const Axis* size : id.symbol().sizes()) sizes.push_back(id.value(*size));
+  if (!sizes.empty() && (std::ranges::min(sizes) < 1 || std::ranges::max(sizes) < 2))
+    return "plant takes no empty matrix, and one of the sizes from 2";
+  return nullptr;
+}
+
 }  // namespace
 
 std::vector<const Axis*> variation_axes(const Function& function,
                                         const std::vector<const Axis*>& own) {
-  // Not all of cuBLAS has a matrix or an illegal value, so those families name the axes themselves.
-  if (function.signature->handle == Handle::cublas) return {&axis::mode, &axis::promise};
-  if (function.library() == Library::cublas_lt) return {&axis::promise};
-  if (function.library() == Library::cublas) return {};
   std::vector<const Axis*> axes;
-  if (std::ranges::count(own, &axis::matrix) > 0) axes.push_back(&axis::plant);
+  // Some families list it themselves, which fixes its place in their ids.
+  if (std::ranges::count(own, &axis::matrix) > 0 && std::ranges::count(own, &axis::plant) == 0)
+    axes.push_back(&axis::plant);
+  if (function.signature->handle == Handle::cublas) axes.push_back(&axis::mode);
+  if (function.signature->handle == Handle::cublas || function.library() == Library::cublas_lt)
+    axes.push_back(&axis::promise);
+  // Not all of cuBLAS has an illegal value, so its families name that axis themselves.
+  if (function.library() == Library::cublas || function.library() == Library::cublas_lt)
+    return axes;
   if (function.signature->handle == Handle::solver_dense)
     axes.insert(axes.end(), {&axis::mode, &axis::promise});
   axes.insert(axes.end(), {&axis::illegal, &axis::run});
@@ -64,16 +76,13 @@ const char* objection_to_variations(const CaseId& id) {
   if (id.has(axis::promise) && !solver &&
       (id[axis::mode] == Mode::emulated || id[axis::mode] == Mode::green_context))
     return "cuBLAS has no such mode; its emulation is math=emulated";
-  if (solver && id[axis::promise] != Promise::none && id[axis::promise] != Promise::stream_order)
-    return "of the promises, cuSOLVER takes stream_order";
+  if (solver && (id[axis::promise] == Promise::same_bits || id[axis::promise] == Promise::graph))
+    return "of the promises, cuSOLVER takes stream_order, own_stream and thread_safe";
   if (id[axis::promise] != Promise::none && id[axis::mode] != Mode::standard)
     return "promise takes no mode";
   if (id[axis::run] == Extent::query && !is_declared(id.symbol().name() + "_bufferSize"))
     return "the routine has no workspace query";
-  if (id[axis::plant] != Plant::none &&
-      std::ranges::any_of(id.symbol().sizes(),
-                          [&](const Axis* size) { return id.value(*size) < 2; }))
-    return "plant takes sizes from 2";
+  if (id[axis::plant] != Plant::none) return objection_to_planting(id);
   return nullptr;
 }
 
@@ -85,6 +94,9 @@ Record varied(Record record, const CaseId& id, std::optional<Version> version) {
   if (id[axis::mode] != Mode::standard) set_mode(record, id);
   if (id.symbol().function.is_legacy()) use_legacy_api(record);
   record.promise = id[axis::promise];
+  for (Step& step : record.steps)
+    step.behind_default_stream =
+        record.promise == Promise::own_stream && step.function.name == id.symbol().name();
   // Another lane's wait for the whole context would end a capture.
   record.alone = record.alone || record.promise == Promise::graph;
   return record;

@@ -8,7 +8,7 @@
 
 namespace cuconform {
 
-enum class Plant { none, nan, inf };
+enum class Plant { none, nan, inf, nan_first };
 enum class Mode {
   standard,
   nondeterministic,
@@ -20,7 +20,7 @@ enum class Mode {
 enum class Extent { whole, query };
 
 namespace axis {
-inline const auto plant = choice_axis<Plant>("plant", {"none", "nan", "inf"});
+inline const auto plant = choice_axis<Plant>("plant", {"none", "nan", "inf", "nan_first"});
 inline const auto mode =
     choice_axis<Mode>("mode", {"standard", "nondeterministic", "emulated", "default_stream",
                                "thread_stream", "green_context"});
@@ -34,8 +34,8 @@ inline const auto illegal = only_for(
                     "lddx", "uplo",      "trans",  "side",    "diag",    "jobz",    "jobu",
                     "jobv", "jobvt",     "jobvr",  "itype",   "range",   "kl",      "ku",
                     "incx", "incy",      "transa", "transb",  "mode",    "lda_inv", "batchCount"}));
-inline const auto promise =
-    choice_axis<Promise>("promise", {"none", "same_bits", "stream_order", "graph"});
+inline const auto promise = choice_axis<Promise>(
+    "promise", {"none", "same_bits", "stream_order", "graph", "own_stream", "thread_safe"});
 inline const auto run = choice_axis<Extent>("run", {"whole", "query"});
 }  // namespace axis
 

@@ -37,10 +37,10 @@ class GpuTurn {
 
 }  // namespace
 
-Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit)
+Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit, bool blocking_stream)
     : gpu_(gpu),
       toolkit_(toolkit),
-      stream_((gpu.use_in_this_thread(), gpu.new_stream())),
+      stream_((gpu.use_in_this_thread(), gpu.new_stream(blocking_stream))),
       start_(gpu.new_event()),
       stop_(gpu.new_event()),
       operands_(&gpu, Memory::device),
@@ -59,9 +59,9 @@ void* Caller::handle(Handle kind) {
   return handle;
 }
 
-void* Caller::stream_of(StreamKind kind) {
+CUstream_st* Caller::stream_of(StreamKind kind) {
   if (kind == StreamKind::own) return stream_;
-  if (kind != StreamKind::green) return std::bit_cast<void*>(static_cast<Index>(kind));
+  if (kind != StreamKind::green) return std::bit_cast<CUstream_st*>(static_cast<Index>(kind));
   if (!green_stream_) green_stream_ = gpu_.new_green_stream();
   if (!green_stream_) throw Unavailable("the driver makes no green context on this GPU");
   return green_stream_;
@@ -87,10 +87,14 @@ void Caller::require_functions(const Record& record) {
 
 // The operands are poison for a millisecond or more, which work on any other stream would read.
 void Caller::hold_back_the_stream(std::byte* operands, Index bytes) {
-  std::byte* const other = other_work_.reserve(Buffer::most_kept);
   gpu_.fill(operands, poison, bytes, stream_);
   gpu_.wait_for(stream_);
-  for (int i = 0; i < 100; ++i) gpu_.clear(other, Buffer::most_kept, stream_);
+  keep_busy(stream_, 100);
+}
+
+void Caller::keep_busy(CUstream_st* stream, Index fills) {
+  std::byte* const other = other_work_.reserve(Buffer::most_kept);
+  for (Index i = 0; i < fills; ++i) gpu_.clear(other, Buffer::most_kept, stream);
 }
 
 struct Caller::Staged {
@@ -161,7 +165,8 @@ Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) 
   // Waiting comes first, whatever happened: a status is no verdict if the context was ruined.
   const auto finish = [&] {
     gpu_.wait_for(stream_);
-    sequence.clean_up();
+    if (record.promise == Promise::own_stream) gpu_.wait_for(stream_of(StreamKind::legacy_default));
+    return sequence.clean_up();
   };
   Result result;
   try {
@@ -173,7 +178,7 @@ Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) 
     finish();
     throw;
   }
-  finish();
+  std::ranges::move(finish(), std::back_inserter(result.failures));
   if (sequence.was_timed()) result.seconds = gpu_.seconds_between(start_, stop_);
   return result;
 }

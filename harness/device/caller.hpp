@@ -19,7 +19,7 @@ struct Stopwatch {
 // Makes a record's calls on the GPU. It has its own stream and handles.
 class Caller {
  public:
-  Caller(const GpuContext& gpu, LoadedToolkit& toolkit);
+  Caller(const GpuContext& gpu, LoadedToolkit& toolkit, bool blocking_stream = false);
 
   // Creates the handle now. The first of a library can take minutes, which no case should pay for.
   void prepare(const Function& function);
@@ -46,8 +46,9 @@ class Caller {
   void download(Staged& staged, Result& result);
   void* address_of(const Function& function);
   void* handle(Handle kind);
-  void* stream_of(StreamKind kind);
+  CUstream_st* stream_of(StreamKind kind);
   void hold_back_the_stream(std::byte* operands, Index bytes);
+  void keep_busy(CUstream_st* stream, Index fills);
 
   const GpuContext& gpu_;
   LoadedToolkit& toolkit_;

@@ -86,7 +86,7 @@ std::byte* GpuContext::allocate(Memory where, Index bytes) const {
   const CUresult result = where == Memory::pinned ? api_->cuMemAllocHost_v2(&pinned, bytes)
                                                   : api_->cuMemAlloc_v2(&device, bytes);
   if (result == CUDA_ERROR_OUT_OF_MEMORY)
-    throw TooLarge(fmt::format("the driver has no {} MiB to give", bytes >> 20));
+    throw OutOfMemory(fmt::format("the driver has no {} MiB to give", bytes >> 20));
   api_->check(result);
   return where == Memory::pinned ? static_cast<std::byte*>(pinned)
                                  : std::bit_cast<std::byte*>(device);
@@ -100,9 +100,9 @@ void GpuContext::release(Memory where, std::byte* block) const noexcept {
     api_->cuMemFree_v2(device_address(block));
 }
 
-CUstream GpuContext::new_stream() const {
+CUstream GpuContext::new_stream(bool blocking) const {
   CUstream stream = nullptr;
-  api_->check(api_->cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+  api_->check(api_->cuStreamCreate(&stream, blocking ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING));
   return stream;
 }
 

@@ -26,6 +26,11 @@ struct TooLarge : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The case is within what it may have, and yet that is not there.
+struct OutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 enum class Memory { pinned, device };
 
 class GpuContext {
@@ -40,7 +45,8 @@ class GpuContext {
   std::byte* allocate(Memory where, Index bytes) const;
   void release(Memory where, std::byte* block) const noexcept;
 
-  CUstream_st* new_stream() const;
+  // A blocking stream waits for the default stream, and that for it.
+  CUstream_st* new_stream(bool blocking = false) const;
   // Of a green context with a few of the GPU's multiprocessors. Null if the driver has none.
   CUstream_st* new_green_stream() const;
   void upload(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;

@@ -17,17 +17,18 @@ constexpr Index guard_between_members = 64;
 
 Index round_up(Index bytes, Index multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
-// Gives `visit` the offset and length in bytes of each unbroken run of a member's part, for as long
-// as it returns true.
+// Gives `visit` the offset and length in bytes of each unbroken run of a member's part.
 template <class Visit>
-bool for_each_run(const OperandRecord& data, Part part, Visit visit) {
+void for_each_run(const OperandRecord& data, Part part, Visit visit) {
   const Index element = size_of(data.type);
-  if (part == Part::all && data.ld == data.rows) return visit(0, data.rows * data.cols * element);
+  if (part == Part::all && data.ld == data.rows) {
+    visit(0, data.rows * data.cols * element);
+    return;
+  }
   for (Index j = 0; j < data.cols; ++j) {
     const auto [first, end] = rows_in(part, data.rows, j);
-    if (!visit((first + j * data.ld) * element, (end - first) * element)) return false;
+    visit((first + j * data.ld) * element, (end - first) * element);
   }
-  return true;
 }
 
 }  // namespace
@@ -114,7 +115,6 @@ std::string Image::hash_inputs(std::byte* block) const {
       const std::byte* values = block + member_offset(place.operand, member);
       for_each_run(data, data.read, [&](Index first, Index bytes) {
         XXH3_64bits_update(&state, values + first, bytes);
-        return true;
       });
     }
   }
@@ -138,64 +138,76 @@ std::string_view Image::first_result_that_differs(const std::byte* one,
   return {};
 }
 
-std::optional<Index> Image::first_illegal_change(const Placement& place, const std::byte* before,
-                                                 const std::byte* after) const {
+void Image::for_each_illegal_change(const Placement& place, const std::byte* before,
+                                    const std::byte* after,
+                                    const std::function<void(Index)>& visit) const {
   const OperandRecord& data = record_.operands[place.operand];
   Index checked = place.begin;
-  const auto same_up_to = [&](Index end) {
-    return std::memcmp(before + checked, after + checked, end - checked) == 0;
+  const auto check_up_to = [&](Index end) {
+    if (std::memcmp(before + checked, after + checked, end - checked) == 0) return;
+    for (Index offset = checked; offset < end; ++offset)
+      if (before[offset] != after[offset]) visit(offset);
   };
-  const auto change = [&] {
-    return std::mismatch(before + checked, before + place.end, after + checked).first - before;
-  };
-  for (Index slot = 0; slot < data.members && data.written != Part::none; ++slot) {
-    const auto same_before = [&](Index first, Index bytes) {
+  for (Index slot = 0; slot < data.members && data.written != Part::none; ++slot)
+    for_each_run(data, data.written, [&](Index first, Index bytes) {
       first += place.data + slot * place.stride;
-      if (!same_up_to(first)) return false;
+      check_up_to(first);
       checked = first + bytes;
-      return true;
-    };
-    if (!for_each_run(data, data.written, same_before)) return change();
-  }
-  if (!same_up_to(place.end)) return change();
-  return std::nullopt;
+    });
+  check_up_to(place.end);
+}
+
+Image::Region Image::region_of(const Placement& place, Index offset) const {
+  const OperandRecord& data = record_.operands[place.operand];
+  const Index into = offset - place.data;
+  if (offset >= place.pointers) return Region::pointers;
+  if (into < 0) return Region::before;
+  if (into >= data.members * place.stride) return Region::past;
+  const Index element = into % place.stride / size_of(data.type);
+  const Index ld = std::max<Index>(data.ld, 1);
+  return element % ld >= data.rows || element / ld >= data.cols ? Region::padding : Region::inside;
 }
 
 Image::Trespass Image::describe(const Placement& place, Index offset) const {
   const OperandRecord& data = record_.operands[place.operand];
   const Index into = offset - place.data;
-  const Index extent = data.members * place.stride;
+  const Region region = region_of(place, offset);
   const auto of_operand = [&](const char* where) { return where + std::string(data.name); };
-  if (offset >= place.pointers)
+  if (region == Region::pointers)
     return {"input-changed", of_operand("pointers-to-"),
             of_operand("a write to the array of pointers to ")};
-  if (into < 0)
+  if (region == Region::before)
     return {"guard", of_operand("before-"),
             fmt::format("a write {} bytes before {}", -into, data.name)};
-  if (into >= extent)
+  if (region == Region::past)
     return {"guard", of_operand("past-"),
-            fmt::format("a write {} bytes past the end of {}", into - extent, data.name)};
+            fmt::format("a write {} bytes past the end of {}", into - data.members * place.stride,
+                        data.name)};
 
   const Index slot = into / place.stride;
   const Index element = into % place.stride / size_of(data.type);
-  const Index i = element % std::max<Index>(data.ld, 1);
-  const Index j = element / std::max<Index>(data.ld, 1);
-  std::string where = fmt::format("{}({},{})", data.name, i, j);
+  const Index ld = std::max<Index>(data.ld, 1);
+  std::string where = fmt::format("{}({},{})", data.name, element % ld, element / ld);
   if (data.members > 1)
     where += fmt::format(" of matrix {}", data.scattered ? data.members - 1 - slot : slot);
-  if (i >= data.rows || j >= data.cols)
+  if (region == Region::padding)
     return {"guard", of_operand("padding-of-"),
             fmt::format("a write to {}, which is padding", where)};
   return {"input-changed", of_operand("inside-"),
           fmt::format("a write to {}, which must stay as it was", where)};
 }
 
-std::optional<Image::Trespass> Image::find_trespass(const std::byte* before,
+std::vector<Image::Trespass> Image::find_trespasses(const std::byte* before,
                                                     const std::byte* after) const {
-  for (const Placement& place : placements_)
-    if (const auto offset = first_illegal_change(place, before, after))
-      return describe(place, *offset);
-  return std::nullopt;
+  std::vector<Trespass> trespasses;
+  for (const Placement& place : placements_) {
+    std::array<bool, 5> written{};
+    for_each_illegal_change(place, before, after, [&](Index offset) {
+      if (!std::exchange(written.at(static_cast<std::size_t>(region_of(place, offset))), true))
+        trespasses.push_back(describe(place, offset));
+    });
+  }
+  return trespasses;
 }
 
 }  // namespace cuconform

@@ -49,8 +49,9 @@ class Image {
     std::string symptom;  // "padding-of-A"
     std::string message;
   };
-  // The first change to memory that the call had no right to write.
-  std::optional<Trespass> find_trespass(const std::byte* before, const std::byte* after) const;
+  // The changes to memory that the call had no right to write: the first in each region of each
+  // operand, so that a known one hides no other.
+  std::vector<Trespass> find_trespasses(const std::byte* before, const std::byte* after) const;
 
  private:
   struct Placement {
@@ -62,8 +63,11 @@ class Image {
     Index end;
   };
   void place(std::size_t operand);
-  std::optional<Index> first_illegal_change(const Placement& place, const std::byte* before,
-                                            const std::byte* after) const;
+  enum class Region { before, past, padding, inside, pointers };
+  void for_each_illegal_change(const Placement& place, const std::byte* before,
+                               const std::byte* after,
+                               const std::function<void(Index offset)>& visit) const;
+  Region region_of(const Placement& place, Index offset) const;
   Trespass describe(const Placement& place, Index offset) const;
 
   const Record& record_;

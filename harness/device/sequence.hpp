@@ -47,13 +47,16 @@ class Caller::Sequence {
     return failure;
   }
 
-  void clean_up() {
+  // One that fails leaves a mode or a stream behind, for the cases that follow.
+  std::vector<Failure> clean_up() {
+    std::vector<Failure> failures;
     for (const auto& [undone, step] : record_.cleanups | std::views::reverse)
-      if (undone < steps_done_) invoke(step);
+      if (const auto failure = undone < steps_done_ ? invoke(step) : std::nullopt)
+        failures.emplace_back(*failure).check = "clean-up";
+    return failures;
   }
 
  private:
-  static constexpr std::size_t most_parameters = 32;
   static constexpr std::int32_t dirty_size = -655371;
 
   // Host memory for an argument that is passed by address. Sizes start dirty.
@@ -65,9 +68,8 @@ class Caller::Sequence {
 
   std::optional<Failure> judge_status(const Step& step, int status) {
     const std::string name = status_name(step.function.library(), status);
-    if (name.ends_with("_ARCH_MISMATCH"))
-      throw Unavailable(fmt::format("{} has no kernel for this GPU", step.function.name));
-    if (step.answer == Answer::success_or_unsupported && name.ends_with("_NOT_SUPPORTED"))
+    if (step.answer == Answer::success_or_unsupported &&
+        (name.ends_with("_NOT_SUPPORTED") || name.ends_with("_ARCH_MISMATCH")))
       throw Unavailable(fmt::format("{} does not support these options here", step.function.name));
     const bool conflict = step.answer == Answer::any_refusal;
     refused_ = step.answer == Answer::success_or_refusal || (conflict && status != 0);
@@ -111,6 +113,9 @@ class Caller::Sequence {
                                 std::string_view(step.function.name).ends_with("_bufferSize"));
     const bool timed = step.function.name == timed_function_;
     if (record_.default_stream || may_overtake || timed) caller_.gpu_.wait_for(caller_.stream_);
+    if (step.behind_default_stream)
+      caller_.keep_busy(caller_.stream_of(StreamKind::legacy_default),
+                        record_.default_stream_delay);
     int status = 0;
     void* const address = caller_.address_of(step.function);
     const auto call = [&] { status = signature.invoke(address, words.data()); };
@@ -130,6 +135,21 @@ class Caller::Sequence {
     return take_sizes(step, std::span(words).subspan(first), cells);
   }
 
+  // In elements or bytes, so that an absurd request fails and is not skipped as too large. It
+  // leaves room for a fixed part, for many copies of the operands, and for dense fill-in.
+  double most_plausible_workspace() const {
+    double side = 0;
+    for (const OperandRecord& operand : record_.operands)
+      side = std::max(side, static_cast<double>(std::max(operand.rows, operand.cols)));
+    return 0x1p29 + 256 * Image::estimate_bytes(record_) + 64 * side * side;
+  }
+
+  bool counts_offers(const Argument& size) const {
+    return std::ranges::any_of(record_.steps.back().arguments, [&](const Argument& argument) {
+      return argument.kind == Argument::Kind::offer && argument.value == size.value;
+    });
+  }
+
   std::optional<Failure> take_sizes(const Step& step, std::span<const Word> words,
                                     std::span<const Cell> cells) {
     const std::size_t first = step.function.signature->handle ? 1 : 0;
@@ -145,7 +165,17 @@ class Caller::Sequence {
       } else if (size < 0) {
         return Failure{
             .check = "workspace-size",
+            .symptoms = {"negative"},
             .message = fmt::format("{} reported a size of {}", step.function.name, size)};
+      } else if (static_cast<double>(size) > most_plausible_workspace()) {
+        return Failure{.check = "workspace-size",
+                       .symptoms = {"implausible"},
+                       .message = fmt::format("{} asked for a size of {}, for operands of {} bytes",
+                                              step.function.name, size, image_.bytes())};
+      } else if (size == 0 && step.answer == Answer::success && counts_offers(step.arguments[i])) {
+        return Failure{.check = std::string(status_check),
+                       .symptoms = {"no-algorithm"},
+                       .message = fmt::format("{} offered no algorithm", step.function.name)};
       }
       sizes_[step.arguments[i].value].size = std::max<Index>(size, 0);
     }

@@ -71,12 +71,15 @@ void Workspaces::download_guards() {
 void Workspaces::check_guards(std::vector<Failure>& failures) const {
   for (const Slot& slot : slots_) {
     if (!slot.data) continue;
-    const bool front_intact = still_poison(slot.front, 0);
-    if (!front_intact || !still_poison(slot.back, slot.bytes % 2))
-      failures.push_back({.check = "workspace-guard",
-                          .message = fmt::format("a write {} the {}workspace of {} bytes",
-                                                 front_intact ? "past" : "before",
-                                                 slot.on_host ? "host " : "", slot.bytes)});
+    const auto report = [&](std::string_view where) {
+      failures.push_back(
+          {.check = "workspace-guard",
+           .symptoms = {fmt::format("{}-{}workspace", where, slot.on_host ? "host-" : "")},
+           .message = fmt::format("a write {} the {}workspace of {} bytes", where,
+                                  slot.on_host ? "host " : "", slot.bytes)});
+    };
+    if (!still_poison(slot.front, 0)) report("before");
+    if (!still_poison(slot.back, slot.bytes % 2)) report("past");
   }
 }
 

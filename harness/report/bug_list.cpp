@@ -32,6 +32,12 @@ Json sightings_json(const std::vector<KnownBug::Sighting>& sightings) {
   return list;
 }
 
+std::vector<std::string> architecture_names(const KnownBug& bug) {
+  std::vector<std::string> names(bug.architectures.size());
+  std::ranges::transform(bug.architectures, names.begin(), &Architecture::name);
+  return names;
+}
+
 Json bug_json(const BugListing& listing, bool has_toolkit) {
   const KnownBug& bug = *listing.bug;
   Json affected = Json::array();
@@ -44,6 +50,7 @@ Json bug_json(const BugListing& listing, bool has_toolkit) {
   return {{"id", bug.id},
           {"state", has_toolkit ? Json(expectation_words.at(listing.state).first) : Json()},
           {"symptom", bug.title},
+          {"harm", name_of(bug.harm)},
           {"library", name_of(bug.library)},
           {"version", text_or_null(listing.version ? listing.version->text() : "")},
           {"symbols", bug.symbols()},
@@ -51,6 +58,8 @@ Json bug_json(const BugListing& listing, bool has_toolkit) {
           {"sources", bug.sources},
           {"reproducer", text_or_null(bug.reproducer)},
           {"hangs", bug.hangs},
+          {"intermittent", bug.intermittent},
+          {"architectures", architecture_names(bug)},
           {"affected", affected},
           {"seen", sightings_json(bug.seen)},
           {"absent", sightings_json(bug.absent)},
@@ -93,6 +102,9 @@ std::string toolkit_heading(const Examination& toolkit,
 std::vector<std::pair<std::string, std::string>> facts_of(const KnownBug& bug) {
   std::vector<std::pair<std::string, std::string>> facts;
   const auto library = name_of(bug.library);
+  facts.emplace_back("harm", name_of(bug.harm));
+  if (!bug.architectures.empty())
+    facts.emplace_back("GPUs", fmt::format("{}", fmt::join(architecture_names(bug), ", ")));
   for (const auto& [name, sightings] : {std::pair{"seen", &bug.seen}, {"absent", &bug.absent}})
     for (const auto& [version, gpu, cuda] : *sightings)
       facts.emplace_back(

@@ -13,11 +13,11 @@ constexpr std::string_view capitals_types_first = "SDCZABEFGHIJKLMNOPQRTUVWXY";
 
 constexpr auto bug_page_heading = R"(# List of known bugs
 
-This is the output of `cuconform bugs --markdown`. Versions are the library's own.
+This is the output of `cuconform bugs --markdown`. The worst harm comes first, and versions are the library's own.
 [Known bugs](known-bugs.md) says how a run uses the entries.
 
-| Id | What goes wrong | Symbols | Versions | Workaround |
-|---|---|---|---|---|
+| Id | Harm | What goes wrong | Symbols | Versions | Workaround |
+|---|---|---|---|---|---|
 )";
 
 std::string with_letter(std::string name, std::size_t position, char letter) {
@@ -71,6 +71,7 @@ std::string versions_cell(const KnownBug& bug) {
     if (!ends.empty())
       parts.push_back(fmt::format("{}{}", fmt::join(ends, ", "), cuda_note("CUDA:", cuda)));
   }
+  for (const Architecture& each : bug.architectures) parts.push_back("on " + each.name);
   return fmt::format("{}{}{}", name_of(bug.library), parts.empty() ? "" : ": ",
                      fmt::join(parts, "; "));
 }
@@ -105,8 +106,8 @@ std::vector<std::string> compact_names(std::set<std::string> names) {
 std::string bug_page(const KnownBugs& known) {
   std::string page = bug_page_heading;
   for (const KnownBug& bug : known.bugs)
-    page += fmt::format("| {} | {}{} | `{}` | {} | {} |\n", id_cell(bug), markdown_cell(bug.title),
-                        bug.hangs ? " (can hang the GPU)" : "",
+    page += fmt::format("| {} | {} | {}{} | `{}` | {} | {} |\n", id_cell(bug), name_of(bug.harm),
+                        markdown_cell(bug.title), bug.hangs ? " (can hang the GPU)" : "",
                         fmt::join(compact_names(bug.symbols()), "` `"),
                         markdown_cell(versions_cell(bug)), markdown_cell(bug.workaround));
   return page;

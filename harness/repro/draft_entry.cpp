@@ -61,23 +61,20 @@ std::string draft_entry(const Investigation& found, const Subject& subject) {
   const auto& [id, input, timed] = found.reported().probe;
   const Library library = id.symbol().function.library();
   const std::string text = id.text();
-  Json entry{
-      {"format", 1},
-      {"id", fmt::format("{}-{}-{:06x}", id.symbol().family, found.result.check,
-                         XXH3_64bits(text.data(), text.size()) >> 40)},
-      {"title", fmt::format("{} fails the {} check", id.symbol().name(), found.result.check)},
-      {"library", name_of(library)},
-      {"triggers", triggers_of(found, subject)},
-      {"seen", seen_in(found.environment, library)}};
+  Json entry =
+      new_entry(fmt::format("{}-{}-{:06x}", id.symbol().family, found.result.check,
+                            XXH3_64bits(text.data(), text.size()) >> 40),
+                fmt::format("{} fails the {} check", id.symbol().name(), found.result.check),
+                library, triggers_of(found, subject), found.environment);
   const Json data = is_content_name(id.data()) ? data_of(*input) : Json();
   if (!data.is_null()) entry["data"][id.data()] = data;
   // A pinned case runs in every quick tier, which a hang must not.
   if ((!is_content_name(id.data()) || !data.is_null()) && found.result.check != timeout_check)
     entry["pinned"] = Json::array({text});
   entry["reproducer"] = "repro.cpp";
-  return "// A draft. Give it an id, a title and a workaround of your own, and widen its triggers "
-         "only as\n"
-         "// far as a reproducer shows the same failure.\n" +
+  return "// A draft. Give it an id, a title and a workaround of your own. Then sweep the "
+         "reproducer,\n"
+         "// and replace the cases listed here by the property that makes a call fail.\n" +
          entry_text(entry);
 }
 

@@ -136,7 +136,7 @@ struct Material {
 void write_folder(const Material& material, const std::filesystem::path& folder) {
   const auto& [probe, bug, toolkit, subject, found] = material;
   Record record = record_for(probe, toolkit, subject);
-  if (found && found->reported().outcome.state == Outcome::State::differs)
+  if (found && std::ranges::any_of(found->reported().outcome.failures, &Failure::unpromised))
     record.read_conventionally_unread(Part::none);
   ReproducerOptions how =
       found && subject ? how_to_show(*found, subject->timeout()) : ReproducerOptions();

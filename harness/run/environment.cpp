@@ -81,6 +81,7 @@ Environment::Environment(std::string json) : json_(std::move(json)) {
   toolkit_ = fields.at("toolkit");
   predates_gpu_ = fields.at("predates_gpu");
   platform_.versions = library_versions(fields);
+  platform_.capability = Version::parse(fields.value("capability", ""));
 }
 
 std::string Environment::label() const {

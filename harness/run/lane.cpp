@@ -4,12 +4,14 @@
 
 #include <chrono>
 
+#include "harness/cases/names.hpp"
 #include "harness/cases/variations.hpp"
 #include "harness/device/spread.hpp"
 #include "harness/timing/quiet.hpp"
 #include "harness/toolkit/nvml.hpp"
 #include "harness/triage/checking.hpp"
 #include "harness/triage/control_run.hpp"
+#include "harness/triage/input_properties.hpp"
 
 namespace cuconform {
 namespace {
@@ -17,9 +19,15 @@ namespace {
 // The checks keep about this many copies of one member's operands, in double precision.
 constexpr double copies_for_checks = 8;
 
-// The manual says nothing of how a routine tells of NaN or Inf in its input.
-bool is_unpromised(const Failure& failure) {
-  return failure.check == non_finite_check || failure.check == status_check;
+// The longest for which promise=own_stream holds up the default stream: about a millisecond.
+constexpr Index longest_default_stream_delay = 100;
+
+// The manual does not say how a routine tells of NaN or Inf in its input, and an Inf can rightly
+// vanish, as a divisor. A NaN that is lost without a word is a wrong result.
+bool is_unpromised(Plant plant, const Failure& failure) {
+  if (plant != Plant::none && failure.check == status_check) return true;
+  return plant == Plant::inf && failure.check == non_finite_check &&
+         !has_name(failure.symptoms, symptom::unwritten);
 }
 
 void require_budget(const Record& record, Budget budget, bool on_gpu) {
@@ -40,25 +48,54 @@ void require_budget(const Record& record, Budget budget, bool on_gpu) {
   require("GPU", device, budget.device);
 }
 
-}  // namespace
-
-Lane::Lane(const GpuContext& gpu, std::string bus, LoadedToolkit& toolkit,
-           std::map<Library, Version> versions, const std::vector<const Symbol*>& symbols)
-    : Lane(&gpu) {
-  bus_ = std::move(bus);
-  versions_ = std::move(versions);
-  Caller& caller = caller_.emplace(gpu, toolkit);
-  for (const Symbol* symbol : symbols) caller.prepare(symbol->function);
+// The manuals give the narrow types, and the routines that take any type, a least capability.
+Version least_capability(const Record& record) {
+  static const std::map<Type, Version> by_type{
+      {Type::f16, {5, 3}},  {Type::i8, {6, 1}},   {Type::ci8, {6, 1}}, {Type::u8, {6, 1}},
+      {Type::bf16, {8, 0}}, {Type::e4m3, {8, 9}}, {Type::e5m2, {8, 9}}};
+  Version least = std::max(record.least_capability, Version{5, 0});
+  for (const OperandRecord& operand : record.operands)
+    if (by_type.contains(operand.type)) least = std::max(least, by_type.at(operand.type));
+  return least;
 }
 
-Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed) {
+// Anywhere else, ARCH_MISMATCH is a failure like any other status.
+void allow_for_the_architecture(const Record& record, const LaneSetup& setup,
+                                const std::vector<Failure>& failures) {
+  for (const Failure& failure : failures) {
+    if (failure.check != status_check || !failure.symptoms.at(0).ends_with("_ARCH_MISMATCH"))
+      continue;
+    if (setup.toolkit_predates_gpu)
+      throw Unavailable("the toolkit is older than this GPU, and has no kernel for it");
+    if (const Version least = least_capability(record); setup.model.capability < least)
+      throw Unavailable("it needs a GPU of compute capability " + least.major_minor());
+  }
+}
+
+}  // namespace
+
+std::mutex& turn_of_racing_calls(const Symbol& symbol) {
+  static std::mutex lookup;
+  static std::map<std::string_view, std::mutex> turns;
+  const std::scoped_lock lock(lookup);
+  return turns[symbol.family];
+}
+
+Lane::Lane(const LaneSetup& setup) : Lane(&setup.gpu) {
+  setup_ = &setup;
+  Caller& caller = caller_.emplace(setup.gpu, setup.toolkit);
+  for (const Symbol* symbol : setup.symbols) caller.prepare(symbol->function);
+}
+
+Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed,
+                  bool measures_input) {
   std::optional<AtWork> at_work;
   std::optional<Timer> timer;
   Sample sample;
   if (timed != Timed::no) {
     const auto take_sample = [&, &lane = at_work.emplace()](const TimedCall& once) {
       const Quiet quiet(lane);
-      sample = {1e6 * fastest_call(once), caller_ ? gpu_state(bus_) : GpuState()};
+      sample = {1e6 * fastest_call(once), setup_ ? gpu_state(setup_->model.bus) : GpuState()};
     };
     timer = {{id.symbol().function.name, take_sample}, timed == Timed::checked};
   }
@@ -66,7 +103,7 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
   try {
-    outcome = record_and_run(id, stored, budget, timer ? &*timer : nullptr);
+    outcome = record_and_run({id, budget, timer ? &*timer : nullptr, measures_input}, stored);
     outcome.sample = sample;
   } catch (const ContextLost&) {
     throw;
@@ -74,77 +111,105 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
     outcome = {Outcome::State::unavailable, reason.what()};
   } catch (const TooLarge& reason) {
     outcome = {Outcome::State::too_large, reason.what()};
+  } catch (const OutOfMemory& reason) {
+    outcome = {Outcome::State::out_of_memory, reason.what()};
   } catch (const std::bad_alloc&) {
-    outcome = {Outcome::State::too_large, "the host ran out of memory"};
+    outcome = {Outcome::State::out_of_memory, "the host ran out of memory"};
   } catch (const std::exception& error) {
     outcome = {Outcome::State::error, error.what()};
   }
   before_.release_above(Buffer::most_kept);
   after_.release_above(Buffer::most_kept);
   if (caller_) caller_->release_buffers_above(Buffer::most_kept);
+  if (blocking_caller_) blocking_caller_->release_buffers_above(Buffer::most_kept);
   outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return outcome;
 }
 
-Outcome Lane::record_and_run(const CaseId& id, const StoredInput* stored, Budget budget,
-                             const Timer* timer) {
-  const auto version = versions_.find(id.symbol().function.library());
+Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
+  const Library library = job.id.symbol().function.library();
+  const bool has_version = setup_ && setup_->versions.contains(library);
   Record record = Case::record(
-      id, stored, version == versions_.end() ? std::nullopt : std::optional(version->second));
+      job.id, stored, has_version ? std::optional(setup_->versions.at(library)) : std::nullopt);
   if (caller_) caller_->require_functions(record);
-  if (caller_ && !budget.whole_gpu && record.needs_the_whole_gpu())
+  if (caller_ && !job.budget.whole_gpu && record.needs_the_whole_gpu())
     return {Outcome::State::postponed};
-  require_budget(record, budget, caller_.has_value());
+  require_budget(record, job.budget, caller_.has_value());
 
   const bool poisoned = record.read_conventionally_unread(Part::none);
-  Outcome outcome = execute(record, id, budget, timer);
-  if (outcome.failures.empty()) return outcome;
-  if (id[axis::plant] != Plant::none && std::ranges::all_of(outcome.failures, is_unpromised))
-    outcome.state = Outcome::State::differs;
-  if (!poisoned) return outcome;
+  Outcome outcome = execute(record, job);
+  // Work on the wrong stream does harm only if it comes late by just so much.
+  for (Index& delay = record.default_stream_delay;
+       caller_ && record.promise == Promise::own_stream && outcome.failures.empty() &&
+       delay < longest_default_stream_delay;) {
+    delay += 1 + delay / 8;
+    outcome = execute(record, job);
+  }
+  for (Failure& failure : outcome.failures)
+    failure.unpromised = failure.unpromised || is_unpromised(job.id[axis::plant], failure);
+  if (outcome.failures.empty() || !poisoned) return outcome;
 
-  // Poison must not hide an error: the case only differs if it passes with finite values there.
+  // Poison must not hide an error: its NaN only differs if the case passes with finite values
+  // there.
   record.read_conventionally_unread(Part::all);
-  Outcome finite = execute(record, id, budget, nullptr);
+  Outcome finite = execute(record, {job.id, job.budget, nullptr, false});
   if (finite.state == Outcome::State::beyond_lapack) return finite;
-  if (finite.failures.empty())
-    outcome.state = Outcome::State::differs;
-  else
+  if (!finite.failures.empty())
     outcome.failures = std::move(finite.failures);
+  else
+    for (Failure& failure : outcome.failures)
+      failure.unpromised = failure.unpromised || (has_name(failure.symptoms, symptom::nan) &&
+                                                  !has_name(failure.symptoms, symptom::unwritten));
   return outcome;
 }
 
 Caller::Result Lane::call(const Record& record, const Image& image, std::byte* before,
-                          std::byte* after, Budget budget, const Timer* timer) {
-  if (caller_)
-    return caller_->call(record, image, before, after, budget.device,
-                         timer ? &timer->stopwatch : nullptr);
-  run_control(record, image, before, after);
-  if (timer)
-    timer->stopwatch.take_sample([&] { return run_control_again(record, image, before, after); });
-  return {};
+                          std::byte* after, const Job& job) {
+  const Stopwatch* stopwatch = job.timer ? &job.timer->stopwatch : nullptr;
+  if (!caller_) {
+    run_control(record, image, before, after);
+    if (stopwatch)
+      stopwatch->take_sample([&] { return run_control_again(record, image, before, after); });
+    return {};
+  }
+  // A known race is kept from every case but those that provoke it. A timed case runs by itself.
+  const auto is_kept_from = [&](Race race) {
+    return !stopwatch && setup_->races.contains({&job.id.symbol(), race});
+  };
+  std::unique_lock<std::mutex> turn;
+  if (is_kept_from(Race::threads)) turn = std::unique_lock(turn_of_racing_calls(job.id.symbol()));
+  const bool blocking = is_kept_from(Race::default_stream) && record.promise != Promise::own_stream;
+  if (blocking && !blocking_caller_) blocking_caller_.emplace(setup_->gpu, setup_->toolkit, true);
+  Caller::Result result = (blocking ? *blocking_caller_ : *caller_)
+                              .call(record, image, before, after, job.budget.device, stopwatch);
+  allow_for_the_architecture(record, *setup_, result.failures);
+  return result;
 }
 
-Outcome Lane::execute(const Record& record, const CaseId& id, Budget budget, const Timer* timer) {
+Outcome Lane::execute(const Record& record, const Job& job) {
+  const CaseId& id = job.id;
   const Image image(record);
   std::byte* before = before_.reserve(image.bytes());
   std::byte* after = after_.reserve(image.bytes());
 
-  Caller::Result called = call(record, image, before, after, budget, timer);
+  Caller::Result called = call(record, image, before, after, job);
   if (caller_ && called.completed && record.promise == Promise::same_bits) {
     const std::vector<std::byte> first(after, after + image.bytes());
-    called = caller_->call(record, image, before, after, budget.device);
+    Caller::Result again = call(record, image, before, after, {id, job.budget, nullptr, false});
+    if (called.failures.empty() || !again.completed) called = std::move(again);
     if (const auto name = image.first_result_that_differs(first.data(), after); !name.empty())
       called.failures.push_back(
           {.check = "same-bits", .message = fmt::format("the same call gave another {}", name)});
   }
 
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
-  if (auto trespass = check_guards(image, before, after))
-    outcome.failures.push_back(*std::move(trespass));
-  // A fault of the call as a whole is put down to its first member.
-  for (Failure& failure : outcome.failures) failure.input = measure_input(record, image, before, 0);
-  if (!called.completed || (timer && !timer->checked)) return outcome;
+  std::ranges::move(check_guards(image, before, after), std::back_inserter(outcome.failures));
+  // A fault of the call as a whole is put down to the member that the id chooses, or the first.
+  if (job.measures_input || !outcome.failures.empty())
+    outcome.input =
+        measure_input(record, image, before, std::max<Index>(id[axis::bad] - id[axis::member], 0));
+  for (Failure& failure : outcome.failures) failure.input = outcome.input;
+  if (!called.completed || (job.timer && !job.timer->checked)) return outcome;
 
   // The tests show that LAPACK passes the generated inputs. Of a user's, nobody knows.
   std::optional<ControlRun> control;

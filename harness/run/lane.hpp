@@ -1,7 +1,10 @@
 #pragma once
 
+#include <mutex>
+
 #include "harness/cases/case.hpp"
 #include "harness/device/caller.hpp"
+#include "harness/triage/known_bugs.hpp"
 
 namespace cuconform {
 
@@ -11,16 +14,31 @@ struct Budget {
   bool whole_gpu = true;  // whether it may keep the other lanes off the GPU
 };
 
+// What the lanes of one worker share.
+struct LaneSetup {
+  const GpuContext& gpu;
+  Gpu model;
+  LoadedToolkit& toolkit;
+  bool toolkit_predates_gpu;
+  std::map<Library, Version> versions;
+  std::vector<const Symbol*> symbols;
+  std::set<std::pair<const Symbol*, Race>> races;
+};
+
+// Whoever holds it is the only one to call this symbol's family.
+std::mutex& turn_of_racing_calls(const Symbol& symbol);
+
 // Takes a case from its id to its outcome. A lane has one thread at a time, and reuses its buffers.
 class Lane {
  public:
   // The host control.
   Lane() : Lane(nullptr) {}
-  Lane(const GpuContext& gpu, std::string bus, LoadedToolkit& toolkit,
-       std::map<Library, Version> versions, const std::vector<const Symbol*>& symbols);
+  // The setup must outlive it.
+  explicit Lane(const LaneSetup& setup);
 
   // Throws only ContextLost.
-  Outcome run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed = Timed::no);
+  Outcome run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed = Timed::no,
+              bool measures_input = false);
 
  private:
   explicit Lane(const GpuContext* gpu)
@@ -29,15 +47,21 @@ class Lane {
     Stopwatch stopwatch;
     bool checked;
   };
-  Outcome record_and_run(const CaseId& id, const StoredInput* stored, Budget budget,
-                         const Timer* timer);
-  Outcome execute(const Record& record, const CaseId& id, Budget budget, const Timer* timer);
+  struct Job {
+    const CaseId& id;
+    Budget budget;
+    const Timer* timer;
+    bool measures_input;
+  };
+  Outcome record_and_run(const Job& job, const StoredInput* stored);
+  Outcome execute(const Record& record, const Job& job);
   Caller::Result call(const Record& record, const Image& image, std::byte* before, std::byte* after,
-                      Budget budget, const Timer* timer);
+                      const Job& job);
 
+  const LaneSetup* setup_ = nullptr;
   std::optional<Caller> caller_;
-  std::map<Library, Version> versions_;
-  std::string bus_;
+  // For routines that are known to work on the default stream too. Its own stream waits for that.
+  std::optional<Caller> blocking_caller_;
   Buffer before_;
   Buffer after_;
 };

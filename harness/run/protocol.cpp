@@ -31,15 +31,16 @@ void serialize(Archive& archive, Matrix& a) {
   archive(cereal::binary_data(a.parts().data(), a.parts().size_bytes()));
 }
 
-SENT_WHOLE(Failure, check, symptoms, input, members, first_member, ratio, limit, text)
+SENT_WHOLE(Failure, check, symptoms, input, members, first_member, ratio, limit, text, error,
+           unpromised)
 SENT_WHOLE(GpuState, sm_mhz, memory_mhz, busy, throttled)
 SENT_WHOLE(Sample, microseconds, gpu)
 SENT_WHOLE(Outcome, state, reason, failures, closest_check, ratio, limit, seconds, input_hash,
-           sample)
+           sample, input)
 
 namespace message {
 SENT_WHOLE(Setup, toolkit, symbols, bug_folders, lanes, inputs, gpu, workers)
-SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone)
+SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone, measures_input)
 SENT_WHOLE(VisibleGpu, name, bus)
 SENT_WHOLE(Loaded, environment, gpus)
 SENT_WHOLE(Refused, reason)

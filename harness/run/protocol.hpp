@@ -33,6 +33,7 @@ struct Assignment {
   StoredInput input;   // for this one case, if the worker does not have it
   Timed timed = Timed::no;
   bool may_postpone = false;
+  bool measures_input = false;  // even if the case passes
 };
 
 // From the worker.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "harness/cases/names.hpp"
 #include "harness/run/expendable_workers.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/run/signals.hpp"
@@ -81,11 +82,13 @@ std::unique_ptr<WorkerProcess> Supervisor::release_worker() {
 
 void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
   planned_ = store.planned();
+  shares_.emplace(known_.bugs, environment().platform(), store.settings());
   do {
     enough_set_aside_ = false;
     run_on_lanes(store, timeout_seconds, progress);
     run_deadly_cases(store, timeout_seconds, progress);
   } while (enough_set_aside_);
+  fail_bugs_that_spread(store);
 }
 
 void Supervisor::run_on_lanes(CaseStore& store, double timeout_seconds, Progress& progress) {
@@ -169,11 +172,12 @@ void Supervisor::hand_out(CaseStore& store, Post& post) {
   for (; !queue.empty() && assigned.size() < room; queue.pop_front()) {
     Task& task = queue.front();
     task.gpu = post.setup.gpu;
-    assignments.emplace_back(message::Assignment{
-        .position = task.position,
-        .id = task.text,
-        .alone = task.alone,
-        .may_postpone = post.setup.lanes > 1 && !task.alone && !task.postponed});
+    assignments.emplace_back(
+        message::Assignment{.position = task.position,
+                            .id = task.text,
+                            .alone = task.alone,
+                            .may_postpone = post.setup.lanes > 1 && !task.alone && !task.postponed,
+                            .measures_input = shares_ && shares_->needs_input_of(task.id)});
     assigned.emplace(task.position, std::move(task));
   }
   if (assignments.empty()) return;
@@ -226,6 +230,7 @@ void Supervisor::requeue(Task task, bool alone) {
 void Supervisor::settle(CaseStore& store, const Task& task, const Outcome& outcome) const {
   CaseResult result = judge(task.id, outcome, known_.bugs, environment().platform());
   if (fails_the_run(result.verdict, false)) result.message.insert(0, on_gpu(task.gpu));
+  if (shares_) shares_->complete_exposures(task.id, outcome, result);
   store.add(task.position, result);
 }
 
@@ -243,14 +248,16 @@ void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome ou
       outcome.fails(status_check) ||
       may_be_a_known_race(task.id, outcome, known_.bugs, environment().platform());
   if (!task.alone && post.setup.lanes > 1 &&
-      (may_be_a_race || outcome.state == Outcome::State::too_large)) {
+      (may_be_a_race || outcome.state == Outcome::State::too_large ||
+       outcome.state == Outcome::State::out_of_memory)) {
     if (may_be_a_race) task.beside_others = std::make_shared<Outcome>(std::move(outcome));
     requeue(std::move(task), true);
     return;
   }
   if (task.beside_others && outcome.failures.empty()) {
     outcome = *task.beside_others;
-    for (Failure& failure : outcome.failures) failure.symptoms.emplace_back(passes_alone);
+    for (Failure& failure : outcome.failures)
+      if (!has_name(failure.symptoms, passes_alone)) failure.symptoms.emplace_back(passes_alone);
   }
   settle(store, task, outcome);
 }

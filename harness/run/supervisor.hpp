@@ -7,6 +7,7 @@
 #include "harness/run/startup.hpp"
 #include "harness/store/case_store.hpp"
 #include "harness/triage/hazards.hpp"
+#include "harness/triage/shares.hpp"
 
 namespace cuconform {
 
@@ -79,6 +80,7 @@ class Supervisor {
   std::deque<Post> posts_;
   StartedWorker first_;
   Hazards hazards_;
+  std::optional<ShareLimits> shares_;  // of the run under way
   std::size_t planned_ = 0;
   std::deque<Task> waiting_;
   // Emptying the lanes for each of these would leave them idle for much of a run.

@@ -11,10 +11,12 @@
 #include <thread>
 
 #include "harness/cases/names.hpp"
+#include "harness/cases/variations.hpp"
 #include "harness/run/environment.hpp"
 #include "harness/run/lane.hpp"
 #include "harness/run/lane_board.hpp"
 #include "harness/run/protocol.hpp"
+#include "harness/run/provoker.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/toolkit/compatibility.hpp"
 
@@ -50,13 +52,17 @@ class Worker {
     // The default cache is too small for an old toolkit's kernels, and each worker would compile
     // anew.
     setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
-    auto stored = std::async(stored_inputs_of_bugs, setup.bug_folders);
+    auto of_bugs = std::async([&] { return BugsForWorker(setup.bug_folders); });
     for (const std::string& name : setup.symbols) symbols_.push_back(&symbol_named(name));
     const Environment environment =
         setup.toolkit == host_control ? Environment::of_host_control() : open(setup.toolkit);
-    inputs_ = stored.get();
+    BugsForWorker bugs = of_bugs.get();
+    inputs_ = std::move(bugs.inputs);
     inputs_.add(std::move(setup.inputs));
-    versions_ = environment.platform().versions;
+    if (gpu_)
+      provoker_.emplace(lane_setup_.emplace(
+          LaneSetup{*gpu_, driver_->gpus().front(), *toolkit_, environment.predates_gpu(),
+                    environment.platform().versions, symbols_, bugs.races}));
     message::Loaded loaded{environment.json()};
     if (driver_)
       for (const Gpu& gpu : driver_->gpus()) loaded.gpus.push_back({gpu.name, gpu.bus});
@@ -137,8 +143,7 @@ class Worker {
   }
 
   void run_lane(int number) {
-    Lane lane =
-        gpu_ ? Lane(*gpu_, driver_->gpus().front().bus, *toolkit_, versions_, symbols_) : Lane();
+    Lane lane = lane_setup_ ? Lane(*lane_setup_) : Lane();
     lanes_ready_.count_down();
     // A failed call can leave an error in its library's own runtime, which the thread's next call
     // would take for its own. Nothing outside can clear it, but it ends with the thread.
@@ -160,10 +165,13 @@ class Worker {
     const double share = assignment.alone ? 1 : 1.0 / lanes_;
     board_.start(number, assignment.position);
     const CaseId id = CaseId::parse(assignment.id);
-    Outcome outcome = lane.run(
-        id, assignment.input.empty() ? inputs_.find(id) : &assignment.input,
-        {whole_budget_.host * share, whole_budget_.device * share, !assignment.may_postpone},
-        assignment.timed);
+    const StoredInput* stored = assignment.input.empty() ? inputs_.find(id) : &assignment.input;
+    const Budget budget{whole_budget_.host * share, whole_budget_.device * share,
+                        !assignment.may_postpone};
+    Outcome outcome =
+        provoker_ && id[axis::promise] == Promise::thread_safe
+            ? provoker_->run(id, stored, budget)
+            : lane.run(id, stored, budget, assignment.timed, assignment.measures_input);
     const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable;
     report({assignment.position, std::move(outcome)});
     board_.stop(number);
@@ -177,7 +185,8 @@ class Worker {
   std::unique_ptr<Driver> driver_;
   std::unique_ptr<LoadedToolkit> toolkit_;
   std::unique_ptr<GpuContext> gpu_;
-  std::map<Library, Version> versions_;
+  std::optional<LaneSetup> lane_setup_;
+  std::optional<Provoker> provoker_;
   int lanes_;
   int workers_;
   std::latch lanes_ready_;

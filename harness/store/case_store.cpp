@@ -5,6 +5,17 @@
 #include "harness/cases/names.hpp"
 
 namespace cuconform {
+namespace {
+
+// "rank=1,nullity=16"
+std::string properties_text(const InputProperties& input) {
+  std::string text;
+  for (const auto& [name, value] : input)
+    text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, value);
+  return text;
+}
+
+}  // namespace
 
 Index CaseStore::planned() const {
   if (settings_.shard.number == 0) return settings_.shard.whole_cases;
@@ -55,6 +66,14 @@ void CaseStore::add(Index position, const CaseResult& result) {
     for (const Failure& failure : result.unexcused)
       database_.prepare("INSERT INTO failures VALUES (?, ?, ?)")
           .run(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")));
+  for (const auto* failures : {&result.unexcused, &result.excused})
+    for (const Failure& failure : *failures)
+      database_.prepare("INSERT INTO measures VALUES (?, ?, ?, ?, ?, ?)")
+          .run(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")),
+               failure.ratio, failure.error, properties_text(failure.input));
+  for (const auto& [limit, struck] : result.exposures)
+    database_.prepare("INSERT INTO exposures VALUES (?, ?, ?, ?)")
+        .run(position, limit.bug, limit.most, static_cast<Index>(struck));
   ++counts_[result.verdict];
 }
 

@@ -42,6 +42,14 @@ struct Death {
   std::vector<std::string> cases;
 };
 
+// The cases of one symbol that count toward a known bug's share.
+struct Exposure {
+  ShareLimit limit;
+  std::string symbol;
+  Index struck;
+  Index exposed;
+};
+
 class CaseStore {
  public:
   using Plan = std::function<void(const std::function<void(const PlannedCase&)>&)>;
@@ -91,6 +99,10 @@ class CaseStore {
   std::map<std::string, std::vector<std::string>> nodes() const;
   // Those that are `fail`, `crash` or `timeout`, each with what is unexcused in it.
   void for_each_failure(const Visit& visit) const;
+
+  std::vector<Exposure> exposures() const;
+  // Their messages then begin with the reason.
+  void fail_those_struck(const Exposure& exposure, const std::string& reason);
 
   // The timed cases that have passed and have no sample of this round, the slowest first.
   std::vector<std::pair<Index, std::string>> points_to_time(Index round) const;

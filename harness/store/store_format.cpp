@@ -47,6 +47,14 @@ constexpr auto later_tables = R"(
                             PRIMARY KEY (position, round));
 )";
 
+// Each failed check of a case, excused or not, and the cases that count toward a bug's share.
+constexpr auto measure_tables = R"(
+  CREATE {0} TABLE measures (position INTEGER, check_name TEXT, symptoms TEXT, ratio REAL,
+                             error REAL, input TEXT);
+  CREATE INDEX measures_by_case ON measures (position);
+  CREATE {0} TABLE exposures (position INTEGER, bug TEXT, most REAL, struck INTEGER);
+)";
+
 RunSettings settings_from(const std::string& text) {
   nlohmann::json settings = RunSettings();  // an older run lacks some
   settings.update(nlohmann::json::parse(text));
@@ -62,6 +70,8 @@ Database open_store(const std::filesystem::path& run_folder) {
     throw StoreError(fmt::format("it has format {}; use a newer release", format));
   if (!database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'samples'").next())
     database.execute(fmt::format(later_tables, "TEMP").c_str());
+  if (!database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'measures'").next())
+    database.execute(fmt::format(measure_tables, "TEMP").c_str());
   return database;
 }
 
@@ -71,6 +81,7 @@ Database new_store(const std::filesystem::path& run_folder, const RunSettings& s
   Database database(run_folder / "cases.db", true);
   database.execute(store_schema);
   database.execute(fmt::format(later_tables, "").c_str());
+  database.execute(fmt::format(measure_tables, "").c_str());
   database.prepare("INSERT INTO run VALUES (?, ?, 0)")
       .run(json_text(nlohmann::json(settings)), environment.json());
   return database;

@@ -89,8 +89,9 @@ void CaseStore::for_each_pass(const std::string& symbol,
 }
 
 void CaseStore::for_each_failure(const Visit& visit) const {
-  Statement failure =
-      database_.prepare("SELECT DISTINCT check_name, symptoms FROM failures WHERE position = ?");
+  Statement failure = database_.prepare(
+      "SELECT check_name, symptoms, max(error) FROM failures LEFT JOIN measures USING (position, "
+      "check_name, symptoms) WHERE position = ? GROUP BY check_name, symptoms");
   for (Statement row = database_.prepare(
            "SELECT * FROM cases WHERE verdict IN ('fail', 'crash', 'timeout') ORDER BY position");
        row.next();) {
@@ -98,9 +99,13 @@ void CaseStore::for_each_failure(const Visit& visit) const {
     for (failure.with(row.integer(0)); failure.next();) {
       const std::string text = failure.text(1);
       const auto symptoms = split(text, ',');
-      result.unexcused.push_back({failure.text(0), {symptoms.begin(), symptoms.end()}});
+      result.unexcused.push_back({.check = failure.text(0),
+                                  .symptoms = {symptoms.begin(), symptoms.end()},
+                                  .error = failure.text(2).empty() ? NAN : failure.real(2)});
     }
     if (result.unexcused.empty()) result.unexcused.push_back({result.check});
+    for (Failure& each : result.unexcused)
+      each.ratio = each.check == result.check ? result.ratio : NAN;
     visit(result);
   }
 }

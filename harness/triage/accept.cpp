@@ -31,16 +31,14 @@ class AcceptedFinding {
       const auto& [symbol, check, symptoms] = kind;
       triggers.push_back(seen.trigger(symbol_named(symbol), check, symptoms));
     }
-    const Json seen = seen_in(run.environment(), library);
-    const std::string identity = json_text({triggers, seen});
-    Json entry{{"format", 1},
-               {"id", fmt::format("site-{}-{}-{:06x}", smallest_.family, smallest_.check,
-                                  XXH3_64bits(identity.data(), identity.size()) >> 40)},
-               {"title", fmt::format("{} fails the {} check", smallest_.family, smallest_.check)},
-               {"reason", reason},
-               {"library", name_of(library)},
-               {"triggers", triggers},
-               {"seen", seen}};
+    const Platform& platform = run.environment().platform();
+    const std::string identity =
+        json_text({triggers, platform.gpu, platform.versions.at(library).text()});
+    Json entry = new_entry(fmt::format("site-{}-{}-{:06x}", smallest_.family, smallest_.check,
+                                       XXH3_64bits(identity.data(), identity.size()) >> 40),
+                           fmt::format("{} fails the {} check", smallest_.family, smallest_.check),
+                           library, triggers, run.environment());
+    entry["reason"] = reason;
     // The pinned case tells when the bug has gone. A hang must not be pinned, and a user's input
     // is not there to be.
     if (smallest_.check != timeout_check && CaseId::parse(smallest_.id).data().empty()) {

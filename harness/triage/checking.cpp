@@ -4,20 +4,10 @@
 
 #include <algorithm>
 
-#include "reference/expected.hpp"
+#include "harness/triage/input_properties.hpp"
 
 namespace cuconform {
 namespace {
-
-std::vector<std::string> recognise_symptoms(std::string_view check, const Record& record,
-                                            Evaluator& evaluate) {
-  std::vector<std::string> symptoms;
-  for (const Symptom& symptom : record.symptoms)
-    if (std::ranges::count(symptom.of_checks, check) > 0 &&
-        score(symptom.shows, record.type, evaluate).passed())
-      symptoms.emplace_back(symptom.name);
-  return symptoms;
-}
 
 std::string failure_message(const Score& result, const Record& record, Index member) {
   std::string message = record.members > 1 ? fmt::format("member {}: ", member) : "";
@@ -28,15 +18,32 @@ std::string failure_message(const Score& result, const Record& record, Index mem
   return message + result.detail;
 }
 
+// The ratio without the size and the precision that it was divided by. A result that has nothing
+// to do with the right one has about 1.
+double relative_error(const Check& check, const Score& result, Type type, Evaluator& evaluate) {
+  const Matrix& got = evaluate(check.got);
+  const Matrix& want = evaluate(check.want);
+  if (check.kind == Check::Kind::orthogonal)
+    return largest_modulus(difference(want, Matrix::identity(got.cols())));
+  if (!result.exact)
+    return result.ratio * check.growth * check.limit.unit(check.precision.value_or(type));
+  if (check.kind == Check::Kind::at_most) return largest_modulus(got) - want(0).real();
+  if (check.kind != Check::Kind::equal && check.kind != Check::Kind::near_each) return 1;
+  return largest_modulus(difference(got, want)) / std::max(largest_modulus(want), 1.0);
+}
+
 void add_failure(std::vector<Failure>& failures, Failure failure) {
   const auto alike = std::ranges::find_if(failures, [&](const Failure& other) {
     return other.check == failure.check && other.symptoms == failure.symptoms &&
            other.input == failure.input;
   });
-  if (alike == failures.end())
+  if (alike == failures.end()) {
     failures.push_back(std::move(failure));
-  else
-    ++alike->members;
+    return;
+  }
+  failure.members = ++alike->members;
+  failure.error = alike->error = std::max(alike->error, failure.error);
+  if (failure.ratio > alike->ratio) *alike = std::move(failure);
 }
 
 // The operand itself, or turned, or a triangle of it.
@@ -55,27 +62,82 @@ void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
   outcome.limit = result.limit;
 }
 
-}  // namespace
+// One member of a batch, after the calls.
+class MemberChecks {
+ public:
+  MemberChecks(const Record& record, const Image& image, std::byte* before, std::byte* after,
+               Index member)
+      : record_(record),
+        image_(image),
+        before_(before),
+        after_(after),
+        member_(member),
+        evaluate_(evaluator_of(record, image, before, after, member)) {}
 
-std::map<std::string, Index> measure_input(const Record& record, const Image& image,
-                                           std::byte* before, Index member) {
-  const auto found = std::ranges::find(record.operands, true, &OperandRecord::is_matrix);
-  if (found == record.operands.end() || found->read == Part::none) return {};
-  Matrix a = image.view(before, found - record.operands.begin(), member).load(found->read);
-  if (found->hermitian) a = mirrored(a, found->read);
-  if (found->symmetric) a = symmetrised(a, found->read);
-  const double largest = largest_modulus(a);
-  if (!std::isfinite(largest)) return {};
-  // Beyond this, the singular values would take longer than a case may.
-  if (std::min(a.rows(), a.cols()) > 4096) return {};
-  const auto [lost, condition] = conditioning_of(a, found->type);
-  std::map<std::string, Index> properties{{"exponent", largest == 0 ? 0 : std::ilogb(largest)},
-                                          {"rank", std::min(a.rows(), a.cols()) - lost},
-                                          {"nullity", lost},
-                                          {"extra-columns", a.cols() - a.rows()}};
-  if (lost == 0) properties["condition"] = std::ilogb(condition);
-  return properties;
-}
+  Score score_of(const NamedCheck& named) {
+    if (const auto* operand = unwritten_output_of(named))
+      return {.ratio = 1, .detail = fmt::format("{} is unwritten", operand->name)};
+    return score(named.check, record_.type, evaluate_);
+  }
+
+  Failure failure(const NamedCheck& named, const Score& result, Index number) {
+    if (!input_) input_ = measure_input(record_, image_, before_, member_);
+    Failure failure{.check = std::string(named.name),
+                    .input = *input_,
+                    .first_member = number,
+                    .ratio = result.ratio,
+                    .limit = result.limit,
+                    .message = failure_message(result, record_, number),
+                    .error = relative_error(named.check, result, record_.type, evaluate_)};
+    for (const Symptom& symptom : record_.symptoms)
+      if (std::ranges::count(symptom.of_checks, named.name) > 0 &&
+          score(symptom.shows, record_.type, evaluate_).passed()) {
+        failure.symptoms.emplace_back(symptom.name);
+        failure.unpromised = failure.unpromised || symptom.unpromised;
+      }
+    add_general_symptoms(named, failure);
+    return failure;
+  }
+
+ private:
+  bool is_untouched(std::size_t operand) const {
+    return image_.is_untouched(before_, after_, operand, member_);
+  }
+
+  const OperandRecord* unwritten_output_of(const NamedCheck& named) const {
+    for (const std::size_t operand : record_.must_be_written)
+      if (named.check.got.reads({operand, false}) && is_untouched(operand))
+        return &record_.operands[operand];
+    return nullptr;
+  }
+
+  void add_general_symptoms(const NamedCheck& named, Failure& failure) {
+    const auto operand = operand_shown_by(named.check.got);
+    const bool unwritten =
+        (operand && is_untouched(operand->operand)) || unwritten_output_of(named) != nullptr;
+    const Matrix& got = evaluate_(named.check.got);
+    const double largest = largest_modulus(got);
+    const bool is_number = got.rows() * got.cols() == 1;
+    if (unwritten) failure.symptoms.emplace_back(symptom::unwritten);
+    if (!std::isfinite(largest)) failure.symptoms.emplace_back(symptom::nan);
+    if (largest == 0 && named.check.kind != Check::Kind::at_least)
+      failure.symptoms.emplace_back(is_number ? "zero" : symptom::all_zero);
+    // An `info` that names another place is not one that reports an illegal argument, or nothing.
+    if (is_number && largest != 0 && !unwritten && failure.symptoms.empty() && operand &&
+        is_integer(record_.operands[operand->operand].type) && named.name.ends_with("info"))
+      failure.symptoms.emplace_back(got(0).real() > 0 ? "above-zero" : "below-zero");
+  }
+
+  const Record& record_;
+  const Image& image_;
+  std::byte* before_;
+  std::byte* after_;
+  Index member_;
+  Evaluator evaluate_;
+  std::optional<InputProperties> input_;  // measured at the first failure
+};
+
+}  // namespace
 
 Evaluator evaluator_of(const Record& record, const Image& image, std::byte* before,
                        std::byte* after, Index member) {
@@ -85,44 +147,27 @@ Evaluator evaluator_of(const Record& record, const Image& image, std::byte* befo
   });
 }
 
-std::optional<Failure> check_guards(const Image& image, const std::byte* before,
-                                    const std::byte* after) {
-  const auto trespass = image.find_trespass(before, after);
-  if (!trespass) return std::nullopt;
-  return Failure{.check = std::string(trespass->check),
-                 .symptoms = {trespass->symptom},
-                 .message = trespass->message};
+std::vector<Failure> check_guards(const Image& image, const std::byte* before,
+                                  const std::byte* after) {
+  std::vector<Failure> failures;
+  for (const auto& [check, symptom, message] : image.find_trespasses(before, after))
+    failures.push_back({.check = std::string(check), .symptoms = {symptom}, .message = message});
+  return failures;
 }
 
 void check_members(const Record& record, const Image& image, std::byte* before, std::byte* after,
                    Index first_member, Outcome& outcome,
                    const std::function<bool(Index member)>& excused) {
   for (Index member = 0; member < record.members; ++member) {
-    Evaluator evaluate = evaluator_of(record, image, before, after, member);
-    std::map<std::string, Index> input;  // measured at the first failure
-    for (const auto& [name, check] : record.checks) {
-      const Score result = score(check, record.type, evaluate);
-      if (result.passed()) {
-        note_pass(name, result, outcome);
-        continue;
-      }
-      if (excused && excused(member)) break;
-      if (input.empty()) input = measure_input(record, image, before, member);
-      Failure failure{.check = std::string(name),
-                      .symptoms = recognise_symptoms(name, record, evaluate),
-                      .input = input,
-                      .first_member = first_member + member,
-                      .ratio = result.ratio,
-                      .limit = result.limit,
-                      .message = failure_message(result, record, first_member + member)};
-      if (const auto got = operand_shown_by(check.got);
-          got && image.is_untouched(before, after, got->operand, member))
-        failure.symptoms.emplace_back("unwritten");
-      const Matrix& result_seen = evaluate(check.got);
-      if (std::isnan(largest_modulus(result_seen))) failure.symptoms.emplace_back("nan");
-      if (result_seen.rows() * result_seen.cols() == 1 && result_seen(0) == 0.0)
-        failure.symptoms.emplace_back("zero");
-      add_failure(outcome.failures, std::move(failure));
+    MemberChecks checks(record, image, before, after, member);
+    for (const NamedCheck& check : record.checks) {
+      const Score result = checks.score_of(check);
+      if (result.passed())
+        note_pass(check.name, result, outcome);
+      else if (excused && excused(member))
+        break;
+      else
+        add_failure(outcome.failures, checks.failure(check, result, first_member + member));
     }
   }
 }

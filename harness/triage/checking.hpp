@@ -5,17 +5,13 @@
 
 namespace cuconform {
 
-// What a known bug's trigger can ask of the first matrix that goes in.
-std::map<std::string, Index> measure_input(const Record& record, const Image& image,
-                                           std::byte* before, Index member);
-
 // Of one member's operands before and after the calls. It refers to all that it is given.
 Evaluator evaluator_of(const Record& record, const Image& image, std::byte* before,
                        std::byte* after, Index member);
 
-// The first change to memory that the calls had no right to make.
-std::optional<Failure> check_guards(const Image& image, const std::byte* before,
-                                    const std::byte* after);
+// The changes to memory that the calls had no right to make.
+std::vector<Failure> check_guards(const Image& image, const std::byte* before,
+                                  const std::byte* after);
 
 // Applies the record's checks to every member, and adds what they find to `outcome`.
 // `first_member` is the number that the case id gives the batch's first member. A member that

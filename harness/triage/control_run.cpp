@@ -33,7 +33,7 @@ Evaluator ControlRun::evaluator(Index member) {
 }
 
 bool ControlRun::passes() {
-  if (check_guards(image, before.data(), after.data())) return false;
+  if (!check_guards(image, before.data(), after.data()).empty()) return false;
   Outcome outcome;
   check_members(record, image, before.data(), after.data(), 0, outcome);
   return outcome.failures.empty();

@@ -11,18 +11,23 @@ namespace cuconform {
 class SeenOn {
  public:
   void add(const CaseId& id, const Failure& failure);
-  // On every axis of the symbol but the seed, it allows the values that were seen.
+  // For every spelling of the routines, in the types and with the arguments that were seen,
+  // whatever the seed. Its ceiling is ten times the largest error.
   Json trigger(const Symbol& symbol, const std::string& check,
                const std::vector<std::string>& symptoms) const;
 
  private:
-  std::set<std::string> symbols_;
+  std::set<std::string> routines_;
+  std::set<Index> types_;
+  double largest_error_ = NAN;
+  double largest_ratio_ = NAN;
   std::map<const Axis*, std::set<Index>> values_;
   std::map<std::string, std::set<Index>> measures_;
 };
 
-// The value of "seen".
-Json seen_in(const Environment& environment, Library library);
+// An entry up to its triggers, with the architecture and the version on which they were seen.
+Json new_entry(const std::string& id, const std::string& title, Library library,
+               const Json& triggers, const Environment& environment);
 
 // Each member and each trigger gets a line.
 std::string entry_text(const Json& entry);

@@ -4,8 +4,7 @@ namespace cuconform {
 
 Hazards::Hazards(const std::vector<KnownBug>& bugs, const Platform& platform) {
   for (const KnownBug& bug : bugs) {
-    if (bug.standing_on(platform).value_or(KnownBug::Standing::fixed) == KnownBug::Standing::fixed)
-      continue;
+    if (!bug.may_show_on(platform)) continue;
     for (const Trigger& trigger : bug.triggers) {
       if (!bug.hangs && !trigger.kills_the_worker()) continue;
       for (const std::string& name : trigger.symbols()) {

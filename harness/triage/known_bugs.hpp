@@ -1,10 +1,8 @@
 #pragma once
 
-#include <set>
-
 #include "harness/cases/stored_input.hpp"
-#include "harness/cases/table.hpp"
-#include "harness/triage/outcome.hpp"
+#include "harness/triage/architecture.hpp"
+#include "harness/triage/trigger.hpp"
 
 namespace cuconform {
 
@@ -13,29 +11,19 @@ struct Platform {
   bool control = false;
   std::string gpu;
   std::map<Library, Version> versions;
+  std::optional<Version> capability;
 };
 
-// One way in which a bug shows: on these symbols and arguments, in these checks.
-class Trigger {
- public:
-  explicit Trigger(const JsonNode& node);
+// The worst first.
+enum class Harm { wrong_result, crash_or_corruption, wrong_on_special_input, refusal, status_only };
+inline const std::vector<std::string_view> harm_names{
+    "wrong-result", "crash-or-corruption", "wrong-on-special-input", "refusal", "status-only"};
+inline std::string_view name_of(Harm harm) { return harm_names.at(static_cast<std::size_t>(harm)); }
+// The worst that a failure of this check can be.
+Harm harm_of_check(std::string_view check);
 
-  bool covers(const CaseId& id) const;
-  bool explains(const Failure& failure) const;
-  bool kills_the_worker() const;
-  std::set<std::string> symbols() const;
-
- private:
-  struct Bounds {
-    std::string property;
-    Index from;
-    Index to;
-  };
-  std::map<const Symbol*, std::vector<std::pair<std::size_t, ValueList>>> arguments_;
-  std::vector<std::string> checks_;
-  std::vector<std::string> symptoms_;
-  std::vector<Bounds> input_;
-};
+// With what a routine is known to race, and so what its ordinary cases are kept from.
+enum class Race { none, threads, default_stream };
 
 struct KnownBug {
   // Where it was looked for.
@@ -54,14 +42,19 @@ struct KnownBug {
     Version from;
     std::optional<Version> fixed;
     std::string cuda;
+
+    bool includes(Version version) const { return from <= version && (!fixed || version < *fixed); }
   };
-  enum class Standing { confirmed, unconfirmed, fixed };
+  // Only the first two excuse a failure.
+  enum class Standing { confirmed, unconfirmed, fixed, too_early, other_architecture };
   enum class Expectation { expected, possible, not_expected };
 
   std::string id;
   std::string title;
   Library library = Library::cublas;
+  Harm harm = Harm::wrong_result;
   std::vector<Trigger> triggers;
+  std::vector<Architecture> architectures;  // any, if empty
   std::vector<Span> affected;
   std::vector<Sighting> seen;
   std::vector<Sighting> absent;
@@ -71,21 +64,22 @@ struct KnownBug {
   std::string reason;  // for which a site lives with it
   std::string folder;
   std::vector<std::string> sources;
-  std::string reproducer;  // the path of a hand-written one
-  bool hangs = false;      // a GPU, so that its cases are opt-in
+  std::string reproducer;     // the path of a hand-written one
+  bool hangs = false;         // a GPU, so that its cases are opt-in
+  bool intermittent = false;  // the same case passes in one run and fails in the next
 
   Standing standing(const Sighting& here) const;
   // Nothing if the platform lacks its library.
   std::optional<Standing> standing_on(const Platform& platform) const;
+  bool may_show_on(const Platform& platform) const;
   // From the version alone, whatever the GPU.
   Expectation expectation(Version version) const;
   std::set<std::string> symbols() const;
   bool covers(const CaseId& case_id) const;
-  bool matches(const CaseId& case_id, const Failure& failure) const;
 };
 
 struct KnownBugs {
-  // Every *.json of these folders. Throws UsageError.
+  // Every *.json of these folders, the worst harm first. Throws UsageError.
   explicit KnownBugs(const std::vector<std::string>& folders);
 
   // Null if there is none.
@@ -95,7 +89,12 @@ struct KnownBugs {
   StoredInputs inputs;
 };
 
-// The `inputs` of KnownBugs, without the time that reading the triggers takes.
-StoredInputs stored_inputs_of_bugs(const std::vector<std::string>& folders);
+// What a worker needs of the entries, without the time that reading their triggers takes.
+struct BugsForWorker {
+  explicit BugsForWorker(const std::vector<std::string>& folders);
+
+  StoredInputs inputs;
+  std::set<std::pair<const Symbol*, Race>> races;
+};
 
 }  // namespace cuconform

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,20 +11,22 @@
 
 namespace cuconform {
 
-// The members of a batch that failed one check in the same way.
+// Measured properties of a member's first floating-point input, by name.
+using InputProperties = std::map<std::string, Index>;
+
+// The members of a batch that failed one check in the same way. The figures are the worst one's.
 struct Failure {
   std::string check;
   std::vector<std::string> symptoms;
-  std::map<std::string, Index> input;  // measured properties of the first matrix operand
+  InputProperties input;
   Index members = 1;
   Index first_member = -1;  // as the case id counts; -1 for a fault of the whole call
   double ratio = 1;
   double limit = 1;
   std::string message;
+  double error = NAN;       // relative, so that it means the same in every type and at every size
+  bool unpromised = false;  // LAPACK would not do this, but the manual does not rule it out
 };
-
-inline const std::vector<std::string_view> input_properties{"exponent", "rank", "nullity",
-                                                            "extra-columns", "condition"};
 
 // The checks of a case whose call was refused, and of one that killed its worker.
 inline constexpr std::string_view status_check = "status";
@@ -31,10 +34,18 @@ inline constexpr std::string_view crash_check = "crash";
 inline constexpr std::string_view timeout_check = "timeout";
 inline const std::vector<std::string_view> checks_of_every_call{
     status_check,       "next-call", "guard", "input-changed", "workspace-size", "workspace-guard",
-    "workspace-growth", "same-bits", "graph", crash_check,     timeout_check};
+    "workspace-growth", "same-bits", "graph", crash_check,     timeout_check,    "clean-up"};
 
 // The symptom of a call that was refused only beside other lanes, or only sometimes.
 inline constexpr std::string_view passes_alone = "passes-alone";
+
+// These leave nothing of a result, so a known bug excuses them only by name.
+namespace symptom {
+inline constexpr std::string_view nan = "nan";  // or Inf
+inline constexpr std::string_view unwritten = "unwritten";
+inline constexpr std::string_view all_zero = "all-zero";
+inline const std::vector<std::string_view> total{nan, unwritten, all_zero};
+}  // namespace symptom
 
 // What a case is skipped over if the host control fails on its input too.
 inline constexpr std::string_view beyond_lapack_check = "control";
@@ -42,9 +53,9 @@ inline constexpr std::string_view beyond_lapack_check = "control";
 struct Outcome {
   enum class State {
     executed,
-    differs,  // it failed only over poison that the manual does not promise to leave unread
-    unavailable,
+    unavailable,  // a symbol is missing, or the manual lets the library refuse
     too_large,
+    out_of_memory,  // although its size is within the budget
     beyond_lapack,  // a stored input on which the host control fails as well
     error,
     held_back,  // it is known to hang a GPU, and was not run
@@ -59,7 +70,8 @@ struct Outcome {
   double limit = 1;
   double seconds = 0;
   std::string input_hash;
-  Sample sample;  // of a timed case
+  Sample sample;          // of a timed case
+  InputProperties input;  // of a case that passed, if they were asked for
 
   bool fails(std::string_view check) const {
     return std::ranges::count(failures, check, &Failure::check) > 0;

@@ -12,21 +12,34 @@ namespace {
 
 using Standing = KnownBug::Standing;
 
+// How near a failure comes to a known bug.
 struct Explanation {
   const Failure* failure;
   const KnownBug* bug = nullptr;
+  const Trigger* trigger = nullptr;
   Standing standing = Standing::fixed;
+  bool worse = false;  // than the entry allows
 
-  bool excused() const { return bug != nullptr && standing != Standing::fixed; }
+  bool excused() const { return bug != nullptr && !worse && standing <= Standing::unconfirmed; }
+  // The lowest is the best. A trigger that bounds no share leaves the others' shares alone.
+  auto rank() const {
+    return std::tuple(!excused(), worse, standing, trigger->max_share().has_value());
+  }
 };
 
 Explanation explain(const CaseId& id, const Failure& failure, const std::vector<KnownBug>& bugs,
                     const Platform& platform) {
   Explanation best{&failure};
-  for (const KnownBug& bug : bugs) {
-    const auto standing = bug.matches(id, failure) ? bug.standing_on(platform) : std::nullopt;
-    if (standing && (!best.bug || *standing < best.standing)) best = {&failure, &bug, *standing};
-  }
+  for (const KnownBug& bug : bugs)
+    for (const Trigger& trigger : bug.triggers) {
+      if (!trigger.covers(id) || !trigger.resembles(failure)) continue;
+      const auto standing = bug.standing_on(platform);
+      if (!standing) continue;
+      const Explanation found{&failure, &bug, &trigger, *standing, !trigger.explains(failure)};
+      // Neither the same harm nor the same place: it has nothing to do with this bug.
+      if (found.worse && *standing > Standing::unconfirmed) continue;
+      if (!best.bug || found.rank() < best.rank()) best = found;
+    }
   return best;
 }
 
@@ -40,10 +53,41 @@ Index members_like(const Explanation& one, const std::vector<Explanation>& all) 
   return members;
 }
 
-Verdict unexcused_verdict(const Failure& failure, const Platform& platform) {
+Verdict verdict_of(const Explanation& explanation, const Platform& platform) {
+  const Failure& failure = *explanation.failure;
+  if (explanation.excused()) return Verdict::known;
+  if (failure.unpromised) return Verdict::differs;
   if (failure.check != crash_check && failure.check != timeout_check) return Verdict::fail;
   if (platform.control) return Verdict::error;
   return failure.check == crash_check ? Verdict::crash : Verdict::timeout;
+}
+
+std::string why_not_excused(const Explanation& explanation) {
+  const std::string& bug = explanation.bug->id;
+  if (explanation.worse) return fmt::format("worse than the known bug {}", bug);
+  if (explanation.standing == Standing::too_early)
+    return fmt::format("like {}, which begins in a later version", bug);
+  if (explanation.standing == Standing::other_architecture)
+    return fmt::format("like {}, which is known only on other GPUs", bug);
+  return fmt::format("{} has returned", bug);
+}
+
+void describe(CaseResult& result, const Explanation& decisive,
+              const std::vector<Explanation>& all) {
+  const Failure& failure = *decisive.failure;
+  result.check = failure.check;
+  result.ratio = failure.ratio;
+  result.limit = failure.limit;
+  result.message = failure.message;
+  if (const Index members = members_like(decisive, all); members > 1)
+    result.message += fmt::format("; {} members alike", members);
+  if (!failure.symptoms.empty())
+    result.message += fmt::format(" [{}]", fmt::join(failure.symptoms, ", "));
+  if (!decisive.bug) return;
+  result.bug = decisive.bug->id;
+  result.unconfirmed = decisive.excused() && decisive.standing == Standing::unconfirmed;
+  if (!decisive.excused() && !failure.unpromised)
+    result.message = fmt::format("{}: {}", why_not_excused(decisive), result.message);
 }
 
 void judge_failures(CaseResult& result, const CaseId& id, const Outcome& outcome,
@@ -51,35 +95,19 @@ void judge_failures(CaseResult& result, const CaseId& id, const Outcome& outcome
   std::vector<Explanation> explanations;
   for (const Failure& failure : outcome.failures) {
     const Explanation& added = explanations.emplace_back(explain(id, failure, bugs, platform));
-    if (added.bug && std::ranges::count(result.bugs_seen, added.bug->id) == 0)
+    (added.excused() || failure.unpromised ? result.excused : result.unexcused).push_back(failure);
+    if (!added.bug || added.worse || added.standing > Standing::fixed) continue;
+    if (std::ranges::count(result.bugs_seen, added.bug->id) == 0)
       result.bugs_seen.push_back(added.bug->id);
+    if (const auto most = added.trigger->max_share(); most && added.excused())
+      result.exposures[{added.bug->id, *most}] = true;
   }
-  const auto unexcused = std::ranges::find(explanations, false, &Explanation::excused);
-  const Explanation& decisive = unexcused == explanations.end() ? explanations[0] : *unexcused;
-  const Failure& failure = *decisive.failure;
-
-  result.check = failure.check;
-  result.ratio = failure.ratio;
-  result.limit = failure.limit;
-  result.message = failure.message;
-  if (const Index members = members_like(decisive, explanations); members > 1)
-    result.message += fmt::format("; {} members alike", members);
-  if (!failure.symptoms.empty())
-    result.message += fmt::format(" [{}]", fmt::join(failure.symptoms, ", "));
-  for (const Explanation& each : explanations)
-    if (!each.excused()) result.unexcused.push_back(*each.failure);
-  if (decisive.bug) result.bug = decisive.bug->id;
-
-  if (decisive.excused()) {
-    result.verdict = Verdict::known;
-    result.unconfirmed = decisive.standing == Standing::unconfirmed;
-  } else if (outcome.state == Outcome::State::differs) {
-    result.verdict = Verdict::differs;
-  } else {
-    result.verdict = unexcused_verdict(failure, platform);
-    if (decisive.bug)
-      result.message = fmt::format("{} has returned: {}", result.bug, result.message);
-  }
+  // The first of the gravest: a new failure, then a mere difference, then a known bug.
+  const Explanation& decisive = *std::ranges::min_element(
+      explanations, {},
+      [](const Explanation& each) { return std::pair(each.excused(), each.failure->unpromised); });
+  result.verdict = verdict_of(decisive, platform);
+  describe(result, decisive, explanations);
 }
 
 void judge_held_back(CaseResult& result, const KnownBug& bug) {
@@ -110,7 +138,7 @@ CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<Kno
   else if (outcome.state == Outcome::State::too_large ||
            outcome.state == Outcome::State::beyond_lapack)
     result.verdict = Verdict::skipped;
-  else if (outcome.state == Outcome::State::error)
+  else if (outcome.state == Outcome::State::error || outcome.state == Outcome::State::out_of_memory)
     result.verdict = Verdict::error;
   else if (outcome.state == Outcome::State::held_back)
     judge_held_back(result, *Hazards(bugs, platform).bug_that_hangs(id));

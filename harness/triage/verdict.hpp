@@ -29,6 +29,14 @@ constexpr bool fails_the_run(Verdict verdict, bool strict) {
   return verdict != Verdict::pass && was_executed(verdict);
 }
 
+// A known bug may strike at most this share of the cases that one of its triggers covers.
+struct ShareLimit {
+  std::string bug;
+  double most;
+
+  auto operator<=>(const ShareLimit&) const = default;
+};
+
 struct CaseResult {
   std::string id;
   std::string symbol;
@@ -44,9 +52,12 @@ struct CaseResult {
   std::string message;
   double size = 0;
   std::vector<std::string> bugs_seen;  // also where another failure decided the verdict
-  std::vector<Failure> unexcused;  // what `accept` has to cover; only check and symptoms are stored
+  std::vector<Failure> unexcused;      // what `accept` has to cover
+  std::vector<Failure> excused;
+  std::map<ShareLimit, bool> exposures;  // whether the bug struck
 };
 
+// The verdict of one case, from nothing but what was seen and the entries.
 // The id and the symbol are left empty, since the store has them in its plan.
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform);

@@ -29,7 +29,6 @@ struct AnyBug {
       if (fixed <= last_place) ends.push_back(fmt::format(R"("fixed": "{}")", version_text(fixed)));
       ranges.push_back(fmt::format("{{{}}}", fmt::join(ends, ",")));
       for (Index place = from; place < fixed; ++place) affected.insert(place);
-      first_fix = std::min(first_fix, fixed);
     }
     const TempFolder folder;
     write_file(folder / "bug.json",
@@ -40,7 +39,6 @@ struct AnyBug {
   }
 
   std::set<Index> affected;
-  Index first_fix = last_place + 1;
   KnownBug bug;
 };
 
@@ -52,18 +50,21 @@ RC_GTEST_PROP(VersionProperty, OrderIsByNumberAndABuildNumberPlaysNoPart, ()) {
   RC_ASSERT(Version::parse(fmt::format("{}.{}", version_text(a), b)) == version_at(a));
 }
 
-RC_GTEST_PROP(VersionProperty, ABugIsExpectedInItsRangesAndHasReturnedPastAFixOutsideThem, ()) {
+bool excuses(const KnownBug& bug, Index place, const std::string& gpu) {
+  return bug.standing({version_at(place), gpu}) <= Standing::unconfirmed;
+}
+
+RC_GTEST_PROP(VersionProperty, ABugIsExpectedAndExcusesInItsRangesAlone, ()) {
   const AnyBug any;
   for (Index place = 0; place <= last_place; ++place) {
     const bool inside = any.affected.contains(place);
     RC_ASSERT(any.bug.expectation(version_at(place)) ==
               (inside ? Expectation::expected : Expectation::not_expected));
-    RC_ASSERT(any.bug.standing({version_at(place), "GPU"}) ==
-              (!inside && place >= any.first_fix ? Standing::fixed : Standing::unconfirmed));
+    RC_ASSERT(excuses(any.bug, place, "GPU") == inside);
   }
 }
 
-RC_GTEST_PROP(VersionProperty, ASightingOutranksTheRangesOnItsOwnGpuOnly, ()) {
+RC_GTEST_PROP(VersionProperty, ASightingOutranksTheRangesOnEveryGpu, ()) {
   const Index place = any_between(0, last_place);
   const bool seen = any_between(0, 1) == 1;
   const AnyBug any(fmt::format(R"("{}": [{{"version": "{}", "gpu": "A"}}],)",
@@ -72,9 +73,19 @@ RC_GTEST_PROP(VersionProperty, ASightingOutranksTheRangesOnItsOwnGpuOnly, ()) {
             (seen ? Standing::confirmed : Standing::fixed));
   RC_ASSERT(any.bug.expectation(version_at(place)) ==
             (seen ? Expectation::expected : Expectation::not_expected));
-  const bool returned = !any.affected.contains(place) && place >= any.first_fix;
-  RC_ASSERT(any.bug.standing({version_at(place), "B"}) ==
-            (returned ? Standing::fixed : Standing::unconfirmed));
+  RC_ASSERT(excuses(any.bug, place, "B") == seen);
+}
+
+RC_GTEST_PROP(VersionProperty, AnAbsentBugStaysAbsentUntilARangeBegins, ()) {
+  const Index absent = any_between(0, last_place);
+  const AnyBug any(
+      fmt::format(R"("absent": [{{"version": "{}", "gpu": "A"}}],)", version_text(absent)));
+  for (Index place = absent; place <= last_place; ++place) {
+    const auto begins_again = [&](const KnownBug::Span& span) {
+      return span.from > version_at(absent) && span.includes(version_at(place));
+    };
+    RC_ASSERT(excuses(any.bug, place, "B") == std::ranges::any_of(any.bug.affected, begins_again));
+  }
 }
 
 }  // namespace

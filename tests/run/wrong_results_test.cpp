@@ -48,7 +48,16 @@ INSTANTIATE_TEST_SUITE_P(
          "got 131073"},
         {"refuse-some-lwork", "cusolverDnDpotrf/n=100000,run=query", "fail", "status",
          "returned 3"},
-        {"drop-nan", small_potrf + ",plant=nan", "differs", "non-finite", "got 1, expected 0"},
+        {"drop-nan", small_potrf + ",plant=nan", "fail", "non-finite", "got 1, expected 0"},
+        {"drop-nan", small_potrf + ",plant=inf", "differs", "non-finite", "got 1, expected 0"},
+        {"does-nothing", small_potrf + ",plant=nan", "fail", "info", "unwritten"},
+        {"unwritten", small_gemm + ",plant=nan", "fail", "non-finite", "C is unwritten"},
+        {"nan-in-one-column", small_gemm + ",plant=nan", "fail", "non-finite", "entry (2,1)"},
+        {"nan-in-vectors-alone", small_syevd + ",plant=nan", "fail", "non-finite", "got 1"},
+        {"no-kernel", small_gemm, "fail", "status", "CUBLAS_STATUS_ARCH_MISMATCH"},
+        {"huge-lwork", small_potrf, "fail", "workspace-size", "[implausible]"},
+        {"keeps-stream", small_potrf + ",mode=thread_stream", "fail", "clean-up", "SetStream"},
+        {"zeroed", small_gemm, "fail", "product", "[all-zero]"},
         {"past-host-workspace", "cusolverDnXpotrf/n=5,type=D", "fail", "workspace-guard",
          "past the host workspace of 7 bytes"},
         {"wrong", small_gemm, "fail", "product", "entry (0,0)"},
@@ -113,6 +122,13 @@ TEST_F(WrongResults, ARefusalThatDoesNotRepeatAloneStillFails) {
   once["STANDIN_ONCE"] = scratch / "struck";
   EXPECT_EQ(run(gemm_up_to(9) + Words{"--jobs", "2"}, once).status, 1);
   EXPECT_THAT(cases().at(4)["message"], HasSubstr("passes-alone"));
+}
+
+TEST_F(WrongResults, AStrayWriteThatDoesNotRepeatIsNoMereDifference) {
+  Environment once = fault("past-end");
+  once["STANDIN_ONCE"] = scratch / "struck";
+  EXPECT_EQ(run({"--case", small_gemm + ",alpha=0,beta=1"}, once).status, 1);
+  EXPECT_EQ(cases().at(0)["check"], "guard");
 }
 
 TEST_F(WrongResults, AKnownRaceExcusesOnlyWhatPassesAlone) {

@@ -24,3 +24,6 @@ endfunction()
 add_standin(cudart 13)
 add_standin(cublas 13)
 add_standin(cusolver 12 lapacke_and_openblas)
+# Apart from the others, since most tests want a toolkit that lacks a library.
+add_standin(cublasLt 13)
+set_target_properties(standin_cublasLt PROPERTIES LIBRARY_OUTPUT_DIRECTORY lt)

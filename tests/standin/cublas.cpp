@@ -41,6 +41,11 @@ struct Gemm {
     if (static std::atomic<int> calls = 0; fault == "varies" && ++calls % 2 == 0)
       c[0] = std::nextafter(c[0], HUGE_VAL);
     if (fault == "nan") c[0] = std::nan("");
+    if (fault == "zeroed")
+      for (long j = 0; j < n; ++j) std::fill_n(c + j * ldc, m, 0);
+    if (fault == "nan-in-one-column")
+      for (long j = 1; j < n; ++j) std::fill_n(c + j * ldc, m, 1);
+    if (fault == "padding-and-more") c[m] = c[-1] = c[n * ldc] = 0;
     if (fault == "past-end") c[n * ldc] = 0;
     if (fault == "before-start") c[-1] = 0;
     if (fault == "padding") c[m] += 1;

@@ -5,7 +5,9 @@
 #include <lapacke.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <cmath>
 
 #include "tests/standin/faults.hpp"
 
@@ -41,6 +43,11 @@ int decompose(const std::string& fault, cusolverEigMode_t jobz, cublasFillMode_t
   const int info = LAPACKE_dsyev(LAPACK_COL_MAJOR, jobz == CUSOLVER_EIG_MODE_VECTOR ? 'V' : 'N',
                                  triangle_letter(uplo), n, a, lda, w);
   if (fault == "wrong") w[n - 1] += 1;
+  if (fault == "nan-in-vectors-alone") {
+    std::fill_n(w, n, 1);
+    a[0] = NAN;
+    return 0;
+  }
   if (fault == "repeat-vector" && n > 1) std::copy_n(a, n, a + lda);
   if (fault == "unsorted") {
     std::swap(w[0], w[1]);
@@ -75,11 +82,16 @@ cusolverStatus_t cusolverGetProperty(libraryPropertyType part, int* value) {
 }
 
 cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t* handle) {
-  *handle = reinterpret_cast<cusolverDnHandle_t>(&live_infos);
+  static std::array<cudaStream_t, 256> streams;
+  static std::atomic<int> made = 0;
+  *handle = reinterpret_cast<cusolverDnHandle_t>(&streams.at(made++));
   return CUSOLVER_STATUS_SUCCESS;
 }
 
-cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t /*handle*/, cudaStream_t stream) {
+cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t stream) {
+  if (on_thread_stream && standin::variable("STANDIN_FAULT") == "keeps-stream")
+    return CUSOLVER_STATUS_INTERNAL_ERROR;
+  *reinterpret_cast<cudaStream_t*>(handle) = stream;
   on_thread_stream = stream == cudaStreamPerThread;  // NOLINT(performance-no-int-to-ptr)
   return CUSOLVER_STATUS_SUCCESS;
 }
@@ -108,12 +120,17 @@ cusolverStatus_t cusolverDnDpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
   return report_workspace(n, lwork);
 }
 
-cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t /*handle*/, cublasFillMode_t uplo, int n,
+cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n,
                                   double* a, int lda, double* work, int lwork, int* info) {
   const std::string fault = standin::enter_call(n);
   if (const int illegal = illegal_position({uplo > 1, n < 0, false, lda < n}))
     return refuse(illegal, info);
   if (fault == "thread-stream" && on_thread_stream) return CUSOLVER_STATUS_EXECUTION_FAILED;
+  if (fault == "does-nothing") return CUSOLVER_STATUS_SUCCESS;
+  // As if part of the work went to the default stream, which a non-blocking one does not wait for.
+  const bool blocks = *reinterpret_cast<std::uintptr_t*>(handle) % 2 == 0;
+  if (!blocks && (fault == "off-stream" || (fault == "late" && standin_default_stream_is_busy())))
+    a[0] += 1;
   if (fault == "drop-nan") a[n - 1] = 0;
   if (fault == "read-other-triangle") a[0] += 0 * a[lda];
   const int result = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, triangle_letter(uplo), n, a, lda);

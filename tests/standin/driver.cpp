@@ -55,6 +55,8 @@ std::vector<int> visible_gpus() {
   return gpus;
 }
 
+std::atomic<bool> default_stream_is_busy = false;
+
 using Moment = std::chrono::steady_clock::time_point;
 
 void* host_address(CUdeviceptr pointer) {
@@ -264,16 +266,17 @@ CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, std::size_t coun
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count,
-                         CUstream /*stream*/) {
+                         CUstream stream) {
+  if (stream == CU_STREAM_LEGACY) default_stream_is_busy = true;
   return unless_ruined([&] {
     std::memset(host_address(to), value, count);
     return CUDA_SUCCESS;
   });
 }
 
-// Distinct, and clear of the default streams 0, 1 and 2.
-CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
-  *stream = static_cast<CUstream>(host_address(CUdeviceptr{16} * ++streams_made));
+// Distinct, and clear of the default streams 0, 1 and 2. Those that do not block are odd.
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  *stream = static_cast<CUstream>(host_address(CUdeviceptr{16} * ++streams_made + flags));
   return sticky_error;
 }
 
@@ -296,7 +299,13 @@ CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent stop) {
   return sticky_error;
 }
 
-CUresult cuStreamSynchronize(CUstream /*stream*/) { return sticky_error; }
+CUresult cuStreamSynchronize(CUstream stream) {
+  if (stream == CU_STREAM_LEGACY) default_stream_is_busy = false;
+  return sticky_error;
+}
+
+bool standin_default_stream_is_busy() { return default_stream_is_busy; }
+
 CUresult cuCtxSynchronize() { return sticky_error; }
 
 }  // extern "C"

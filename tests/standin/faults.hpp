@@ -23,6 +23,7 @@
 
 extern "C" void standin_ruin_context(int error);
 extern "C" int standin_gpu();
+extern "C" bool standin_default_stream_is_busy();
 
 namespace standin {
 

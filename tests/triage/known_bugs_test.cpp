@@ -70,7 +70,7 @@ class SiteBug : public ProgramTest {
   }
 
   const std::string covered = "cusolverDnDsyevd/n=5";
-  const Failure matching{"residual", {"nan", "odd"}, {{"rank", 1}}};
+  const Failure matching{"residual", {"zero", "odd"}, {{"rank", 1}}};
 };
 
 TEST_F(SiteBug, MustMatchInEveryRespect) {
@@ -78,7 +78,7 @@ TEST_F(SiteBug, MustMatchInEveryRespect) {
   EXPECT_EQ(judged("cusolverDnDsyevd/n=10", {matching}).verdict, Verdict::fail);
   EXPECT_EQ(judged("cusolverDnDsyevj/n=5", {matching}).verdict, Verdict::fail);
   EXPECT_EQ(judged(covered, {{"info", {"odd"}, {{"rank", 1}}}}).verdict, Verdict::fail);
-  EXPECT_EQ(judged(covered, {{"residual", {"nan"}, {{"rank", 1}}}}).verdict, Verdict::fail);
+  EXPECT_EQ(judged(covered, {{"residual", {"zero"}, {{"rank", 1}}}}).verdict, Verdict::fail);
   EXPECT_EQ(judged(covered, {{"residual", {"odd"}, {{"rank", 2}}}}).verdict, Verdict::fail);
 }
 
@@ -93,9 +93,9 @@ TEST_F(SiteBug, FollowsVersionsAndGpus) {
   EXPECT_FALSE(judged(covered, {matching}).unconfirmed);
   EXPECT_TRUE(judged(covered, {matching}, {11, 3}, "untried").unconfirmed);
   EXPECT_EQ(judged(covered, {matching}, {11, 3}, "sound").verdict, Verdict::fail);
-  for (const Version version : {Version{10, 0}, {11, 2}, {11, 4, 0}, {12, 0}, {12, 1, 9}})
+  for (const Version version : {Version{11, 2}, {11, 4, 0}, {12, 0}, {12, 1, 9}})
     EXPECT_EQ(judged(covered, {matching}, version).verdict, Verdict::known) << version.text();
-  for (const Version version : {Version{11, 4, 1}, {11, 10}, {12, 2}, {13, 0}})
+  for (const Version version : {Version{10, 0}, {11, 4, 1}, {11, 10}, {12, 2}, {13, 0}})
     EXPECT_EQ(judged(covered, {matching}, version).verdict, Verdict::fail) << version.text();
 }
 
@@ -109,7 +109,7 @@ TEST_F(SiteBug, AMistakeIsNamedWithItsPlace) {
   EXPECT_THAT(refusal("/n=4", "/n=3"), HasSubstr("pinned[0]: no trigger covers"));
   EXPECT_THAT(refusal("\"site\"", "\"gemm-drops-k-tail\""),
               HasSubstr("another known bug has this id"));
-  EXPECT_THAT(refusal("{", R"({"format": 2, "new": 1,)"), HasSubstr("use a newer one"));
+  EXPECT_THAT(refusal("{", R"({"format": 3, "new": 1,)"), HasSubstr("use a newer one"));
 }
 
 TEST_F(SiteBug, CanBeBoundedByTheConditionNumber) {

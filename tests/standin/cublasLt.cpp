@@ -1,0 +1,38 @@
+// A stand-in for libcublasLt whose heuristic offers no algorithm. It takes any descriptor.
+#include <cublasLt.h>
+
+// The parameters that these ignore may as well be left out.
+#define SUCCEEDS(name)                                        \
+  extern "C" int standin_##name() __asm__(#name);             \
+  int standin_##name() { return CUBLAS_STATUS_SUCCESS; }
+
+SUCCEEDS(cublasLtCreate)
+SUCCEEDS(cublasLtMatmulDescCreate)
+SUCCEEDS(cublasLtMatmulDescDestroy)
+SUCCEEDS(cublasLtMatmulDescSetAttribute)
+SUCCEEDS(cublasLtMatrixLayoutCreate)
+SUCCEEDS(cublasLtMatrixLayoutDestroy)
+SUCCEEDS(cublasLtMatmulPreferenceCreate)
+SUCCEEDS(cublasLtMatmulPreferenceDestroy)
+SUCCEEDS(cublasLtMatmulPreferenceSetAttribute)
+SUCCEEDS(cublasLtMatmul)
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+cublasStatus_t cublasLtGetProperty(libraryPropertyType part, int* value) {
+  *value = part == MAJOR_VERSION ? 13 : static_cast<int>(part == MINOR_VERSION);
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
+    cublasLtHandle_t /*handle*/, cublasLtMatmulDesc_t /*operation*/, cublasLtMatrixLayout_t /*a*/,
+    cublasLtMatrixLayout_t /*b*/, cublasLtMatrixLayout_t /*c*/, cublasLtMatrixLayout_t /*d*/,
+    cublasLtMatmulPreference_t /*preference*/, int /*most*/,
+    cublasLtMatmulHeuristicResult_t* /*offers*/, int* count) {
+  *count = 0;
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+}  // extern "C"
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
