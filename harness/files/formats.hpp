@@ -10,9 +10,11 @@ namespace cuconform {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 bool has_matrix_market_banner(std::string_view text);
+bool has_octave_header(std::string_view text);
 
 MatrixFile read_npy(std::string_view bytes);
 MatrixFile read_matrix_market(std::string_view text);
-MatrixFile read_text_columns(std::string_view text);
+MatrixFile read_octave_text(std::string_view text);
+MatrixFile read_text_columns(std::string_view text, bool known_to_be_dense = false);
 
 }  // namespace cuconform

@@ -41,7 +41,8 @@ MatrixFile read_by_content(std::string_view bytes) {
   if (std::ssize(bytes) > 32 * most_entries_in_a_file)
     refuse("is too large: {} bytes of text is past the limit of 2 GiB", bytes.size());
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-  return has_matrix_market_banner(bytes) ? read_matrix_market(bytes) : read_text_columns(bytes);
+  if (has_matrix_market_banner(bytes)) return read_matrix_market(bytes);
+  return has_octave_header(bytes) ? read_octave_text(bytes) : read_text_columns(bytes);
 }
 
 }  // namespace

@@ -14,8 +14,9 @@ inline constexpr Index most_entries_in_a_file = Index{1} << 26;
 struct MatrixFile {
   // At least one, all of one shape. A vector is one column.
   std::vector<Matrix> members;
-  // f16 to c64 as a .npy states it; f64 or c64 for integers, wider types and text.
-  Type type = Type::f64;
+  // As the file states it, with f64 or c64 for long doubles. Plain text states none, and no routine
+  // computes in the other integers than i8, u8 and i32.
+  std::optional<Type> type;
   // The file has values that double precision cannot hold exactly, as integers or long double.
   bool rounded = false;
 };

@@ -14,8 +14,18 @@ namespace {
 // Lenient, because a banner that is missed leaves triplets that pass for three columns.
 bool is_market_banner(const TextLine& line) {
   const auto text = trimmed(line.text);
-  const auto name = text.substr(std::min(text.find_first_not_of("%\" "), text.size()));
-  return same_name(name.substr(0, 12), "MatrixMarket");
+  const Cells words = line.words();
+  const auto starts = [&](std::string_view name, std::size_t count) {
+    return words.size() >= count &&
+           same_name(fmt::format("{}", fmt::join(std::span(words).first(count), "")), name);
+  };
+  const auto states_format = [&](const std::string& first, const std::string& second) {
+    return (same_name(first, "coordinate") ||
+            (same_name(first, "array") && text.starts_with("%%"))) &&
+           has_name({"real", "integer", "complex", "pattern"}, second);
+  };
+  return starts("MatrixMarket", 1) || (text.starts_with("%%") && starts("MatrixMarket", 2)) ||
+         std::ranges::adjacent_find(words, states_format) != words.end();
 }
 
 class MarketReader {
@@ -33,7 +43,7 @@ class MarketReader {
         for (Index i = first_stored_row(j); i < matrix_.rows(); ++i) add(i, j, next_entry());
     if (const auto extra = lines_.next())
       extra->fail("there are more entries than the {} that the header gives", entries_);
-    MatrixFile file{.type = matrix_.complex() ? Type::c64 : Type::f64, .rounded = rounded_};
+    MatrixFile file{.rounded = rounded_};
     file.members.push_back(std::move(matrix_));
     return file;
   }

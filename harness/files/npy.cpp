@@ -31,27 +31,27 @@ double decode_npy_number(const char* at, bool big_endian, bool& rounded) {
 struct NpyDtype {
   char kind;
   Index bytes;
-  Type type;
+  std::optional<Type> type;
   double (*decode)(const char* at, bool big_endian, bool& rounded);
 
   std::string name() const { return fmt::format("{}{}", kind, bytes); }
 };
 
 template <class Part>
-constexpr NpyDtype npy_dtype(char kind, Type type = Type::f64) {
-  return {kind, Index{sizeof(Part)} * (is_complex(type) ? 2 : 1), type, decode_npy_number<Part>};
+constexpr NpyDtype npy_dtype(char kind, std::optional<Type> type = std::nullopt) {
+  return {kind, Index{sizeof(Part)} * (kind == 'c' ? 2 : 1), type, decode_npy_number<Part>};
 }
 
 // As in NumPy, a long double is taken to be this processor's.
 constexpr std::array npy_dtypes{
-    npy_dtype<std::uint8_t>('b'),      npy_dtype<std::int8_t>('i'),
-    npy_dtype<std::int16_t>('i'),      npy_dtype<std::int32_t>('i'),
-    npy_dtype<std::int64_t>('i'),      npy_dtype<std::uint8_t>('u'),
-    npy_dtype<std::uint16_t>('u'),     npy_dtype<std::uint32_t>('u'),
-    npy_dtype<std::uint64_t>('u'),     npy_dtype<Half>('f', Type::f16),
-    npy_dtype<float>('f', Type::f32),  npy_dtype<double>('f'),
-    npy_dtype<long double>('f'),       npy_dtype<float>('c', Type::c32),
-    npy_dtype<double>('c', Type::c64), npy_dtype<long double>('c', Type::c64)};
+    npy_dtype<std::uint8_t>('b'),           npy_dtype<std::int8_t>('i', Type::i8),
+    npy_dtype<std::int16_t>('i'),           npy_dtype<std::int32_t>('i', Type::i32),
+    npy_dtype<std::int64_t>('i'),           npy_dtype<std::uint8_t>('u', Type::u8),
+    npy_dtype<std::uint16_t>('u'),          npy_dtype<std::uint32_t>('u'),
+    npy_dtype<std::uint64_t>('u'),          npy_dtype<Half>('f', Type::f16),
+    npy_dtype<float>('f', Type::f32),       npy_dtype<double>('f', Type::f64),
+    npy_dtype<long double>('f', Type::f64), npy_dtype<float>('c', Type::c32),
+    npy_dtype<double>('c', Type::c64),      npy_dtype<long double>('c', Type::c64)};
 
 const NpyDtype& npy_dtype_named(std::string_view name) {
   for (const NpyDtype& dtype : npy_dtypes)
@@ -92,7 +92,7 @@ MatrixFile read_npy(std::string_view bytes) {
            std::ssize(bytes) - needed);
 
   MatrixFile file{.type = dtype.type};
-  const bool complex = is_complex(dtype.type);
+  const bool complex = dtype.kind == 'c';
   const auto number = [&](Index at) {
     return dtype.decode(&bytes[at], header.dtype[0] == '>', file.rounded);
   };

@@ -2,7 +2,8 @@
 
 #include "harness/cases/names.hpp"
 #include "harness/files/formats.hpp"
-#include "harness/files/text_layout.hpp"
+#include "harness/files/sparse_text.hpp"
+#include "harness/files/text_comments.hpp"
 
 namespace cuconform {
 namespace {
@@ -36,7 +37,7 @@ class DecimalMarks {
 
 class ColumnsReader {
  public:
-  explicit ColumnsReader(std::string_view text) : layout_(layout_of_text(text)) {
+  explicit ColumnsReader(TextLayout layout) : layout_(std::move(layout)) {
     std::size_t rows = 0;
     for (TextLines lines = layout_.rows; lines.next();) ++rows;
     require_entries_within_limit(std::array{rows, static_cast<std::size_t>(layout_.cols)});
@@ -51,7 +52,7 @@ class ColumnsReader {
       refuse_numbered_rows();
       refuse_missing_columns();
     }
-    MatrixFile file{.type = matrix_.complex() ? Type::c64 : Type::f64, .rounded = rounded_};
+    MatrixFile file{.rounded = rounded_};
     file.members.push_back(std::move(matrix_));
     return file;
   }
@@ -115,7 +116,8 @@ class ColumnsReader {
       return;
     if (!integers_below_first_row_ || (cols > 1 && matrix_.rows() == cols + 1))
       first_row_.fail(
-          "{} may be a header or a row; start the line with # if it is a header, or write 0 as 0.0",
+          "{} may be a header or a row; start the line with '# ' if it is a header, or write 0 as "
+          "0.0",
           excerpt(first_row_.text));
   }
 
@@ -151,6 +153,12 @@ class ColumnsReader {
 
 }  // namespace
 
-MatrixFile read_text_columns(std::string_view text) { return ColumnsReader(text).read(); }
+MatrixFile read_text_columns(std::string_view text, bool known_to_be_dense) {
+  const TextLayout layout = layout_of_text(text);
+  refuse_rows_among_comments(text, layout);
+  MatrixFile file = ColumnsReader(layout).read();
+  if (!known_to_be_dense) refuse_sparse_text(text, layout, file.members[0]);
+  return file;
+}
 
 }  // namespace cuconform

@@ -26,15 +26,6 @@ std::string possible_separators(const TextLine& line) {
   return separators + ' ';
 }
 
-// A number, a damaged one, or what programs write in place of one.
-bool looks_like_value(const std::string& cell) {
-  static const std::vector<std::string> stand_ins{"NA",   "N/A",   "null", "None", "missing",
-                                                  "true", "false", "-",    "?"};
-  const auto first = std::ranges::find_if(cell, [](unsigned char c) { return std::isalnum(c); });
-  return (first != cell.end() && *first <= '9') || written_number(cell) ||
-         has_name(stand_ins, cell) || (cell.starts_with('#') && cell.size() > 1);
-}
-
 // As pandas and R write a table: no name above the labels of the rows.
 std::optional<TextLayout> layout_under_header(const TextLine& header, const TextLines& below) {
   const auto row = TextLines(below).next();
@@ -78,6 +69,16 @@ void require_title(const TextLine& line, char separator, Index cols) {
 
 }  // namespace
 
+bool looks_like_value(const std::string& cell) {
+  static const std::vector<std::string> stand_ins{"NA",   "N/A",   "null", "None", "missing",
+                                                  "true", "false", "-",    "?"};
+  const auto first = std::ranges::find_if(cell, [](unsigned char c) { return std::isalnum(c); });
+  // LibreOffice writes its other errors as Err:502, with the word translated.
+  return (first != cell.end() && *first <= '9') || written_number(cell) ||
+         has_name(stand_ins, cell) || (cell.starts_with('#') && cell.size() > 1) ||
+         glob_matches("*:5[0-9][0-9]", cell);
+}
+
 TextLayout layout_of_text(std::string_view text) {
   TextLines lines(text);
   std::vector<TextLine> titles;
@@ -108,7 +109,7 @@ std::optional<WrittenNumber> number_in_cell(std::string cell, char separator) {
 void refuse_cell(const TextLine& line, std::string_view cell, bool could_be_title) {
   if (cell.empty()) line.fail("a cell is empty; write 0 or nan in it");
   line.fail("{} is not a number in double precision; write it like -1234.5, 1e-3 or 1+2j{}",
-            excerpt(cell), could_be_title ? ", or start the line with # if it is a title" : "");
+            excerpt(cell), could_be_title ? ", or start the line with '# ' if it is a title" : "");
 }
 
 bool counts_from_zero(std::span<const std::string> cells) {

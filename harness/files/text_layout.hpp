@@ -18,6 +18,9 @@ struct TextLayout {
 // Throws a UsageError if there are no numbers, or if a line above them could be a damaged row.
 TextLayout layout_of_text(std::string_view text);
 
+// A number, a damaged one, or what programs write in place of one.
+bool looks_like_value(const std::string& cell);
+
 // Takes a decimal comma too, unless spaces separate the cells: there "1,2" could be a pair.
 std::optional<WrittenNumber> number_in_cell(std::string cell, char separator);
 [[noreturn]] void refuse_cell(const TextLine& line, std::string_view cell, bool could_be_title);

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "harness/cases/names.hpp"
+#include "harness/files/text_comments.hpp"
 
 namespace cuconform {
 namespace {
@@ -13,19 +14,13 @@ namespace {
 // A line's cells take up to 16 times its size.
 constexpr std::size_t longest_text_line = 16 << 20;
 
-// Taking one for a comment would drop data in silence.
-bool starts_with_spreadsheet_error(std::string_view text) {
-  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"};
-  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
-}
-
 std::string_view without_comment(std::string_view line) {
   for (std::size_t at = 0; at < line.size(); ++at) {
     if (line[at] != '#' && line[at] != '%') continue;
     const auto before = line.substr(0, at);
-    if (starts_with_spreadsheet_error(line.substr(at))) return line;
+    if (!before.empty() && before.back() != ' ' && before.back() != '\t') continue;
+    if (line[at] == '#' && starts_error_cell(line, at)) return line;
     if (trimmed(before).empty()) return {};
-    if (before.back() != ' ' && before.back() != '\t') continue;
     // After numbers, % starts a comment only if a word follows: "5 %" is a percentage.
     const auto after = trimmed(line.substr(at + 1));
     if (line[at] == '#' || (!after.empty() && std::isalpha(after[0] & 0xFF) != 0)) return before;
@@ -53,6 +48,13 @@ Cells TextLine::cells(char separator) const {
   if (separator == ' ') std::erase(found, "");
   while (!found.empty() && found.back().empty()) found.pop_back();
   return found;
+}
+
+Cells TextLine::words() const {
+  std::string letters(text);
+  std::ranges::replace_if(letters, [](unsigned char c) { return std::isalpha(c) == 0; }, ' ');
+  const auto found = split(letters, ' ');
+  return {found.begin(), found.end()};
 }
 
 std::optional<TextLine> TextLines::next_verbatim() {

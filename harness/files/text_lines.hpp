@@ -19,6 +19,8 @@ struct TextLine {
   // Unquoted and trimmed. The separator ' ' stands for any run of spaces and tabs. A line with
   // broken quoting is one cell.
   Cells cells(char separator) const;
+  // Its runs of ASCII letters.
+  Cells words() const;
 
   template <class... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) const {

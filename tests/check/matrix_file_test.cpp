@@ -1,87 +1,9 @@
-#include "harness/files/matrix_file.hpp"
-
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-
 #include <algorithm>
-#include <map>
 
-#include "harness/errors.hpp"
-#include "tests/support/files.hpp"
+#include "tests/check/matrix_files.hpp"
 
 namespace cuconform {
 namespace {
-
-// File contents, each with the values or the cause that it must give.
-using FileExamples = std::map<std::string, std::string>;
-
-class MatrixFiles : public testing::Test {
- protected:
-  MatrixFile read(std::string_view content) const {
-    test::write_file(file, content);
-    return read_matrix_file(file);
-  }
-
-  // "1 2; 3 4 | 5 6; 7 8"
-  static std::string values_of(const MatrixFile& read) {
-    std::string text;
-    for (const Matrix& a : read.members)
-      for (Index at = 0; at < a.rows() * a.cols(); ++at) {
-        if (at % a.cols() != 0)
-          text += " ";
-        else if (!text.empty())
-          text += at == 0 ? " | " : "; ";
-        const Scalar z = a(at / a.cols(), at % a.cols());
-        text +=
-            a.complex() ? fmt::format("{}{:+}j", z.real(), z.imag()) : fmt::format("{}", z.real());
-      }
-    return text;
-  }
-
-  static std::string refusal_of(const std::filesystem::path& path) {
-    try {
-      return "read as " + values_of(read_matrix_file(path));
-    } catch (const UsageError& error) {
-      EXPECT_THAT(error.what(), testing::StartsWith(path.string() + ": "));
-      return error.what();
-    }
-  }
-
-  void expect_values(const FileExamples& examples) const {
-    for (const auto& [content, values] : examples) {
-      test::write_file(file, content);
-      EXPECT_EQ(refusal_of(file), "read as " + values) << content;
-    }
-  }
-
-  void expect_refusals(const FileExamples& examples) const {
-    for (const auto& [content, cause] : examples) {
-      test::write_file(file, content);
-      EXPECT_THAT(refusal_of(file), testing::HasSubstr(cause)) << content.substr(0, 200);
-    }
-  }
-
-  template <class T>
-  static std::string bytes_of(std::initializer_list<T> values) {
-    return {reinterpret_cast<const char*>(values.begin()), values.size() * sizeof(T)};
-  }
-
-  static std::string npy(std::string_view dtype, std::string_view shape, const std::string& data,
-                         bool fortran = false, char version = 1) {
-    std::string header = fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': ({}), }}", dtype,
-                                     fortran ? "True" : "False", shape);
-    header.resize(179, ' ');
-    const auto length = version == 1 ? bytes_of<std::uint16_t>({180}) : bytes_of<int>({180});
-    return std::string("\x93NUMPY") + version + '\0' + length + header + '\n' + data;
-  }
-
-  static std::string market(std::string_view rest) {
-    return fmt::format("%%MatrixMarket matrix {}", rest);
-  }
-
-  test::TempFolder folder;
-  std::filesystem::path file = folder / "matrix";
-};
 
 TEST_F(MatrixFiles, NpyHasAnyShapeInEitherOrder) {
   const auto six = bytes_of<std::int8_t>({1, 2, 3, 4, 5, 6});
@@ -112,7 +34,8 @@ TEST_F(MatrixFiles, NpyHasAnyNumericDtype) {
                  {npy("'>c8'", "", bytes_of({0x803F, 0xC0})), "1-2j"},
                  {npy(long_double, "", bytes_of({2.5L})), "2.5"},
                  {npy(long_complex, "", bytes_of({1.0L, 2.0L})), "1+2j"}});
-  EXPECT_EQ(read(npy("'<i2'", "", "ab")).type, Type::f64);
+  EXPECT_EQ(read(npy("'<i2'", "", "ab")).type, std::nullopt);
+  EXPECT_EQ(read(npy("'|i1'", "", "a")).type, Type::i8);
   EXPECT_EQ(read(npy(long_complex, "", bytes_of({1.0L, 2.0L}))).type, Type::c64);
   EXPECT_TRUE(read(npy(long_double, "", bytes_of({0.1L}))).rounded);
 }
@@ -153,7 +76,7 @@ TEST_F(MatrixFiles, WrittenNpyComesBackBitForBit) {
     const std::vector members{Matrix(2, 3, is_complex(type)), a};
     write_npy(file, type, members);
     const MatrixFile back = read_matrix_file(file);
-    EXPECT_EQ(back.type, type == Type::i32 ? Type::f64 : type);
+    EXPECT_EQ(back.type, type);
     ASSERT_EQ(back.members.size(), 2);
     EXPECT_TRUE(std::ranges::equal(as_bytes(back.members[1].parts()), as_bytes(a.parts())));
   }
@@ -230,8 +153,8 @@ TEST_F(MatrixFiles, TextHasAnyNumbers) {
                  {"5e-324 1e-999", "5e-324 0"},
                  {" (1.0e+00+2.0e+00j)  (3.0e+00-4.0e-01j)\n", "1+2j 3-0.4j"},
                  {"1,2i\n1 - 2im,nan+infj\n", "1+0j 0+2j; 1-2j nan+infj"}});
-  EXPECT_EQ(read("1 2").type, Type::f64);
-  EXPECT_EQ(read("1 2+0i").type, Type::c64);
+  EXPECT_EQ(read("1 2").type, std::nullopt);
+  EXPECT_TRUE(read("1 2+0i").members[0].complex());
 }
 
 TEST_F(MatrixFiles, BadOrAmbiguousTextIsNamed) {
