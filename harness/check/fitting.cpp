@@ -5,20 +5,11 @@
 #include <set>
 
 #include "harness/cases/names.hpp"
+#include "harness/check/type_choice.hpp"
 #include "harness/errors.hpp"
 
 namespace cuconform {
 namespace {
-
-Record blank_record(const CaseId& id) { return Case::record(id, nullptr, std::nullopt); }
-
-// Shapes are recorded at small sizes that differ, and fall as the id goes on: m > n.
-CaseId with_marker_sizes(CaseId id) {
-  const auto sizes = id.symbol().sizes();
-  for (std::size_t i = 0; i < sizes.size(); ++i)
-    id = id.with(*sizes[i], 19 - 2 * static_cast<Index>(i));
-  return id;
-}
 
 // The position among the record's inputs of each operand.
 std::vector<std::size_t> assign_names(const std::vector<UserOperand>& operands,
@@ -87,34 +78,21 @@ class SizeSolver {
   std::map<const Axis*, Index> values_;
 };
 
-// A routine of many types has an option that sets them, unless the user did.
-CaseId with_input_type(const CaseId& id, const std::vector<const Axis*>& given,
-                       std::string_view name, Type type) {
-  const auto takes_it = [&](const CaseId& candidate) {
-    return std::ranges::any_of(blank_record(candidate).operands, [&](const OperandRecord& operand) {
-      return operand.name == name && operand.type == type;
-    });
-  };
-  if (id.symbol().function.type || takes_it(id)) return id;
-  for (const Axis* axis : id.symbol().axes)
-    for (Index value = 0; value < std::ssize(axis->choices) && std::ranges::count(given, axis) == 0;
-         ++value)
-      if (id.with(*axis, value).objection() == nullptr && takes_it(id.with(*axis, value)))
-        return id.with(*axis, value);
+}  // namespace
+
+Record blank_record(const CaseId& id) { return Case::record(id, nullptr, std::nullopt); }
+
+CaseId with_marker_sizes(CaseId id) {
+  const auto sizes = id.symbol().sizes();
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    id = id.with(*sizes[i], 19 - 2 * static_cast<Index>(i));
   return id;
 }
 
-}  // namespace
-
-Type working_type(const std::vector<UserOperand>& operands) {
-  bool complex = false;
-  bool wide = false;
-  for (const UserOperand& operand : operands) {
-    complex = complex || is_complex(operand.file.type);
-    wide = wide || real_of(operand.file.type) == Type::f64;
-  }
-  if (complex) return wide ? Type::c64 : Type::c32;
-  return wide ? Type::f64 : Type::f32;
+OperandRecord role_of(std::string_view name, const Record& record) {
+  const auto found = std::ranges::find(record.operands, name, &OperandRecord::name);
+  if (found != record.operands.end()) return *found;
+  return {.name = name, .type = record.type, .read = Part::all};
 }
 
 Fitted fit(const Symbol& symbol, std::string_view options,
@@ -132,6 +110,8 @@ Fitted fit(const Symbol& symbol, std::string_view options,
     sizes.match(marked.inputs[positions[i]], operands[i].file.members[0]);
   const Matrix& first = operands[0].file.members[0];
   Fitted fitted{sizes.solution(std::min(first.rows(), first.cols()))};
+  for (const std::size_t position : positions) fitted.names.push_back(marked.inputs[position].name);
+  fitted.id = with_input_type(fitted.id, given, fitted.names, operands);
   if (const char* objection = fitted.id.objection())
     throw OutsideContract(fmt::format("wrong shape: {}", objection));
 
@@ -143,10 +123,7 @@ Fitted fit(const Symbol& symbol, std::string_view options,
       throw OutsideContract(fmt::format(
           "wrong shape: {} is {}x{}, and must be {}, which is {}x{} here", shape.name, a.rows(),
           a.cols(), sizes.shape_text(marked.inputs[positions[i]]), shape.rows, shape.cols));
-    fitted.names.push_back(shape.name);
   }
-  fitted.id = with_input_type(fitted.id, given, fitted.names[0],
-                              id.has(axis::type) ? working_type(operands) : operands[0].file.type);
   return fitted;
 }
 

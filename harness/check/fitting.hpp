@@ -16,8 +16,12 @@ struct Fitted {
   std::vector<std::string_view> names;  // of the operands, as the routine has them
 };
 
-// The type of the routines that a framework would call on these operands.
-Type working_type(const std::vector<UserOperand>& operands);
+// With generated inputs, which are made only when they are asked for.
+Record blank_record(const CaseId& id);
+// Shapes are recorded at small sizes that differ, and fall as the id goes on: m > n.
+CaseId with_marker_sizes(CaseId id);
+// An input that the family converts itself has no operand, and is read whole.
+OperandRecord role_of(std::string_view name, const Record& record);
 
 // `options` is a list such as "uplo=U,pad=1". Throws OutsideContract and UsageError.
 Fitted fit(const Symbol& symbol, std::string_view options,

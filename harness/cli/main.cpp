@@ -4,6 +4,7 @@
 
 #include "harness/cases/names.hpp"
 #include "harness/check/check_input.hpp"
+#include "harness/check/conclusion.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cli/result_commands.hpp"
 #include "harness/coverage/coverage_report.hpp"
@@ -190,9 +191,12 @@ int dispatch(int argc, char** argv) {
   if (checking->parsed()) return check_input(check_options, options);
   if (examine->parsed()) return doctor({options.toolkits.begin(), options.toolkits.end()}, as_json);
   options.selection.bench = bench->parsed();
-  if (run->parsed() || bench->parsed())
-    return (run->count("--resume") > 0 ? resume_run(run_folder, options) : run_selection(options))
-        .exit_status();
+  if (run->count("--resume") > 0) {
+    const RunResults results = resume_run(run_folder, options);
+    return results.runs.at(0).settings.tier == "check" ? conclude_check(results)
+                                                       : results.exit_status();
+  }
+  if (run->parsed() || bench->parsed()) return run_selection(options).exit_status();
   ExitStatus status = nothing_new;
   if (list->parsed())
     list_cases(options);

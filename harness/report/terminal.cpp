@@ -129,6 +129,11 @@ std::string conclusion(const Summary& summary) {
           : "INCOMPLETE, " + summary.shortfall();
   const ExitStatus status = summary.exit_status();
   if (status == new_failure) return extent + ": FAILED, see the findings above.";
+  // On the user's own input, it is no comfort that a wrong answer is not new.
+  const bool is_check = summary.settings.tier == "check";
+  if (is_check && summary.counts[Verdict::known] > 0)
+    return extent + ": FAILED, because of a known bug.";
+  if (is_check && status == nothing_new) return extent + ": no routine that ran was wrong.";
   if (status == nothing_new) return extent + ": nothing new is wrong.";
   if (!summary.complete()) return extent + '.';
   const bool errors = std::ranges::count(summary.findings, Verdict::error, &Finding::verdict) > 0;

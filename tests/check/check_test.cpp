@@ -2,56 +2,48 @@
 #include <set>
 #include <thread>
 
-#include "harness/files/matrix_file.hpp"
-#include "tests/run/program.hpp"
+#include "tests/check/check_fixture.hpp"
 
 namespace cuconform::test {
 namespace {
 
-class CheckInput : public ProgramTest {
- protected:
-  Finished check(const Words& arguments, const std::string& toolkit = "host",
-                 const Environment& environment = {}) const {
-    remove_all(scratch / "out");
-    return program(Words{"check", "--toolkit", toolkit, "--out", scratch / "out"} + arguments,
-                   environment);
-  }
-  std::string text(const std::string& name, const std::string& content) const {
-    write_file(scratch / name, content);
-    return scratch / name;
-  }
-  std::string npy(Type type, const std::vector<Matrix>& members) const {
-    write_npy(scratch / "a.npy", type, members);
-    return scratch / "a.npy";
-  }
-  // Without the name of the data.
-  Words ids() const {
-    Words found;
-    for (const auto& row : cases()) {
-      const std::string id = row["id"];
-      found.push_back(id.substr(0, id.find(",data=")));
-    }
-    return found;
-  }
-};
-
-Matrix all_ones(Index n) {
-  return Matrix::of(n, n, false, [](Index, Index) { return 1.0; });
-}
-
-TEST_F(CheckInput, NamesTheKnownBugAndLeavesARunThatReplays) {
-  const Words ones{"cusolverDnDsyevd", "--input", npy(Type::f64, {all_ones(17)})};
-  const Finished done = check(ones, STANDIN_TOOLKIT, fault("repeat-vector"));
-  EXPECT_EQ(done.status, 0);
-  EXPECT_THAT(done.err, HasSubstr("WRONG: known bug syevd-vectors-not-orthogonal"));
+TEST_F(CheckInput, FailsOnAKnownBugNamesItsWorkaroundAndLeavesARunThatReplays) {
+  write_file(scratch / "bugs/twice.json", R"({
+    "format": 1, "id": "twice", "title": "A vector comes twice", "library": "cusolver",
+    "triggers": [{"symbols": "cusolverDnDsyevd", "when": {"n": 3},
+                  "checks": ["orthogonality", "residual"]}],
+    "seen": [{"version": "12.0.4", "cuda": "13.0", "gpu": "Stand-in GPU"}],
+    "workaround": "Use the Jacobi method."})");
+  const Words request{"cusolverDnDsyevd", "--input", text("a", "2 1 0\n1 3 1\n0 1 5\n"),
+                      "--known-bugs", scratch / "bugs"};
+  const Finished done = check(request, STANDIN_TOOLKIT, fault("repeat-vector"));
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.err,
+              testing::EndsWith("  cusolverDnDsyevd  float64  n=3  WRONG: known bug twice\n\n"
+                                "twice: A vector comes twice\n"
+                                "  workaround  Use the Jacobi method.\n"));
+  EXPECT_THAT(done.err, HasSubstr("FAILED, because of a known bug."));
+  EXPECT_THAT(done.err, testing::Not(HasSubstr("nothing new is wrong")));
   EXPECT_EQ(done.out, folder().string() + '\n');
+  EXPECT_EQ(program({"run", "--resume", folder()}).status, 1);
 
   const nlohmann::json row = cases().at(0);
   rename(scratch / "out", scratch / "moved");
   EXPECT_EQ(run({"--case", row["id"], "--inputs", scratch / "moved"}).status, 0);
   EXPECT_EQ(cases().at(0)["input_hash"], row["input_hash"]);
-  EXPECT_EQ(check(ones + Words{"--strict"}, STANDIN_TOOLKIT, fault("repeat-vector")).status, 1);
-  EXPECT_EQ(check(ones, STANDIN_TOOLKIT, fault("wrong")).status, 1);
+  EXPECT_EQ(check(request, STANDIN_TOOLKIT).status, 0);
+  EXPECT_EQ(check(request, STANDIN_TOOLKIT, fault("wrong")).status, 1);
+}
+
+TEST_F(CheckInput, GivesNoAllClearIfOneRoutineWasSkipped) {
+  write_file(scratch / "bugs/spins.json", R"({
+    "format": 1, "id": "spins", "title": "It spins", "library": "cusolver", "hangs": true,
+    "triggers": [{"symbols": "cusolverDnDpotrf", "checks": "timeout"}],
+    "affected": [{"fixed": "12.5"}]})");
+  const Finished done = check(
+      {"cholesky", "--input", text("a", "4"), "--known-bugs", scratch / "bugs"}, STANDIN_TOOLKIT);
+  EXPECT_EQ(done.status, 3);
+  EXPECT_THAT(done.err, testing::ContainsRegex("cusolverDnXpotrf +float64 +n=1,type=D +right"));
 }
 
 TEST_F(CheckInput, GivesNoAllClearWhenInterruptedAndCanBeResumed) {
