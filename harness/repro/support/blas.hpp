@@ -89,9 +89,11 @@ inline Matrix gelu_slope(Matrix a) {
   return a;
 }
 
+// NaN if any entry is, which std::max would lose.
 inline Matrix largest_of(const Matrix& a) {
   double largest = 0;
-  for (const Number z : a.entries) largest = std::max(largest, std::abs(z));
+  for (const Number z : a.entries)
+    if (std::isnan(std::abs(z)) || std::abs(z) > largest) largest = std::abs(z);
   return largest;
 }
 
