@@ -8,6 +8,7 @@
 #include "harness/report/bug_list.hpp"
 #include "harness/report/markdown.hpp"
 #include "harness/repro/check_source.hpp"
+#include "harness/repro/control_statement.hpp"
 
 namespace cuconform {
 namespace {
@@ -95,18 +96,43 @@ std::string rule_of(const Check& check, const Record& record) {
   return fmt::format("{} is {}, {}", got, text(check.want), rounding);
 }
 
+// Empty for a call that must succeed.
+std::string other_status_of(Answer answer) {
+  switch (answer) {
+    case Answer::invalid_value:
+      return "returns INVALID_VALUE for its illegal argument";
+    case Answer::any_refusal:
+      return "refuses its arguments";
+    case Answer::zero_pivot:
+      return "returns ZERO_PIVOT";
+    case Answer::success_or_refusal:
+      return "may refuse";
+    case Answer::success_or_unsupported:
+      return "may return NOT_SUPPORTED";
+    case Answer::kept:
+      return "returns the status that the manual gives for this input";
+    case Answer::success:
+      break;
+  }
+  return "";
+}
+
 std::string expected_section(const ReportContents& contents) {
   const bool failed = contents.failed();
   std::string rules;
   for (const auto& [name, check] : contents.record.checks)
     if (!failed || contents.found->reported().outcome.fails(name))
       rules += fmt::format("- {}: {}.\n", name, rule_of(check, contents.record));
-  std::string text =
-      "Every call returns success, and writes only to its outputs and its workspace.\n";
+  std::string text = expected_statuses(contents.record) + '\n';
   if (!rules.empty())
     text += "With `X` for an operand after the calls, and `X_in` for it before them:\n\n" + rules;
-  if (failed) text += "\nLAPACK and OpenBLAS pass the same checks on the same input.\n";
-  return text;
+  // The control was not given the poison on which such a case fails.
+  if (!failed || contents.found->reported().outcome.state == Outcome::State::differs) return text;
+  std::vector<std::string> checks;
+  for (const Failure& failure : contents.found->reported().outcome.failures)
+    checks.push_back(failure.check);
+  const std::string statement = control_statement(contents.id, contents.record, checks);
+  return statement.empty() ? text : fmt::format("{}\n{}\n", text, statement);
 }
 
 std::string observed_section(const ReportContents& contents) {
@@ -170,6 +196,17 @@ std::string report_title(const ReportContents& contents) {
 }
 
 }  // namespace
+
+std::string expected_statuses(const Record& record) {
+  std::string exceptions;
+  for (const Step& step : record.steps)
+    if (const std::string status = other_status_of(step.answer); !status.empty())
+      exceptions += fmt::format("`{}` {}. ", step.function.name, status);
+  if (exceptions.empty())
+    return "Every call returns success, and writes only to its outputs and its workspace.";
+  return exceptions +
+         "Any other call returns success. A call writes only to its outputs and its workspace.";
+}
 
 std::string bug_report(const ReportContents& contents) {
   std::string text = fmt::format("# {}\n\nThe case is `{}`, in cuconform {}.\n",

@@ -22,6 +22,9 @@ struct ReportContents {
   bool failed() const { return found != nullptr && found->failed(); }
 };
 
+// What the calls must return, as sentences.
+std::string expected_statuses(const Record& record);
+
 // The text of REPORT.md.
 std::string bug_report(const ReportContents& contents);
 

@@ -1,4 +1,6 @@
 #include "harness/files/matrix_file.hpp"
+#include "harness/repro/control_statement.hpp"
+#include "harness/repro/support/blas.hpp"
 #include "tests/repro/repro_folder.hpp"
 
 namespace cuconform::test {
@@ -39,6 +41,7 @@ TEST_F(Repro, ReportsANewFailureAndDraftsAnEntryThatCoversIt) {
        {"## Environment\n\n- CUDA 13.0 on Stand-in GPU, driver 580.178.04\n- libcusolver 12.0.4",
         "## Steps",
         "- eigenvalues: `transpose(W)` is `transpose(eigenvalues(hermitian_from(A_in, lower)))`",
+        "On the CPU, LAPACK's `dsyevd` passes these checks on the same input.",
         "gave exit status 1", "It shows always: 10 of 10 alone, 10 of 10 in a fresh process",
         "## Nearby", "matches no bug"})
     EXPECT_THAT(file("REPORT.md"), HasSubstr(part));
@@ -48,6 +51,53 @@ TEST_F(Repro, ReportsANewFailureAndDraftsAnEntryThatCoversIt) {
   EXPECT_EQ(summary()["counts"]["known"], 2);
   EXPECT_EQ(run(drafted + Words{"cusolverDnDsyevd/n=40"}, fault("unsorted")).status, 1);
   EXPECT_EQ(run(drafted + Words{original}, fault("repeat-vector")).status, 1);
+}
+
+TEST_F(Repro, ClaimsNothingOfLapackWhereItHasNoSay) {
+  ASSERT_EQ(
+      repro({"cusolverDnDpotrf/n=3,illegal=lda", "--no-shrink"}, unbuilt(fault("positive-info")))
+          .status,
+      0);
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("fails the info check"));
+  EXPECT_THAT(file("REPORT.md"),
+              HasSubstr("`cusolverDnDpotrf` returns INVALID_VALUE for its illegal argument."));
+  EXPECT_THAT(file("REPORT.md"), testing::Not(testing::ContainsRegex("LAPACK|control|Every call")));
+
+  ASSERT_EQ(repro({"cusolverDnDpotrf/n=3", "--no-shrink"}, unbuilt(fault("past-workspace"))).status,
+            0);
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("fails the workspace-guard check"));
+  EXPECT_THAT(file("REPORT.md"), testing::Not(testing::ContainsRegex("LAPACK|control")));
+}
+
+TEST(ControlStatement, NamesLapacksRoutineOnlyIfTheControlCallsIt) {
+  const auto statement = [](const char* text) {
+    const CaseId id = CaseId::parse(text);
+    const Record record = Case::record(id, nullptr, std::nullopt);
+    return control_statement(id, record, {std::string(record.checks.back().name)});
+  };
+  EXPECT_THAT(statement("cusolverDnZheevd/n=3"), HasSubstr("LAPACK's `zheevd`"));
+  EXPECT_THAT(statement("cublasSgeqrfBatched/m=2,n=2"), HasSubstr("LAPACK's `sgeqrf`"));
+  EXPECT_THAT(statement("cublasGemmEx/m=2,n=2,k=2,types=f64"), HasSubstr("BLAS's `dgemm`"));
+  for (const char* other_code :
+       {"cusolverDnDsytrf/n=80,matrix=rank_1", "cusolverDnDgetrf/m=2,n=2,scale=subnormal",
+        "cusolverDnSsyevd/n=3", "cusolverDnDsyevd/n=3,jobz=N", "cusolverDnDsyevj/n=3",
+        "cublasGemmEx/m=4,n=4,k=4,types=i8_i32_i32", "cublasLtMatmul/m=2,n=2,k=2,types=f64",
+        "cusolverRfRefactor/n=9", "cusolverMgPotrf/n=3", "cusolverDnDSgesv/n=3,nrhs=1"}) {
+    EXPECT_THAT(statement(other_code), HasSubstr("own host control passes")) << other_code;
+    EXPECT_THAT(statement(other_code), testing::Not(testing::ContainsRegex("LAPACK|BLAS")));
+  }
+  for (const char* no_result : {"cusolverDnDpotrf/n=3,illegal=lda", "cusolverDnDpotrf/n=0",
+                                "cusolverDnDpotrf/n=3,run=query"})
+    EXPECT_EQ(statement(no_result), "") << no_result;
+}
+
+TEST(ReproducerChecks, TheLargestEntryAndTheNormKeepNan) {
+  for (long at = 0; at < 3; ++at) {
+    const ::check::Matrix a(3, 1, [&](long i, long) { return i == at ? NAN : 0.0; });
+    EXPECT_TRUE(std::isnan(::check::largest_of(a)(0).real())) << at;
+    EXPECT_TRUE(std::isnan(::check::euclidean_norm(a)(0).real())) << at;
+  }
+  EXPECT_EQ(::check::largest_of(::check::stacked(-3, 2))(0), 3.0);
 }
 
 TEST_F(Repro, SaysSoIfItsReproducerDoesNotConfirmTheFailure) {
