@@ -36,7 +36,7 @@ TextRow verdict_row(const std::string& name, const SymbolSummary& symbol, bool c
   const CaseId id = symbol.examples.empty() ? CaseId::parse(symbol.closest.id).with(axis::member, 0)
                                             : CaseId::parse(symbol.examples.begin()->second.id);
   const Record record = blank_record(id);
-  return {name, std::string(name_of(role_of(record.inputs.at(0).name, record).type)),
+  return {name, std::string(name_of(role_of(main_input_of(record).name, record).type)),
           options_that_ran(id), answer_for(symbol, complete)};
 }
 

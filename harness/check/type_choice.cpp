@@ -16,12 +16,19 @@ struct TypeMatch {
   auto operator<=>(const TypeMatch&) const = default;
 };
 
+bool holds_indices(std::string_view name, const Record& record) {
+  const OperandRecord role = role_of(name, record);
+  return is_integer(role.type) && !role.is_matrix;
+}
+
 TypeMatch match_types(const CaseId& id, const std::vector<std::string_view>& names,
                       const std::vector<UserOperand>& operands) {
   const Record record = blank_record(id);
-  const Type first = role_of(names[0], record).type;
-  const Type working = working_type(operands);
-  TypeMatch match{.as_in_the_files = operands[0].file.type.has_value(),
+  std::size_t lead = 0;
+  while (lead + 1 < names.size() && holds_indices(names[lead], record)) ++lead;
+  const Type first = role_of(names[lead], record).type;
+  const Type working = working_type(operands, lead);
+  TypeMatch match{.as_in_the_files = operands[lead].file.type.has_value(),
                   .working = first == working,
                   .working_precision = first == complex_of(working)};
   for (std::size_t i = 0; i < operands.size(); ++i) {
@@ -39,9 +46,9 @@ TypeMatch match_types(const CaseId& id, const std::vector<std::string_view>& nam
 
 }  // namespace
 
-Type working_type(const std::vector<UserOperand>& operands) {
+Type working_type(const std::vector<UserOperand>& operands, std::size_t lead) {
   // Text or integers beside a float32 matrix do not make it a problem in double precision.
-  bool wide = is_integer(operands[0].file.type.value_or(Type::i64));
+  bool wide = is_integer(operands[lead].file.type.value_or(Type::i64));
   bool complex = false;
   for (const UserOperand& operand : operands) {
     complex = complex || operand.file.members[0].complex();
@@ -49,6 +56,12 @@ Type working_type(const std::vector<UserOperand>& operands) {
   }
   const Type real = wide ? Type::f64 : Type::f32;
   return complex ? complex_of(real) : real;
+}
+
+const InputShape& main_input_of(const Record& record) {
+  for (const InputShape& input : record.inputs)
+    if (!holds_indices(input.name, record)) return input;
+  return record.inputs.at(0);
 }
 
 const Axis* type_axis_of(const Symbol& symbol) {

@@ -100,7 +100,7 @@ std::string rule_of(const Check& check, const Record& record) {
 std::string other_status_of(Answer answer) {
   switch (answer) {
     case Answer::invalid_value:
-      return "returns INVALID_VALUE for its illegal argument";
+      return "returns INVALID_VALUE for the illegal argument";
     case Answer::any_refusal:
       return "refuses its arguments";
     case Answer::zero_pivot:

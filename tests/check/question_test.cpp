@@ -49,6 +49,8 @@ TEST_F(CheckQuestion, RunsAProductInTheTypeOfItsFiles) {
       {{"cublasGemmEx", "--input", plain}, "float64 .*types=f64 "},
       {{"cublasGemmEx/types=bf16_bf16_f32", "--input", single}, "bfloat16 .*types=bf16_bf16_f32 "},
       {{"cusolverDnXhetrf", "--input", plain}, "complex128 .*type=Z "},
+      {{"cusolverDnXsytrs", "--input", text("pivots", "1\n2\n3\n4\n"), "--input", plain},
+       "float64 .*type=D "},
       {{"eigh", "--input", half}, "A is float16, and is passed as float32"}};
   for (const auto& [request, shown] : requests) {
     const Finished each = check(request);
@@ -73,7 +75,7 @@ TEST(CheckTypes, EveryRoutineTakesEachFileTypeThatItHas) {
       if (id.objection() != nullptr) continue;
       const Record record = blank_record(id);
       if (record.inputs.empty()) continue;
-      const auto [name, rows, cols] = record.inputs[0];
+      const auto [name, rows, cols] = main_input_of(record);
       const Type type = role_of(name, record).type;
       const std::vector<UserOperand> operands{{"", {{Matrix(rows, cols, is_complex(type))}, type}}};
       const CaseId chosen =

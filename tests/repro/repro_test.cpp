@@ -60,7 +60,7 @@ TEST_F(Repro, ClaimsNothingOfLapackWhereItHasNoSay) {
       0);
   EXPECT_THAT(file("REPORT.md"), HasSubstr("fails the info check"));
   EXPECT_THAT(file("REPORT.md"),
-              HasSubstr("`cusolverDnDpotrf` returns INVALID_VALUE for its illegal argument."));
+              HasSubstr("`cusolverDnDpotrf` returns INVALID_VALUE for the illegal argument."));
   EXPECT_THAT(file("REPORT.md"), testing::Not(testing::ContainsRegex("LAPACK|control|Every call")));
 
   ASSERT_EQ(repro({"cusolverDnDpotrf/n=3", "--no-shrink"}, unbuilt(fault("past-workspace"))).status,
