@@ -1,5 +1,6 @@
 #include "reference/eigenpairs.hpp"
 
+#include "reference/blas.hpp"
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"
 
@@ -41,6 +42,20 @@ Expression generalised_eigenvalues(const Expression& a, const Expression& b, Ind
                                            view_of(y), view_of(values));
             return info == 0 ? values : times(NAN, values);
           }};
+}
+
+Expression lower_inverse(const Expression& l) {
+  return {
+      "lower_inverse", {l}, [](Expression::Values v) {
+        const Matrix& lower = v[0];
+        Matrix inverse =
+            Matrix::of(lower.rows(), lower.rows(), lower.complex(), Matrix::identity(lower.rows()));
+        const Storage copy(view_of(inverse).type, lower);
+        blas::call(copy.view().type, "?trsm", Side::left, Part::lower, Op::none, Diagonal::stored,
+                   lower.rows(), lower.rows(), Storage(copy.view().type, Matrix::scalar(1)).view(),
+                   blas::Strided{copy.view()}, blas::Strided{view_of(inverse)});
+        return inverse;
+      }};
 }
 
 Expression values_between(const Expression& values, double low, double high) {

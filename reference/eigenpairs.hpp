@@ -8,6 +8,9 @@ namespace cuconform {
 // Of A x = λ B x, A B x = λ x or B A x = λ x, for itype 1, 2 or 3. NaN unless B is definite.
 Expression generalised_eigenvalues(const Expression& a, const Expression& b, Index itype);
 
+// Of a lower triangular matrix, by substitution.
+Expression lower_inverse(const Expression& l);
+
 // Those in (low, high].
 Expression values_between(const Expression& values, double low, double high);
 // How many may have crossed an end, if each is wrong by `error` times the largest.

@@ -33,6 +33,19 @@ Matrix relative_normal_residual(const Matrix& a, const Matrix& x, const Matrix& 
   return Matrix::scalar(worst);
 }
 
+// Each column of `a` over the 1-norm of that of `x`. Zero stays zero.
+Expression over_column_norms(const Expression& a, const Expression& x) {
+  return {"over_column_norms", {a, x}, [](Expression::Values v) {
+            Matrix result = v[0];
+            for (Index j = 0; j < result.cols(); ++j) {
+              const double norm = norm_1(submatrix(v[1].get(), 0, j, v[1].get().rows(), 1));
+              for (Index i = 0; i < result.rows(); ++i)
+                if (result(i, j) != 0.0) result.set(i, j, result(i, j) / norm);
+            }
+            return result;
+          }};
+}
+
 }  // namespace
 
 double relative_residual(const Matrix& r, const Matrix& a, const Matrix& x) {
@@ -54,6 +67,15 @@ Expression least_squares_error(const Expression& a, const Expression& x, const E
   return {"least_squares_error", {a, x, b, a * x}, [](Expression::Values v) {
             return relative_normal_residual(v[0], v[1], v[2], v[3]);
           }};
+}
+
+// LAPACK has no factor for the order, but stops at 50. Beyond that the growth of the factors and
+// the length of the sums show, which together stay below proportional to n.
+Check solves_each_column(const Expression& a, const Expression& x, const Expression& b, Index n) {
+  Check check = near(over_column_norms(a * x, x), over_column_norms(b, x), limits::linear, 1)
+                    .relative_to({a});
+  check.growth = std::max(1.0, static_cast<double>(n) / 50);
+  return check;
 }
 
 Expression column_sums(const Expression& a) {

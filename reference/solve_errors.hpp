@@ -1,7 +1,7 @@
-// How well X solves A X = B, column by column in the ∞-norm, as refinement measures it.
+// How well X solves A X = B, column by column. Refinement measures that in the ∞-norm.
 #pragma once
 
-#include "reference/expression.hpp"
+#include "reference/check.hpp"
 
 namespace cuconform {
 
@@ -10,6 +10,9 @@ double relative_residual(const Matrix& r, const Matrix& a, const Matrix& x);
 Expression backward_error(const Expression& a, const Expression& x, const Expression& b);
 // The largest ‖Aᴴr‖ / (‖Aᴴ‖ (‖b‖ + ‖A‖ ‖x‖)).
 Expression least_squares_error(const Expression& a, const Expression& x, const Expression& b);
+
+// LAPACK's dget02 and dpot02: the largest ‖b − Ax‖₁ / (‖A‖₁ ‖x‖₁ ε) of the columns.
+Check solves_each_column(const Expression& a, const Expression& x, const Expression& b, Index n);
 
 // A row, which does not depend on the order of the rows of A.
 Expression column_sums(const Expression& a);

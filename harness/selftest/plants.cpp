@@ -35,6 +35,19 @@ void plant_stray_writes(Seedbed& bed, std::size_t operand) {
 
 }  // namespace
 
+bool covers(const Matrix& where, Index i, Index j) {
+  if (where.rows() * where.cols() == 1) return where(0) != 0.0;
+  return j < where.cols() && where(i, j) != 0.0;
+}
+
+bool reports_a_failure(ControlRun& run, Index member) {
+  const auto& operands = run.record.operands;
+  const auto info = std::ranges::find(operands, "info", &OperandRecord::name);
+  return info != operands.end() &&
+         largest_modulus(
+             run.image.view(run.after.data(), info - operands.begin(), member).load()) != 0;
+}
+
 void Seedbed::judge(Fault fault, std::size_t operand, const std::string& where) {
   if (run.after == right_) {
     skip(fault, operand, "the result would be the same");

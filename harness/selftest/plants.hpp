@@ -17,15 +17,16 @@ enum class Fault {
   wrong_info,
   write_past_the_end,
   write_to_padding,
-  write_to_input
+  write_to_input,
+  zeroed
 };
-inline constexpr std::array<std::string_view, 11> fault_names{
+inline constexpr std::array<std::string_view, 12> fault_names{
     "element-off",        "nan",
     "unwritten",          "last-member-skipped",
     "members-swapped",    "lower-precision",
     "conjugate-dropped",  "wrong-info",
     "write-past-the-end", "write-to-padding",
-    "write-to-input"};
+    "write-to-input",     "zeroed"};
 
 struct Planting {
   Fault fault;
@@ -33,6 +34,11 @@ struct Planting {
   std::string_view not_applicable;  // why it would break no contract; empty if it was planted
   bool caught = false;
 };
+
+// Whether an exemption's `where` holds this entry.
+bool covers(const Matrix& where, Index i, Index j);
+// By the member's `info`.
+bool reports_a_failure(ControlRun& run, Index member);
 
 // The host control's right result, to be spoilt and judged again and again.
 class Seedbed {

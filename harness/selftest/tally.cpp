@@ -50,19 +50,21 @@ std::string caught_of_planted(const FaultTally& tally) {
 
 void SymbolTally::add(const CaseId& id, const std::vector<Planting>& plantings) {
   cases.push_back(id.text());
-  for (const Planting& planting : plantings) {
-    FaultTally& tally = faults.at(static_cast<std::size_t>(planting.fault));
-    if (!planting.not_applicable.empty()) {
-      auto& operands = tally.not_applicable[planting.not_applicable];
-      if (!planting.where.empty()) operands.insert(planting.where);
-      continue;
-    }
-    ++tally.planted;
-    if (planting.caught)
-      ++tally.caught;
-    else
-      survivors.emplace_back(cases.back(), planting);
+  for (const Planting& planting : plantings) count(cases.back(), planting);
+}
+
+void SymbolTally::count(const std::string& id, const Planting& planting) {
+  FaultTally& tally = faults.at(static_cast<std::size_t>(planting.fault));
+  if (!planting.not_applicable.empty()) {
+    auto& operands = tally.not_applicable[planting.not_applicable];
+    if (!planting.where.empty()) operands.insert(planting.where);
+    return;
   }
+  ++tally.planted;
+  if (planting.caught)
+    ++tally.caught;
+  else
+    survivors.emplace_back(id, planting);
 }
 
 std::string tallies_json(const std::vector<SymbolTally>& tallies) {

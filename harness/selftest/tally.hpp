@@ -16,6 +16,8 @@ struct FaultTally {
 
 struct SymbolTally {
   void add(const CaseId& id, const std::vector<Planting>& plantings);
+  // Without listing the case among the specimens.
+  void count(const std::string& id, const Planting& planting);
 
   std::string symbol;
   std::vector<std::string> cases;

@@ -66,15 +66,10 @@ class Spoiler {
     return {data_.type, bed_.result(operand_, last_).at(at.first, at.second), 1, 1, 1};
   }
 
-  bool reports_a_failure() const {
-    const auto info = std::ranges::find(record_.operands, "info", &OperandRecord::name);
-    return info != record_.operands.end() &&
-           largest_modulus(bed_.result(info - record_.operands.begin(), last_).load()) != 0;
-  }
-
   std::string_view why_no_entry_can_have(Fault fault) const {
     if (data_.scratch) return "the manual lets the routine leave anything in it";
-    if (!is_info() && reports_a_failure()) return "info says that there is no result";
+    if (!is_info() && reports_a_failure(bed_.run, last_))
+      return "info says that there is no result";
     if (fault == Fault::last_member_skipped || fault == Fault::members_swapped)
       return data_.members == 1 ? "it is no batch" : "";
     if (fault == Fault::conjugate_dropped) return is_complex(data_.type) ? "" : "it is real";
@@ -97,10 +92,7 @@ class Spoiler {
     Evaluator evaluate = bed_.run.evaluator(last_);
     for (const Exemption& exemption : data_.exemptions) {
       const Matrix& where = evaluate(exemption.where);
-      const auto is_open = [&](Entry at) {
-        if (where.rows() * where.cols() == 1) return where(0) != 0.0;
-        return at.second < where.cols() && where(at.first, at.second) != 0.0;
-      };
+      const auto is_open = [&](Entry at) { return covers(where, at.first, at.second); };
       // A count is never so inexact that it may be negative.
       const bool negative = fault == Fault::element_off && is_integer(data_.type);
       if (excuses(exemption.open, negative ? Fault::nan : fault) &&

@@ -3,11 +3,13 @@
 namespace cuconform {
 namespace {
 
-Values row_values(Case& c, Index length, Index increment, bool scaled) {
+Values row_values(Case& c, Index length, Index increment, bool scaled, Index few_terms) {
   const Index stored = increment == 0 ? std::min<Index>(length, 1) : length;
   // Drawn as a column, so that the structured classes give vectors that are not all zero.
-  Values values = derived(scaled ? c.general(stored, 1) : c.unscaled(stored, 1),
-                          [](const Matrix& x) { return apply(Op::transpose, x); });
+  const Values column = scaled ? c.general(stored, 1) : c.unscaled(stored, 1);
+  Values values = derived(
+      few_terms > 0 ? with_few_terms(c, column, true, few_terms) : with_ones_and_twos(c, column),
+      [](const Matrix& x) { return apply(Op::transpose, x); });
   std::swap(values.rows, values.cols);
   values.replaceable = false;
   values.ld = std::max<Index>(std::abs(increment), 1);
@@ -67,8 +69,9 @@ Coefficient beta_of(Case& c, std::optional<Type> type) {
   return coefficient(c, "beta", c.id()[axis::beta], type.value_or(blas_type_of(c.type())));
 }
 
-Vector::Vector(Case& c, std::string_view name, Index length, Index increment, bool scaled)
-    : Operand(c.in(name, row_values(c, length, increment, scaled))),
+Vector::Vector(Case& c, std::string_view name, Index length, Index increment, bool scaled,
+               Index few_terms)
+    : Operand(c.in(name, row_values(c, length, increment, scaled, few_terms))),
       increment_(increment),
       length_(c.kept(length)) {
   // A user's vector is a column.

@@ -3,6 +3,7 @@
 
 #include "reference/blas.hpp"
 #include "reference/entrywise.hpp"
+#include "suites/cublas/terms.hpp"
 #include "suites/family.hpp"
 
 // The forms of one type's routine. An extension has neither _v2 nor a legacy form.
@@ -85,7 +86,9 @@ Coefficient beta_of(Case& c, std::optional<Type> type = std::nullopt);
 // Stored as one row, whose leading dimension is the increment's magnitude.
 class Vector : public Operand {
  public:
-  Vector(Case& c, std::string_view name, Index length, Index increment, bool scaled = true);
+  // With terms=few, it holds that many terms of a sum, or else ones and twos.
+  Vector(Case& c, std::string_view name, Index length, Index increment, bool scaled = true,
+         Index few_terms = 0);
 
   Index inc() const { return increment_; }
   Index length() const { return length_; }
@@ -109,6 +112,8 @@ Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output);
 const char* objection_to_math(const CaseId& id, Type type);
 const char* has_wrong_math(const CaseId& id);
 bool holds_small_integers(const CaseId& id);
+// Every entry of the result is a dense sum, whose terms are drawn with either sign.
+bool sums_random_signs(const CaseId& id);
 Check near_sum(const Case& c, const Expression& got, const Expression& want, Index depth,
                const Arithmetic& arithmetic);
 // In the case's type, which a narrow one widens for the sums.

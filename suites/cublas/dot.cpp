@@ -29,7 +29,7 @@ void dot(Case& c) {
   const bool ex = takes_types(c);
   const auto [n, incx, incy] = c.axes(wide::n, axis::incx, axis::incy);
   const bool conjugated = stem_of(c.id()).ends_with('c');
-  const Vector x(c, "x", n, incx);
+  const Vector x(c, "x", n, incx, true, exact_term_count({c.type()}));
   const Vector y(c, "y", n, incy, false);
   const auto result = result_of(c, c.type());
 
@@ -55,7 +55,9 @@ void nrm2_or_asum(Case& c) {
   const bool ex = takes_types(c);
   const auto [n, incx] = c.axes(wide::n, axis::incx);
   const bool euclidean = stem_of(c.id()).ends_with('2');
-  const Vector x(c, "x", n, incx);
+  // A root halves the share of each term, and need not be exact.
+  const Index few_terms = exact_term_count({c.type()}) / (euclidean ? 4 : 1);
+  const Vector x(c, "x", n, incx, true, few_terms);
   // The manual has no table for AsumEx. These are the types that it takes.
   const auto result = result_of(c, real_of(euclidean ? c.type() : blas_type_of(c.type())));
 
@@ -72,15 +74,19 @@ void nrm2_or_asum(Case& c) {
         blas::value<double>(in_double(x.type()), name, incx > 0 ? x.length() : 0, x.in(i))));
   });
 
+  // Adding a zero does not round.
+  const bool few = c.id()[axis::terms] == Terms::few && c.id().data().empty();
+  const Index depth = few ? few_terms : x.length();
   if (incx <= 0) {
     c.expect("norm", equal(result, 0));
   } else if (euclidean) {
-    Check check = near_sum(c, result, euclidean_norm(x.before()), x.length());
+    Check check =
+        near_each(result, euclidean_norm(x.before()), depth, {blas_type_of(c.type()), c.type()});
     check.exact_up_to = 0;
     c.expect("norm", check);
   } else {
-    c.expect("norm", near_sum(c, result, magnitudes(x.before()) * ones(x.cols(), 1), x.length(),
-                              {result.type()}));
+    c.expect("norm",
+             near_each(result, magnitudes(x.before()) * ones(x.cols(), 1), depth, {result.type()}));
   }
 }
 
@@ -113,18 +119,24 @@ const char* has_no_first_extreme(const CaseId& id) {
              : captures_a_host_result(id);
 }
 
+const char* objection_to_reduction(const CaseId& id) {
+  const char* reason = objection_to_terms(id);
+  return reason ? reason : captures_a_host_result(id);
+}
+
 const Family dot_family{
     "dot",
     dot,
-    level1_axes({&wide::n, &axis::incx, &axis::incy, &axis::pointers, &axis::plant}),
-    {{dot_ex, Form::single, {&axis::ex_type}, captures_a_host_result},
-     {dot_routines, Form::single, {}, captures_a_host_result}}};
+    level1_axes({&wide::n, &axis::incx, &axis::incy, &axis::pointers, &axis::terms, &axis::plant}),
+    {{dot_ex, Form::single, {&axis::ex_type}, objection_to_reduction},
+     {dot_routines, Form::single, {}, objection_to_reduction}}};
 
-const Family nrm2_family{"nrm2",
-                         nrm2_or_asum,
-                         level1_axes({&wide::n, &axis::incx, &axis::pointers, &axis::plant}),
-                         {{norm_routines, Form::single, {}, captures_a_host_result},
-                          {norm_ex, Form::single, {&axis::ex_type}, captures_a_host_result}}};
+const Family nrm2_family{
+    "nrm2",
+    nrm2_or_asum,
+    level1_axes({&wide::n, &axis::incx, &axis::pointers, &axis::terms, &axis::plant}),
+    {{norm_routines, Form::single, {}, objection_to_reduction},
+     {norm_ex, Form::single, {&axis::ex_type}, objection_to_reduction}}};
 
 const Family amax_family{"amax",
                          amax,

@@ -82,7 +82,7 @@ const Family gemm_grouped_family{
     "gemm_grouped",
     gemm_grouped,
     with_matrix_axes({&wide::m, &wide::n, &wide::k, &axis::transa, &axis::transb, &axis::alpha,
-                      &axis::beta, &axis::math}),
+                      &axis::beta, &axis::math, &axis::terms}),
     {{grouped_routines, Form::batched, {}, objection_to_groups},
      {grouped_ex, Form::batched, {&axis::single_types}, objection_to_groups}}};
 

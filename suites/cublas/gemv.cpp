@@ -36,7 +36,10 @@ void gemv(Case& c) {
   const bool empty = m == 0 || n == 0;
   const auto alpha = alpha_of(c);
   const auto beta = beta_of(c);
-  const auto a = c.in("A", band ? band_values(c, m, n, kl, ku) : c.general(m, n))
+  const Arithmetic arithmetic = arithmetic_of(c.id(), alpha.type(), output);
+  const auto a = c.in("A", band ? band_values(c, m, n, kl, ku)
+                                : with_few_terms(c, c.general(m, n), trans != Op::none,
+                                                 exact_term_count(arithmetic)))
                      .unread_by_convention(alpha.is_zero());
   const Vector x(c, "x", trans == Op::none ? n : m, incx, false);
   const Vector y(c, "y", trans == Op::none ? m : n, incy);
@@ -63,7 +66,7 @@ void gemv(Case& c) {
 
   const auto matrix = op(trans, band ? from_band(a.before(), m, ku) : a.before());
   const auto sum = y.as_stored(alpha.times(matrix * x.column())) + beta.times(y.before());
-  Check check = near_sum(c, y, sum, x.length(), arithmetic_of(c.id(), alpha.type(), output));
+  Check check = near_sum(c, y, sum, x.length(), arithmetic);
   // BLAS returns at once for an empty matrix. The manual's formula still scales y.
   c.expect("product", empty ? std::move(check).or_else(equal(y, y.before())) : check);
 }
@@ -91,9 +94,9 @@ const Family gemv_family{
     "gemv",
     gemv,
     gemv_axes({&wide::m, &wide::n}),
-    {{gemv_routines, Form::single, {&axis::math, &axis::plant}, objection_to_gemv},
-     {gemv_batched, Form::batched, {&axis::math, &axis::plant}, objection_to_gemv},
-     {gemv_strided, Form::strided, {&axis::math, &axis::plant}, objection_to_gemv}}};
+    {{gemv_routines, Form::single, {&axis::math, &axis::terms, &axis::plant}, objection_to_gemv},
+     {gemv_batched, Form::batched, {&axis::math, &axis::terms, &axis::plant}, objection_to_gemv},
+     {gemv_strided, Form::strided, {&axis::math, &axis::terms, &axis::plant}, objection_to_gemv}}};
 
 }  // namespace
 }  // namespace cuconform

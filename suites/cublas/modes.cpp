@@ -1,5 +1,6 @@
 // The handle's modes, and the precision that each one promises.
-#include "suites/cublas/blas.hpp"
+#include "reference/random_sums.hpp"
+#include "suites/cublas/product_types.hpp"
 #include "suites/cublas/prototypes.hpp"
 
 namespace cuconform {
@@ -23,9 +24,26 @@ Enumerator<cublasMath_t> math_mode_of(Math math, Type type) {
 
 bool cuts_the_inputs(Math math) { return math >= Math::tf32 && math <= Math::fast_bf16; }
 
+// Only narrow, cut or emulated inputs reach the tensor cores that do not round to nearest.
+bool may_truncate(const CaseId& id, const Arithmetic& arithmetic) {
+  return product_types(id).a != arithmetic.compute || arithmetic.input_digits > 0 ||
+         id[axis::math] == Math::emulated;
+}
+
+// What the gauge no longer allows is allowed relative to the result, for the sums that do not
+// cancel, such as syrk's diagonal. It is a power of two, as a reproducer prints it.
+void tighten_for_random_signs(Check& check, double growth) {
+  const double moved =
+      (check.growth - growth) * check.limit.tolerance(check.precision.value_or(Type::f64));
+  if (moved <= 0) return;
+  check.growth = growth;
+  check.rounding = std::ldexp(1.0, std::ilogb(check.rounding + moved));
+}
+
 }  // namespace
 
 const char* objection_to_math(const CaseId& id, Type type) {
+  if (const char* reason = objection_to_terms(id)) return reason;
   const Math math = id[axis::math];
   if (cuts_the_inputs(math) && real_of(type) != Type::f32)
     return "this math is for single precision";
@@ -93,13 +111,23 @@ Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
 
 bool holds_small_integers(const CaseId& id) {
   const std::string name = axis::matrix.text(id.value(axis::matrix));
-  return (name == "integers" || name == "binary" || name == "ones") && id.data().empty() &&
-         id[axis::bad] < 0 && id[axis::scale] == Scale::one;
+  return (name == "integers" || name == "binary" || name == "ones" ||
+          id[axis::terms] == Terms::few) &&
+         id.data().empty() && id[axis::bad] < 0 && id[axis::scale] == Scale::one;
+}
+
+bool sums_random_signs(const CaseId& id) {
+  const std::string name = axis::matrix.text(id.value(axis::matrix));
+  return id.has(axis::terms) && id[axis::terms] == Terms::all && id.data().empty() &&
+         (name == "random" || name == "normal" || name == "integers");
 }
 
 Check near_sum(const Case& c, const Expression& got, const Expression& want, Index depth,
                const Arithmetic& arithmetic) {
   Check check = near_each(got, want, depth, arithmetic);
+  if (sums_random_signs(c.id()))
+    tighten_for_random_signs(
+        check, limits::random_sum_growth(depth, arithmetic, may_truncate(c.id(), arithmetic)));
   if (arithmetic.input_digits > 0 && !holds_small_integers(c.id())) check.exact_up_to = -1;
   // An input below half precision's normal range loses more, times a factor of up to 8.
   if (c.id()[axis::math] == Math::fast_f16) check.least_norm = 8 * smallest_normal(Type::f16);

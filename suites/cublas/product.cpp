@@ -1,5 +1,7 @@
 #include "suites/cublas/product.hpp"
 
+#include "reference/random_sums.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -13,14 +15,18 @@ Arithmetic product_arithmetic(const CaseId& id, const ProductTypes& types) {
 }
 
 // The manual's gemm section frees C at beta = 0, and says nothing of A and B at alpha = 0.
-Operand factor_operand(Case& c, const ProductShape& shape, std::size_t which, Type type) {
+Operand factor_operand(Case& c, const ProductShape& shape, std::size_t which, Type type,
+                       const Arithmetic& arithmetic) {
   auto [rows, cols] = which == 0 ? std::pair(shape.m, shape.k) : std::pair(shape.k, shape.n);
-  if (((which == 0 ? shape.transa : shape.transb) != Op::none) != shape.row_major.at(which))
-    std::swap(rows, cols);
-  const auto operand =
-      c.in(shape.names.at(2 + which), product_values(c, type, rows, cols, which == 0))
-          .of_type(type)
-          .unread_by_convention(shape.alpha_is == Factor::zero);
+  const bool turned =
+      ((which == 0 ? shape.transa : shape.transb) != Op::none) != shape.row_major.at(which);
+  if (turned) std::swap(rows, cols);
+  Values values = product_values(c, type, rows, cols, which == 0);
+  if (shape.few_terms_in_b == (which == 1))
+    values = with_few_terms(c, values, turned == (which == 0), exact_term_count(arithmetic));
+  const auto operand = c.in(shape.names.at(2 + which), values)
+                           .of_type(type)
+                           .unread_by_convention(shape.alpha_is == Factor::zero);
   return c.id().value(axis::shared_input) == static_cast<Index>(which) + 1 ? operand.shared()
                                                                            : operand;
 }
@@ -50,9 +56,14 @@ void expect_product_with_a_vector(Case& c, const Product& p, const Expression& r
   // No term is above 8 in magnitude, nor alpha or beta above 2.
   const bool exact = holds_small_integers(c.id()) && p.alpha_is != Factor::general &&
                      p.beta_is != Factor::general &&
-                     16 * (p.k + 1) <= Index{1} << p.arithmetic.exact_digits();
+                     (c.id()[axis::terms] == Terms::few ||
+                      16 * (p.k + 1) <= Index{1} << p.arithmetic.exact_digits());
+  // Each entry is rounded to the result's type before the weighted sum cancels.
+  Arithmetic arithmetic = p.arithmetic;
+  arithmetic.reduces_in_output = true;
   Check check = exact ? equal(result * v.before(), want)
-                      : near_sum(c, result * v.before(), want, p.k, p.arithmetic);
+                      : near_sum(c, result * v.before(), want, p.k, arithmetic);
+  if (sums_random_signs(c.id())) check.growth *= limits::weighted_errors_share(p.n);
   check.exact_up_to = -1;
   c.expect("product", check);
 }
@@ -64,7 +75,7 @@ std::vector<const Axis*> product_axes(std::initializer_list<const Axis*> more) {
                                 &axis::transb, &axis::alpha, &axis::beta, &axis::pointers,
                                 &axis::matrix, &axis::scale, &axis::pad};
   std::ranges::copy(more, std::back_inserter(axes));
-  axes.insert(axes.end(), {&axis::math, &axis::thin, &axis::plant});
+  axes.insert(axes.end(), {&axis::math, &axis::thin, &axis::terms, &axis::plant});
   return axes;
 }
 
@@ -78,7 +89,8 @@ ProductShape::ProductShape(const CaseId& id)
       beta_is(id[axis::beta]) {}
 
 Values product_values(const Case& c, Type type, Index rows, Index cols, bool scaled) {
-  Values values = fitted_to(type, scaled ? c.general(rows, cols) : c.unscaled(rows, cols));
+  Values values = fitted_to(
+      type, with_ones_and_twos(c, scaled ? c.general(rows, cols) : c.unscaled(rows, cols)));
   if (const ProductTypes types = product_types(c.id()); size_of(real_of(types.a)) == 1) {
     const Index multiple = types.is_fp8() ? 16 : 4;
     values.ld = (std::max<Index>(rows + c.id()[axis::pad], 1) + multiple - 1) / multiple * multiple;
@@ -93,8 +105,8 @@ Product::Product(Case& on, const ProductShape& shape)
       depth(on.kept(k)),
       alpha(coefficient(on, names[0], alpha_is, types.scalar, alpha_length)),
       beta(coefficient(on, names[1], beta_is, types.scalar, beta_length)),
-      a(factor_operand(on, shape, 0, types.a)),
-      b(factor_operand(on, shape, 1, types.b)),
+      a(factor_operand(on, shape, 0, types.a, arithmetic)),
+      b(factor_operand(on, shape, 1, types.b, arithmetic)),
       c(addend_operand(on, shape, types.c)),
       left(op(transa, row_major[0] ? transpose(a.before()) : a.before())),
       right(op(transb, row_major[1] ? transpose(b.before()) : b.before())),

@@ -29,6 +29,8 @@ struct ProductShape {
   Index alpha_length = 0;
   Index beta_length = 0;
   bool one_column_of_c = false;
+  // With terms=few, the factor that is mostly zero. The one with more sums tries more positions.
+  bool few_terms_in_b = n > m;
 };
 
 struct Product : ProductShape {

@@ -40,10 +40,12 @@ void syrk(Case& c) {
   const auto beta = beta_of(c, real);
   const Values shape = trans == Op::none ? c.unscaled(n, k) : c.unscaled(k, n);
   const Type input = ex ? product_types(c.id()).a : c.type();
+  const Values first = with_few_terms(c, shape, trans != Op::none, exact_term_count({c.type()}));
   const auto a =
-      c.in("A", fitted_to(input, shape)).of_type(input).unread_by_convention(alpha.is_zero());
+      c.in("A", fitted_to(input, first)).of_type(input).unread_by_convention(alpha.is_zero());
   const auto second = [&] {
-    return stem.ends_with('x') ? scaled_copy(c, a, shape, trans == Op::none) : c.in("B", shape);
+    return stem.ends_with('x') ? scaled_copy(c, a, shape, trans == Op::none)
+                               : c.in("B", with_ones_and_twos(c, shape));
   };
   const auto b = c.tests(syr2k_routines) ? second().unread_by_convention(alpha.is_zero()) : a;
   const Square result = symmetric_operand(c, "C", n);
@@ -83,7 +85,7 @@ const char* objection_to_syrk(const CaseId& id) {
 const Family syrk_family{"syrk",
                          syrk,
                          level3_axes({&wide::n, &wide::k, &axis::uplo, &axis::trans, &axis::alpha,
-                                      &axis::beta, &axis::plant}),
+                                      &axis::beta, &axis::terms, &axis::plant}),
                          {{syrk_routines, Form::single, {}, objection_to_syrk},
                           {syr2k_routines, Form::single, {}, objection_to_syrk},
                           {syrk_ex, Form::single, {&axis::complex_types}, objection_to_syrk}}};

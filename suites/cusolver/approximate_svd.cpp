@@ -76,6 +76,17 @@ void gesvda(Case& c) {
          ill_conditioned);
 }
 
+// The least share of each singular value that the randomised SVD finds. On the event behind
+// randomised_svd_factor, the samples span j dimensions of vectors ω whose part outside the first j
+// singular vectors is at most F = 9 √(samples · shorter side) times the part inside. The moments
+// mₚ = Σ σᵢ²ᵖ |ωᵢ|² are log-convex in p, so q iterations give a Rayleigh quotient of
+// m₂q₊₂ / m₂q₊₁ ≥ (m₂q₊₂ / m₀)^(1/(2q+2)) ≥ σⱼ² / (1 + F²)^(1/(2q+2)), and so is sⱼ² (Courant and
+// Fischer).
+double least_share_found(Index shorter_side, Index samples, Index iterations) {
+  return std::pow(1 + 81 * static_cast<double>(samples * shorter_side),
+                  -1 / static_cast<double>(4 * iterations + 4));
+}
+
 // The manual promises accuracy "with high probability", by the paper that it cites.
 void gesvdr(Case& c) {
   const auto [m, n, k, p, niters, no_u, no_v] =
@@ -110,6 +121,14 @@ void gesvdr(Case& c) {
   c.expect("order", descending(s));
   c.expect("singular-values",
            near_values(s, first_rows(exact, k), limits::svd, size).relative_to({allowing(1)}));
+  // That allows any s unless the values fall fast. But those of a projection of A are no larger
+  // than A's, and no smaller than a share of them.
+  const auto noise =
+      times(norm_of(a.before()) + number(smallest_normal(type) * static_cast<double>(size)),
+            times(number(rounding), ones(k, 1)));
+  const auto share = number(least_share_found(std::min(m, n), k + p, niters));
+  c.expect("singular-values", at_least(first_rows(exact, k) + noise, s));
+  c.expect("singular-values", at_least(s + noise, times(share, first_rows(exact, k))));
   if (!no_u) c.expect("orthogonality-u", orthogonal(u, limits::svd));
   if (!no_v) c.expect("orthogonality-v", orthogonal(v, limits::svd));
   all_v.inexact(is_zero(transpose(magnitudes(a.before())) * ones(m, k)),

@@ -52,7 +52,7 @@ class EigenChecks {
         a_(hermitian_from(p_.a.before(), p_.uplo)),
         w_(is_partial(c) ? first_rows(p_.w, p_.found) : Expression(p_.w)),
         v_(is_partial(c) ? first_columns(p_.a, p_.found) : Expression(p_.a)),
-        limit_(jacobi_limit(c, limits::eigen)) {}
+        limit_(jacobi_limit_of_values(c, limits::eigen, p_.n)) {}
 
   void standard() {
     c_.expect("info", or_unconverged(equal(p_.info, 0)));
@@ -61,9 +61,13 @@ class EigenChecks {
                equal(p_.w, sorted(diagonal_of(a_))));
     if (p_.jobz == Job::values) return;
     c_.expect("orthogonality", orthogonal(v_, limits::eigen));
+    const Limit limit = jacobi_limit(c_, limits::eigen);
+    const auto rebuilt = scale_columns(v_, w_) * adjoint(v_);
     expect("residual", is_partial(c_)
-                           ? near(a_ * v_, scale_columns(v_, w_), limit_, p_.n).relative_to({a_})
-                           : near(scale_columns(v_, w_) * adjoint(v_), a_, limit_, p_.n));
+                           ? near(a_ * v_, scale_columns(v_, w_), limit, p_.n).relative_to({a_})
+                           : near(rebuilt, a_, limit, p_.n));
+    if (jacobi_tolerance(c_) != 0)
+      expect("residual", within_jacobi_tolerance(c_, rebuilt, a_, limits::eigen, p_.n));
   }
 
   void generalised(Index offset_for_b) {
@@ -76,14 +80,17 @@ class EigenChecks {
     c_.expect("info", or_unconverged(one_of(p_.info, right_infos)));
     c_.symptom("one-too-high", {"info"}, one_of(p_.info, offset_infos(right_infos, 1)));
     expect("cholesky", near(l * adjoint(l), b, limits::linear, p_.n));
-    values(generalised_eigenvalues(a_, b, itype), condition);
+    // Factoring B and reducing A move an eigenvalue by a few ε κ of the largest (LAPACK Users'
+    // Guide, section 4.10). The eigensolver's error of n ε is added to that, and not multiplied by
+    // it.
+    values(generalised_eigenvalues(a_, b, itype),
+           times(number(1 / static_cast<double>(std::max<Index>(p_.n, 1))), condition) + 1);
+    reduced_problem(itype, l, condition);
     if (p_.jobz == Job::values) return;
 
     const auto gram = adjoint(v_) * (itype == 3 ? inverse_of(b) : b) * v_;
-    const Expression count = is_partial(c_) ? Expression(p_.found) : p_.n;
     expect("orthogonality",
-           near(gram, first_rows(first_columns(identity(p_.n), count), count), limits::eigen, p_.n)
-               .relative_to({condition}));
+           near(gram, identity_of_count(), limits::eigen, p_.n).relative_to({condition}));
     const Limit limit = jacobi_limit(c_, limits::generalised);
     const auto scaled_v = scale_columns(v_, w_);
     expect("residual",
@@ -93,6 +100,35 @@ class EigenChecks {
   }
 
  private:
+  // Once ε κ nears 1, the error in B's factor allows any result. That factor L is an output, and is
+  // checked, so the standard problem C y = λ y that it leads to can be judged without that error.
+  void reduced_problem(Index itype, const Expression& l, const Expression& condition) {
+    const auto inverse = lower_inverse(l);
+    // A solve or a product with L errs by its condition number, which is √κ.
+    if (p_.jobz == Job::vectors) {
+      const auto y = (itype == 3 ? inverse : adjoint(l)) * v_;
+      expect("orthogonality", near(adjoint(y) * y, identity_of_count(), limits::eigen, p_.n)
+                                  .relative_to({powers(condition, 0.5)}));
+    }
+    if (is_partial(c_)) return;
+    // The eigenvalues have the Frobenius norm of C. Entry by entry, two solves leave C within a few
+    // ε of S |C| Sᴴ for S = |L⁻¹| |L|, and two products within that of |Lᴴ| |A| |L|.
+    const auto by = itype == 1 ? inverse : adjoint(l);
+    const auto reduced = by * a_ * adjoint(by);
+    const auto spread = itype == 1 ? magnitudes(inverse) * magnitudes(l) : magnitudes(by);
+    const auto gauge =
+        euclidean_norm(spread * magnitudes(itype == 1 ? reduced : a_) * adjoint(spread));
+    const auto norm = euclidean_norm(reduced);
+    const auto each = number(1 / static_cast<double>(std::max<Index>(p_.n, 1)));
+    expect("eigenvalues",
+           near(euclidean_norm(w_), norm, limit_, p_.n).relative_to({norm + times(each, gauge)}));
+  }
+
+  Expression identity_of_count() const {
+    const Expression count = is_partial(c_) ? Expression(p_.found) : p_.n;
+    return first_rows(first_columns(identity(p_.n), count), count);
+  }
+
   Check or_unconverged(Check info) const {
     return may_stop_early(c_) ? std::move(info).or_else(equal(p_.info, p_.n + 1)) : info;
   }
@@ -123,9 +159,25 @@ class EigenChecks {
     count.only_if_zero = near_lapack.only_if_zero = undecided;
     if (is_partial(c_)) expect("count", count);
     expect("eigenvalues", near_lapack);
+    // Whichever way rounding decides, each value must be an eigenvalue of its own.
+    if (p_.bounds.by_value())
+      expect("eigenvalues", near_values(w_, first_rows(matched(all, p_.w), p_.found), limit_, p_.n)
+                                .relative_to(near_lapack.norms));
+    if (is_partial(c_)) leave_open_what_is_not_found(all);
     expect("order", ascending(rising));
     c_.symptom("by-rounding", {"order"},
                near_values(w_, sorted(w_), limits::eigen, 1).relative_to({transpose(all)}));
+  }
+
+  void leave_open_what_is_not_found(const Expression& all) const {
+    const auto found = submatrix(first_rows(ones(p_.n, 1), p_.found), 0, 0, p_.n, 1);
+    p_.w.unspecified(is_zero(found), "it is past the eigenvalues that were found");
+    p_.a.unspecified(is_zero(ones(p_.n, 1) * transpose(found)),
+                     "it is past the eigenvalues that were found");
+    // The error of any eigenvalue is relative to the largest.
+    const auto rounding = number(limits::eigen.tolerance(c_.type()) * static_cast<double>(p_.n));
+    p_.w.inexact(exceeds(times(rounding, largest_of(all)) + times(-1, largest_of(w_)), 0),
+                 "these eigenvalues are zero to working precision");
   }
 
   Case& c_;
@@ -133,7 +185,7 @@ class EigenChecks {
   Expression a_;
   Expression w_;
   Expression v_;
-  Limit limit_;
+  Limit limit_;  // of the values
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 // op(A) X = B, and A⁻¹, from the library's own LU. The batched forms are cuBLAS's.
 #include "reference/ldl.hpp"
+#include "reference/solve_errors.hpp"
 #include "suites/cusolver/lu.hpp"
 
 namespace cuconform {
@@ -42,8 +43,7 @@ void getrs(Case& c) {
 
   const auto a = op(trans, lu.a.before());
   c.expect("info", equal(info, 0));
-  c.expect("residual",
-           near(a * b, b.before(), limits::linear, n).relative_to({a, b}).if_zero(lu.info));
+  c.expect("residual", solves_each_column(a, b, b.before(), n).if_zero(lu.info));
 }
 
 void getri(Case& c) {

@@ -23,6 +23,24 @@ inline Limit jacobi_limit(const Case& c, Limit limit) {
   return limits::with_tolerance(limit, jacobi_tolerance(c), c.type());
 }
 
+// What is left off the diagonal moves no value by more than its Frobenius norm (Weyl, Mirsky), and
+// that of A is at most √n times the largest value. The check's own factor n is taken out again. The
+// manual does not say whether both triangles count, so this allows twice the tolerance.
+inline Limit jacobi_limit_of_values(const Case& c, Limit limit, Index n) {
+  const double root = std::sqrt(static_cast<double>(std::max<Index>(n, 1)));
+  return limits::with_tolerance(limit, 2 * jacobi_tolerance(c) / root, c.type());
+}
+
+// The same in the norm in which the manual states the tolerance, where it needs no factor n. In the
+// 1-norm, a coarse one would allow any residual.
+inline Check within_jacobi_tolerance(const Case& c, const Expression& rebuilt, const Expression& a,
+                                     Limit limit, Index n) {
+  const double tolerance = 2 * jacobi_tolerance(c) / static_cast<double>(std::max<Index>(n, 1));
+  return near(euclidean_norm(rebuilt + times(-1, a)), 0,
+              limits::with_tolerance(limit, tolerance, c.type()), n)
+      .relative_to({euclidean_norm(a)});
+}
+
 inline bool may_stop_early(const Case& c) { return c.id()[axis::sweeps] != 0; }
 
 #define JACOBI_OPTIONS(c, Name, name)                                        \

@@ -1,5 +1,6 @@
 // What is done with a Cholesky factor: A X = B, A⁻¹, and the two halves of that inverse.
 #include "reference/factors.hpp"
+#include "reference/solve_errors.hpp"
 #include "suites/cusolver/dense.hpp"
 
 namespace cuconform {
@@ -41,9 +42,7 @@ void potrs(Case& c) {
   const auto singular = first_zero_on_diagonal(a);
   c.assumes(equal(singular, 0), "the factor is singular");
   c.expect("info", equal(info, 0));
-  c.expect(
-      "residual",
-      near(whole * b, b.before(), limits::linear, n).relative_to({whole, b}).if_zero(singular));
+  c.expect("residual", solves_each_column(whole, b, b.before(), n).if_zero(singular));
   if (c.batched()) c.expect("factor", equal(triangle(a, uplo), a.before()));
 }
 

@@ -45,7 +45,8 @@ void expect_svd(Case& c, const SvdResult& result) {
   c.expect("info",
            may_stop_early(c) ? equal(info, 0).or_else(equal(info, rank + 1)) : equal(info, 0));
   c.expect("singular-values",
-           converged(near_values(falling, singular_values(a.before()), limit, size)));
+           converged(near_values(falling, singular_values(a.before()),
+                                 jacobi_limit_of_values(c, limits::svd, size), size)));
   c.expect("order", descending(falling));
   // Like LAPACK, an empty problem leaves the vectors unwritten.
   if (rank == 0) return;
@@ -54,12 +55,16 @@ void expect_svd(Case& c, const SvdResult& result) {
     c.expect("orthogonality-v", orthogonal(*v, limits::svd));
     c.symptom("v-is-zero", {"orthogonality-v", "residual"}, at_most(*v, 0));
   }
-  if (u && v)
-    c.expect("residual", converged(near(scale_columns(*u, s) * adjoint(first_columns(*v, rank)),
-                                        a.before(), limit, size)));
-  else if (u || v)
+  if (u && v) {
+    const auto rebuilt = scale_columns(*u, s) * adjoint(first_columns(*v, rank));
+    c.expect("residual", converged(near(rebuilt, a.before(), limit, size)));
+    if (jacobi_tolerance(c) != 0)
+      c.expect("residual",
+               converged(within_jacobi_tolerance(c, rebuilt, a.before(), limits::svd, size)));
+  } else if (u || v) {
     c.expect("residual", has_singular_vectors(u ? adjoint(a.before()) : a.before(),
                                               u.value_or(v.value_or(0)), s, limit, size));
+  }
 }
 
 }  // namespace cuconform

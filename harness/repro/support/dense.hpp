@@ -50,6 +50,16 @@ inline Matrix ldl_infos(const Matrix& packed, const Matrix& pivots) {
   return {static_cast<long>(zeros.size()), 1, [&](long i, long) { return zeros[i]; }};
 }
 
+inline Matrix lower_inverse(const Matrix& l) {
+  Matrix x = identity(l.rows);
+  for (long j = 0; j < l.rows; ++j)
+    for (long i = j; i < l.rows; ++i) {
+      for (long k = j; k < i; ++k) x(i, j) -= l(i, k) * x(k, j);
+      x(i, j) /= l(i, i);
+    }
+  return x;
+}
+
 // In the order of `like`: each of those takes the nearest that is left.
 inline Matrix matched(Matrix values, const Matrix& like) {
   for (long i = 0; i < values.rows; ++i)

@@ -32,6 +32,16 @@ inline Matrix least_squares_error(const Matrix& a, const Matrix& x, const Matrix
                  }});
 }
 
+// Each column of A over the 1-norm of that of X. Zero stays zero.
+inline Matrix over_column_norms(Matrix a, const Matrix& x) {
+  for (long j = 0; j < a.cols; ++j) {
+    const double norm = norm_1(submatrix(x, 0, j, x.rows, 1));
+    for (long i = 0; i < a.rows; ++i)
+      if (a(i, j) != 0.0) a(i, j) /= norm;
+  }
+  return a;
+}
+
 inline Matrix column_sums(const Matrix& a) {
   return Matrix(1, a.rows, [](long, long) { return 1.0; }) * a;
 }

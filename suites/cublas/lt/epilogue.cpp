@@ -30,7 +30,7 @@ Type bias_type(const ProductTypes& types) {
 
 Operand bias_operand(Case& c, std::string_view name, const Product& p) {
   const Index length = name == "bgradb" ? p.n : p.m;
-  Values values = c.general(length, 1);
+  Values values = with_ones_and_twos(c, c.general(length, 1));
   // Each member's stays aligned.
   values.ld = (length + 15) / 16 * 16;
   const auto bias = has_part(name, "bgrad") ? c.out("bias", values) : c.in("bias", values);

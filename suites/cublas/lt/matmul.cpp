@@ -32,6 +32,10 @@ ProductShape matmul_shape(const CaseId& id) {
   shape.alpha_length = id[row_factors] == RowFactors::none ? 0 : shape.m;
   shape.beta_length = id[row_factors] == RowFactors::both ? shape.m : 0;
   shape.one_column_of_c = id[addend_is] == Addend::one_column;
+  // These add up a factor by itself.
+  if (const auto epilogue = axis::epilogue.choices.at(id[axis::epilogue]);
+      epilogue.starts_with("bgrad"))
+    shape.few_terms_in_b = epilogue == "bgradb";
   return shape;
 }
 
