@@ -53,6 +53,88 @@ TEST(BlasChecks, OneLostTermShows) {
     EXPECT_FALSE(passes_with(id, "A", lose_a_term)) << id;
 }
 
+// Of the operand that is mostly zero. Any one of its terms is lost or doubled in turn.
+void expect_each_term_to_count(const std::string& id, std::string_view input) {
+  HostCase c(id);
+  ASSERT_TRUE(c.passes()) << id;
+  const Matrix values = operand_named(c, c.before, input).load();
+  std::vector<std::pair<Index, Index>> terms;
+  for (Index j = 0; j < values.cols(); ++j)
+    for (Index i = 0; i < values.rows(); ++i)
+      if (values(i, j) != 0.0) terms.emplace_back(i, j);
+  ASSERT_EQ(terms.front(), std::pair(Index{0}, Index{0})) << id;
+  ASSERT_EQ(terms.back(), std::pair(values.rows() - 1, values.cols() - 1)) << id;
+  for (const auto& term : {terms.front(), terms[terms.size() / 2], terms.back()})
+    for (const double factor : {0, 2})
+      EXPECT_FALSE(passes_with(id, input, [&](Matrix a) {
+        return a.set(term.first, term.second, factor * a(term.first, term.second)), a;
+      })) << id;
+}
+
+TEST(BlasChecks, EachOfAFewTermsCountsInEveryType) {
+  for (const std::string types : {"bf16_bf16_f32", "f16_f16_f32", "f16", "i8_i8_i32", "c32",
+                                  "f32,math=tf32", "e4m3_e4m3_f16_e4m3", "e4m3_e5m2_f16_e5m2"})
+    expect_each_term_to_count("cublasLtMatmul/m=16,n=4,k=4112,transa=T,terms=few,types=" + types,
+                              "A");
+  expect_each_term_to_count("cublasGemmEx/m=2,n=3,k=11528,transb=T,types=bf16_bf16_f32,terms=few",
+                            "B");
+  for (const char* id :
+       {"cublasTSTgemvBatched/m=2,n=9001", "cublasHSHgemvBatched/m=9001,n=2,trans=T",
+        "cublasCherk_v2/n=2,k=9001", "cublasSsyr2k_v2/n=2,k=9001,trans=T"})
+    expect_each_term_to_count(std::string(id) + ",terms=few", "A");
+  for (const std::string symbol : {"cublasDotEx", "cublasNrm2Ex", "cublasAsumEx"})
+    for (const char* type : {"T", "H", "S", "C"})
+      expect_each_term_to_count(symbol + "/n=70001,terms=few,type=" + type, "x");
+  EXPECT_ANY_THROW(CaseId::parse("cublasSdot_v2/n=9,terms=few,matrix=ones"));
+}
+
+TEST(BlasChecks, ADroppedTailIsWrongInEveryEntryAndHasItsSymptom) {
+  for (const std::string types : {"bf16_bf16_f32", "f16_f16_f32"}) {
+    HostCase c("cublasGemmEx/m=32,n=32,k=11528,terms=few,types=" + types);
+    Evaluator evaluate = c.evaluator(0);
+    operand_named(c, c.after, "C").store(evaluate(c.record.symptoms.at(0).shows.want));
+    Outcome outcome;
+    check_members(c.record, c.image, c.before.data(), c.after.data(), 0, outcome);
+    ASSERT_EQ(outcome.failures.size(), 1U);
+    EXPECT_EQ(outcome.failures[0].ratio, 32 * 32);
+    EXPECT_THAT(outcome.failures[0].symptoms, testing::Contains("drops-k-tail"));
+  }
+}
+
+// The worst that a sound library does: one long sum, whose accumulator is rounded or cut towards
+// zero after every `step` terms.
+bool passes_when_summed_in_order(const std::string& id, Type accumulator, Index step, bool cut) {
+  HostCase c(id);
+  const Matrix a = operand_named(c, c.before, "A").load();
+  const Matrix b = operand_named(c, c.before, "B").load();
+  const int digits = format_of(accumulator).digits;
+  const auto entry = [&](Index i, Index j) {
+    double sum = 0;
+    for (Index l = 0; l < a.cols(); ++l) {
+      sum += a(i, l).real() * b(l, j).real();
+      if ((l + 1) % step != 0) continue;
+      int exponent = 0;
+      const double whole = std::ldexp(std::frexp(sum, &exponent), digits);
+      sum = std::ldexp(cut ? std::trunc(whole) : std::rint(whole), exponent - digits);
+    }
+    return sum;
+  };
+  operand_named(c, c.after, "C").store(Matrix::of(a.rows(), b.cols(), false, entry));
+  return c.passes();
+}
+
+TEST(BlasChecks, ARandomSumMayRoundAsItsHardwareDoesAndNoWorse) {
+  for (const std::string depth : {"12", "128", "4096", "32768"}) {
+    const std::string id = "cublasGemmEx/m=12,n=12,matrix=normal,k=" + depth + ",types=";
+    EXPECT_TRUE(passes_when_summed_in_order(id + "f32", Type::f32, 1, false)) << id;
+    EXPECT_TRUE(passes_when_summed_in_order(id + "f16", Type::f16, 1, false)) << id;
+    EXPECT_TRUE(passes_when_summed_in_order(id + "f16", Type::f16, 4, true)) << id;
+    EXPECT_TRUE(passes_when_summed_in_order(id + "f16_f32_f32", Type::f32, 1, true)) << id;
+    EXPECT_TRUE(passes_when_summed_in_order(id + "bf16_bf16_f32", Type::bf16, 64, false)) << id;
+    EXPECT_FALSE(passes_when_summed_in_order(id + "f32", Type::f16, 4, false)) << id;
+  }
+}
+
 TEST(BlasChecks, AHugeProductIsCheckedThroughAVector) {
   const Record record = Case::record(
       CaseId::parse("cublasSgemm_v2/m=2600,n=2600,k=2600,matrix=ones"), nullptr, std::nullopt);

@@ -54,6 +54,35 @@ TEST(SolverChecks, ARandomisedSvdIsExactWithinItsRank) {
   EXPECT_EQ(c.failed_check(0), "singular-values");
 }
 
+TEST(SolverChecks, ARandomisedSvdFindsAShareOfEachValueAndNoMore) {
+  for (const auto& [factor, failed] :
+       {std::pair{0.7, ""}, {0.1, "singular-values"}, {1.01, "singular-values"}}) {
+    HostCase c("cusolverDnXgesvdr/m=33,n=33,jobu=N,jobv=N");
+    change(c, "S", [by = factor](const Matrix& s) { return times(by, s); });
+    EXPECT_EQ(c.failed_check(0), failed) << factor;
+  }
+}
+
+TEST(SolverChecks, AnIllConditionedBExcusesNeitherValuesNorVectors) {
+  for (const std::string itype : {"1", "2", "3"})
+    for (const auto& [output, failed] : {std::pair{"W", "eigenvalues"}, {"A", "orthogonality"}}) {
+      HostCase c("cusolverDnSsygvd/n=32,matrix_b=cond_max,itype=" + itype);
+      ASSERT_EQ(c.failed_check(0), "");
+      change(c, output, [](const Matrix& a) { return times(0.5, a); });
+      EXPECT_EQ(c.failed_check(0), failed) << itype;
+    }
+}
+
+TEST(SolverChecks, ASolveIsJudgedWithoutTheOrderAsLapackDoes) {
+  for (const char* id :
+       {"cusolverDnSgetrs/n=50,nrhs=2,matrix=cond_2", "cusolverDnSpotrs/n=50,nrhs=2"}) {
+    HostCase c(id);
+    ASSERT_EQ(c.failed_check(0), "");
+    change(c, "B", [](const Matrix& x) { return times(1 + 3e-5, x); });
+    EXPECT_EQ(c.failed_check(0), "residual") << id;
+  }
+}
+
 TEST(SolverChecks, InverseIterationMayStopAtAnotherEigenpairOnlyIfItStartsThere) {
   HostCase c("cusolverSpScsreigvsi/n=2,tol=coarse,pattern=diagonal,base=1,at=1,seed=3000");
   const auto answer = [&](const char* name, const std::vector<double>& values) {

@@ -1,6 +1,7 @@
 #include "harness/selftest/selftest.hpp"
 
 #include "harness/selftest/plants.hpp"
+#include "harness/selftest/zeroed.hpp"
 #include "suites/family.hpp"
 #include "tests/run/program.hpp"
 
@@ -60,6 +61,33 @@ TEST(Selftest, TakesANamedCaseAsItIsAndRefusesAnEmptySelection) {
   const std::string id = "cusolverDnDpotrf/n=9,uplo=U";
   EXPECT_EQ(selftest_json({"--case", id})["by_symbol"]["cusolverDnDpotrf"]["cases"], Words{id});
   EXPECT_EQ(program({"selftest", "--filter", "cublasDgem"}).status, 2);
+}
+
+TEST(Selftest, ZerosFailWhereATolerancesFactorsMultiply) {
+  for (const char* id :
+       {"cublasSdot_v2/n=2097152", "cublasGemmEx/m=8,n=8,k=1024,types=f16",
+        "cublasLtMatmul/m=8,n=8,k=8192,types=bf16_bf16_f32",
+        "cusolverDnXgesvdr/m=33,n=33,jobu=N,jobv=N",
+        "cusolverDnXgesvdr/m=130,n=130,niters=0,jobu=N,jobv=N",
+        "cusolverDnSsyevj/n=65,jobz=N,uplo=U,tol=6,matrix=binary",
+        "cusolverDnSgesvdj/m=64,n=64,jobz=N,tol=6", "cusolverDnSsygvd/n=32,matrix_b=cond_max",
+        "cusolverDnSsygvd/n=32,jobz=N,matrix_b=cond_max"})
+    EXPECT_TRUE(plant_zeros(CaseId::parse(id), nullptr).caught) << id;
+}
+
+TEST(Selftest, NamesACaseWhoseToleranceAdmitsZeros) {
+  // A half-precision accumulator stops growing long before this sum of ones ends.
+  const std::string id = "cublasHgemm/m=2,n=2,k=60000,matrix=ones";
+  const Finished result = program({"selftest", "--case", id});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("survived: zeroed in C of " + id));
+}
+
+TEST(Selftest, LeavesAsideACaseWhoseResultIsZeroOrOpen) {
+  for (const char* id :
+       {"cublasSgemm_v2/m=3,n=3,k=3,matrix=zero", "cusolverDnDpotrf/n=4,matrix=indefinite",
+        "cusolverDnDsyevdx/n=9,range=value_none", "cusolverDnDpotrf/n=4,illegal=n"})
+    EXPECT_NE(plant_zeros(CaseId::parse(id), nullptr).not_applicable, "") << id;
 }
 
 TEST(Selftest, AMissingCheckLeavesSurvivors) {
