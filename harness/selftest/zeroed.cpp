@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+#include <set>
+
 #include "harness/cases/variations.hpp"
 
 namespace cuconform {
@@ -31,6 +34,7 @@ std::vector<std::size_t> results_to_zero(const Record& record) {
 std::vector<std::byte*> entries_to_zero(ControlRun& run, std::size_t operand, Index member) {
   const OperandRecord& data = run.record.operands[operand];
   const View view = run.image.view(run.after.data(), operand, member);
+  const View before = run.image.view(run.before.data(), operand, member);
   Evaluator evaluate = run.evaluator(member);
   const Matrix& right = evaluate.load({operand, false});
   std::vector<const Matrix*> open;
@@ -41,8 +45,10 @@ std::vector<std::byte*> entries_to_zero(ControlRun& run, std::size_t operand, In
   for (Index j = 0; j < data.cols - data.spare_cols; ++j)
     for (auto [i, end] = rows_in(data.written, data.rows - data.spare_rows, j); i < end; ++i) {
       const auto is_open = [i, j](const Matrix* where) { return covers(*where, i, j); };
-      // NaN is the poison of an entry that the control had no result for.
-      if (modulus(right(i, j)) > 0 && std::ranges::none_of(open, is_open))
+      const bool still_poison =
+          data.read == Part::none &&
+          std::memcmp(view.at(i, j), before.at(i, j), size_of(data.type)) == 0;
+      if (right(i, j) != 0.0 && !still_poison && std::ranges::none_of(open, is_open))
         entries.push_back(view.at(i, j));
     }
   return entries;

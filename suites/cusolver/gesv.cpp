@@ -67,6 +67,7 @@ void gesv(Case& c) {
 
   // With nothing to solve, nothing need be factored.
   if (n == 0 || nrhs == 0) {
+    a.unspecified(1, "there is nothing to solve, so A need not be factored");
     c.expect("info", at_least(info, 0));
     return;
   }

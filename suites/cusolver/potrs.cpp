@@ -78,6 +78,7 @@ void trtri(Case& c) {
     call_with_work(c, QUERIED(SOLVER, trtri), std::tuple(uplo, diag, n, a, a.ld()), info);
   c.control([=](const Member& i) { info[i].store(lapack::trtri(uplo, unit, a[i])); });
 
+  if (unit) a.unspecified(identity(n), "a unit diagonal is not stored");
   const auto as_lower = [&](const Expression& stored) {
     const auto lower = op(uplo == Part::lower ? Op::none : Op::transpose, stored);
     return unit ? unit_lower_factor(lower) : triangle(lower, Part::lower);

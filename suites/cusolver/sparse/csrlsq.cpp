@@ -45,6 +45,8 @@ void csrlsqvqr(Case& c) {
   }
   if (truncated) return;
   x.inexact(recipe.defect == Defect::small ? 1 : 0, "A is ill conditioned");
+  if (m == rank && recipe.defect == Defect::small)
+    min_norm.inexact(1, "the system has an exact solution, so it is only rounding");
   // A dominant matrix, or what remains of one, is well conditioned, so x itself can be compared.
   if (recipe.entries != Entries::random && recipe.defect != Defect::small && c.id().data().empty())
     c.expect("solution",

@@ -46,6 +46,8 @@ void expect_singularity(Case& c, const SparseSystem& system, bool reordered) {
   c.expect("singularity", system.singular && reordered
                               ? one_of(system.singularity, first_indices(system.a.cols))
                               : equal(system.singularity, first));
+  if (system.singular && reordered)
+    system.singularity.inexact(1, "it counts in the library's own order");
   if (system.singular && system.method == Factorisation::cholesky)
     name_cholesky_symptoms(c, system, reordered);
 }
