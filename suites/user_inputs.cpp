@@ -11,13 +11,17 @@ namespace {
 // geqrf leaves only reflectors. orgqr makes the Q of NumPy's and PyTorch's default, reduced QR.
 std::string hand_over_reflectors(std::vector<UserOperand>& operands) {
   const Type type = working_type(operands);
+  UserOperand scalars{"tau", {.type = type}};
   for (Matrix& a : operands[0].file.members) {
     const Index steps = std::min(a.rows(), a.cols());
     const Storage packed(type, a);
-    lapack::geqrf(packed.view(), Storage(type, steps, 1).view());
+    const Storage tau(type, steps, 1);
+    lapack::geqrf(packed.view(), tau.view());
+    scalars.file.members.push_back(tau.view().load());
     a = submatrix(packed.view().load(), 0, 0, a.rows(), steps);
   }
   operands[0].file.type = type;
+  operands.push_back(std::move(scalars));
   return "the reflectors of LAPACK's QR factorisation of A";
 }
 

@@ -93,6 +93,7 @@ TEST_F(CheckQuestion, QrMakesTheQOfTheUsersMatrix) {
   const Matrix reflector = stored("cusolverDnDorgqr", "A");
   EXPECT_DOUBLE_EQ(reflector(0).real(), -5);
   EXPECT_DOUBLE_EQ(reflector(1).real(), 0.5);
+  EXPECT_DOUBLE_EQ(stored("cusolverDnDorgqr", "tau")(0).real(), 1.6);
 
   const Matrix wide = Matrix::of(
       2, 3, true, [](Index i, Index j) { return Scalar(static_cast<double>(i + j), 1); });

@@ -93,8 +93,9 @@ inline Matrix largest_real_share(const Matrix& v) {
             double largest = 0;
             double real = 0;
             for (long i = 0; i < v.rows; ++i) {
-              largest = std::max(largest, std::abs(v(i, j)));
-              if (v(i, j).imag() == 0) real = std::max(real, std::abs(v(i, j)));
+              const double size = std::abs(v(i, j));
+              if (std::isnan(size) || size > largest) largest = size;
+              if (v(i, j).imag() == 0) real = std::max(real, size);
             }
             return real / largest;
           }};
