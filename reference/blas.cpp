@@ -29,14 +29,15 @@ void* Arguments::routine_named(std::string name) const {
 
 // Entry by entry, because a conversion does not keep the bits of the poison round them.
 void Arguments::store_changes() const {
-  const auto is_nan = [](Scalar z) { return std::isnan(z.real()); };
+  // The poison's NaN has its sign set, and one that was computed from a planted NaN does not.
+  const auto is_poison = [](Scalar z) { return std::isnan(z.real()) && std::signbit(z.real()); };
   for (std::size_t at = 0; at < originals_.size(); ++at) {
     const View& original = originals_[at];
     const Matrix before = original.load();
     const Matrix after = copies_[at].view().load();
     for (Index j = 0; j < original.cols; ++j)
       for (Index i = 0; i < original.rows; ++i)
-        if (after(i, j) != before(i, j) && !(is_nan(after(i, j)) && is_nan(before(i, j))))
+        if (after(i, j) != before(i, j) && !(is_poison(after(i, j)) && is_poison(before(i, j))))
           View{original.type, original.at(i, j), 1, 1, 1}.store(Matrix::scalar(after(i, j)));
   }
 }

@@ -22,6 +22,13 @@ CaseId with_largest_size_halved(const CaseId& id) {
   return halved.objection() ? id : halved;
 }
 
+// For a larger operand there is no valid call, and so no right size.
+bool has_an_address_range(const OperandRecord& operand) {
+  return static_cast<double>(operand.rows) * static_cast<double>(operand.cols) *
+             static_cast<double>(size_of(operand.type)) <
+         0x1p63;
+}
+
 // Drops all after the query, and the calls before it that compute.
 void end_at_the_query(Record& record, const std::string& query) {
   record.end_at(query);
@@ -86,6 +93,7 @@ void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version
   Record half = Case::plain_record(with_largest_size_halved(id), nullptr, version);
   end_at_the_query(record, query);
   end_at_the_query(half, query);
+  const bool can_exist = std::ranges::all_of(record.operands, has_an_address_range);
   empty_the_operands(record);
   record.steps.back().answer = Answer::success_or_refusal;
   const auto sizes = sizes_as_operands(record, {"size", "host_size"});
@@ -95,8 +103,9 @@ void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     const Expression size(OperandState{sizes[i], false});
     const Expression size_for_half(OperandState{half_sizes[i], false});
-    record.checks.push_back({"workspace-size", at_least(size, 0)});
+    if (can_exist) record.checks.push_back({"workspace-size", at_least(size, 0)});
     record.checks.push_back({"workspace-size", at_least(size_for_half, 0)});
+    if (!can_exist) continue;
     record.checks.push_back(
         {"workspace-growth",
          at_least(size, size_for_half).or_else(at_most(size_for_half, too_small_to_wrap))});

@@ -128,8 +128,9 @@ class CallWriter {
       start = fmt::format("keep_result({}, ", arguments.back());
       arguments.pop_back();
     }
-    source_.calls += under(promise, wrapped(start + step.function.name + '(', arguments,
-                                            start.empty() ? ");" : "));"));
+    source_.calls +=
+        under(step, promise,
+              wrapped(start + step.function.name + '(', arguments, start.empty() ? ");" : "));"));
     source_.steps.push_back(step);
   }
 
@@ -140,9 +141,10 @@ class CallWriter {
     return text;
   }
 
-  std::string under(Promise promise, const std::string& call) const {
+  std::string under(const Step& step, Promise promise, const std::string& call) const {
     if (promise == Promise::graph)
       return "begin_capture();\n" + call + "run_what_was_captured();\n";
+    if (step.behind_default_stream) return "hold_up_the_default_stream(attempt);\n" + call;
     return promise == Promise::stream_order ? for_each_operand("hold_back") + call : call;
   }
 

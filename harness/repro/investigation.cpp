@@ -4,9 +4,11 @@
 
 #include <numeric>
 
+#include "harness/cases/names.hpp"
 #include "harness/cases/variations.hpp"
 #include "harness/report/progress.hpp"
 #include "harness/repro/simpler_input.hpp"
+#include "harness/run/provoker.hpp"
 #include "harness/run/resources.hpp"
 #include "harness/run/retrial.hpp"
 
@@ -93,10 +95,12 @@ void count_repeats(Subject& subject, Investigation& found) {
     if (retrial.repeats().beside_others.failed > 0) found.threads = setup.lanes;
   }
   found.repeats = retrial.repeats();
+  if (trial.probe.id[axis::promise] == Promise::thread_safe) found.threads = provoking_threads;
   if (const auto& failed = retrial.last_failure(); failed && !found.failed()) {
     trial.outcome = *failed;
     for (Failure& failure : trial.outcome.failures)
-      if (found.threads > 1) failure.symptoms.emplace_back(passes_alone);
+      if (found.threads > 1 && !has_name(failure.symptoms, passes_alone))
+        failure.symptoms.emplace_back(passes_alone);
     found.original = trial;
   }
 }

@@ -51,7 +51,9 @@ BuildLines write_reproducer(const Record& record, const ReproducerOptions& optio
   std::string attempt = fmt::format(
       attempt_outline, fmt::arg("operands", operands_source(record, folder)),
       fmt::arg("calls", calls.calls), fmt::arg("checks", checks_source(record, folder, names)));
-  if (options.tries > 1)
+  if (record.promise == Promise::own_stream)
+    attempt = "// The default stream is held up longer each time.\n" + repeated(attempt, 100);
+  else if (options.tries > 1)
     attempt = "// The fault does not show every time.\n" + repeated(attempt, options.tries);
   else if (record.promise == Promise::stream_order)
     attempt =

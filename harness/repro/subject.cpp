@@ -75,7 +75,7 @@ std::string objection_of_the_control(const Probe& probe) {
         broken && !broken->reported)
       return std::string(broken->breach);
     if (const auto check = control.failed_check(member); !check.empty())
-      return fmt::format("LAPACK fails the {} check too", check);
+      return fmt::format("the host control fails the {} check too", check);
   }
   return "";
 }

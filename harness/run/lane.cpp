@@ -218,8 +218,9 @@ Outcome Lane::execute(const Record& record, const Job& job) {
     if (!control) control.emplace(record);
     const std::string_view check = control->failed_check(member);
     if (!check.empty() && outcome.reason.empty())
-      outcome.reason = fmt::format("LAPACK fails the {} check on matrix {}, so it cannot be judged",
-                                   check, id[axis::member] + member);
+      outcome.reason =
+          fmt::format("the host control fails the {} check on matrix {}, so it cannot be judged",
+                      check, id[axis::member] + member);
     return !check.empty();
   };
   check_members(record, image, before, after, id[axis::member], outcome, beyond_lapack);

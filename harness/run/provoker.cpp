@@ -9,7 +9,6 @@
 namespace cuconform {
 namespace {
 
-constexpr Index provoking_threads = 12;
 constexpr Index provoking_rounds = 16;
 
 // State that threads share by mistake shows when they disagree: in size, in type and in values.

@@ -7,6 +7,8 @@
 
 namespace cuconform {
 
+inline constexpr int provoking_threads = 12;
+
 // Carries out promise=thread_safe. Threads with handles, streams and memory of their own run the
 // case and others like it at once, over and over, until one fails that passes by itself.
 class Provoker {

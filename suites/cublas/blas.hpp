@@ -122,7 +122,7 @@ Check near_sum(const Case& c, const Expression& got, const Expression& want, Ind
 // Unavailable in a library before this version.
 void needs_cublas(const Case& c, Version version, std::string_view feature);
 void needs_type(const Case& c, Type type);
-void needs_math(const Case& c, Type type);
+void needs_math(Case& c, Type type);
 
 // Sets the handle's modes for this case. A compute type among the arguments stands for most of
 // `math`.

@@ -114,6 +114,7 @@ void amax(Case& c) {
 }
 
 const char* has_no_first_extreme(const CaseId& id) {
+  if (id[axis::plant] != Plant::none) return "an index cannot show a NaN";
   return id[axis::thin] && !finds_the_largest(id)
              ? "the smallest entry of a thin vector is any zero"
              : captures_a_host_result(id);

@@ -41,6 +41,7 @@ void gemv(Case& c) {
                                 : with_few_terms(c, c.general(m, n), trans != Op::none,
                                                  exact_term_count(arithmetic)))
                      .unread_by_convention(alpha.is_zero());
+  if (band) a.takes_nan_at(ku, 0);
   const Vector x(c, "x", trans == Op::none ? n : m, incx, false);
   const Vector y(c, "y", trans == Op::none ? m : n, incy);
   x.unread_by_convention(alpha.is_zero());

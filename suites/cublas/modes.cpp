@@ -66,8 +66,9 @@ const char* has_wrong_math(const CaseId& id) {
   return objection_to_math(id, id.type());
 }
 
-void needs_math(const Case& c, Type type) {
+void needs_math(Case& c, Type type) {
   const Math math = c.id()[axis::math];
+  if (cuts_the_inputs(math) || math == Math::emulated) c.needs_capability({8, 0});
   if (math != Math::standard) needs_cublas(c, {11, 0, 0}, "these math modes");
   if (math == Math::emulated)
     needs_cublas(c, real_of(type) == Type::f64 ? Version{13, 1, 0} : Version{12, 9, 0},

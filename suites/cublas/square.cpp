@@ -1,5 +1,6 @@
 #include "suites/cublas/square.hpp"
 
+#include "harness/cases/variations.hpp"
 #include "reference/packing.hpp"
 
 namespace cuconform {
@@ -50,6 +51,10 @@ Square::Square(Case& c, std::string_view name, const cuconform::Values& dense, S
       uplo_(c.id()[axis::uplo]),
       order_(c.kept(dense.rows)) {
   reads(stored_part());
+  // Next to the diagonal, which may be a unit one.
+  if (storing == Storing::packed) takes_nan_at(std::min<Index>(rows() - 1, 1), 0);
+  if (storing == Storing::band && uplo_ == Part::lower) takes_nan_at(1, 0);
+  if (storing == Storing::band && uplo_ == Part::upper) takes_nan_at(rows() - 2, cols() - 1);
 }
 
 Expression Square::triangle_of(const Expression& stored) const {
@@ -101,6 +106,8 @@ Check solves(const Case& c, const Expression& product, const Expression& b, cons
 const char* objection_to_band(const CaseId& id) {
   if (storing_of(id) != Storing::band) return nullptr;
   if (id[axis::thin]) return "a band cannot be thin";
+  if (id[axis::plant] != Plant::none && id.value(*id.symbol().axes[0]) < 2)
+    return "plant takes a band of an order from 2";
   const auto too_long = [&](const Axis* size) { return id.value(*size) > 16384; };
   return std::ranges::any_of(id.symbol().sizes(), too_long)
              ? "a band is checked as a full matrix, of sizes up to 16384"

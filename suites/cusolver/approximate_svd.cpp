@@ -29,7 +29,7 @@ void gesvda(Case& c) {
   const auto [m, n, jobz, wanted] = c.axes(axis::m, axis::n, axis::jobz, wanted_rank);
   const Index rank = wanted == 0 ? n : wanted;
   const auto a = c.in("A", c.general(m, n));
-  const auto s = c.out("S", rank).real();
+  const auto s = c.out("S", rank).real().shows_nan();
   const auto u = c.out("U", m, rank).scratch(jobz == Job::values);
   const auto v = c.out("V", n, rank).scratch(jobz == Job::values);
   const auto info = c.info();
@@ -93,7 +93,7 @@ void gesvdr(Case& c) {
       c.axes(axis::m, axis::n, sampled_rank, oversampling, power_iterations, without_u, without_v);
   // The manual asks for the room of a whole SVD.
   const auto a = c.in_out("A", c.general(m, n)).scratch();
-  const auto all_s = c.out("S", std::min(m, n)).real().leading(k);
+  const auto all_s = c.out("S", std::min(m, n)).real().leading(k).shows_nan();
   const auto all_u = c.out("U", m, m).leading(m, k).scratch(no_u);
   const auto all_v = c.out("V", n, n).leading(n, k).scratch(no_v);
   const auto info = c.info();

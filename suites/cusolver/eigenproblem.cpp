@@ -194,7 +194,7 @@ Eigenproblem declare_eigenproblem(Case& c, Index offset_for_b) {
   const auto [n, jobz, uplo] = c.axes(axis::n, axis::jobz, axis::uplo);
   const auto a = c.in_out("A", c.hermitian(n)).reads(uplo).scratch(jobz == Job::values);
   const auto b = declare_b(c, n, uplo);
-  const auto w = c.out("W", n).real();
+  const auto w = c.out("W", n).real().shows_nan();
   const auto info = c.info();
   const auto found = is_partial(c)
                          ? c.out("meig", 1).of_type(is_generic(c) ? Type::i64 : Type::i32).on_host()

@@ -13,7 +13,8 @@ void geev(Case& c) {
   const auto [n, jobvr, split] = c.axes(axis::n, right_vectors, split_values);
   const Type type = c.type();
   const auto a = c.in_out("A", c.general(n, n)).scratch();
-  const auto stored = c.out("W", split ? 2 * n : n).of_type(split ? type : complex_of(type));
+  const auto stored =
+      c.out("W", split ? 2 * n : n).of_type(split ? type : complex_of(type)).shows_nan();
   const auto vr = c.out("VR", n, n).writes(jobvr == Job::vectors ? Part::all : Part::none);
   const auto info = c.info();
   call_with_buffers(c, GENERIC(Xgeev),

@@ -29,7 +29,7 @@ void gels(Case& c) {
       Random random(seed, 0, member);
       return with_known_solution(input(member), generate(MatrixClass::random, request, random));
     });
-  const auto x = c.out("X", n, nrhs);
+  const auto x = c.out("X", n, nrhs).shows_nan();
   const mixed::Solve solve(c);
   const Operand& iter = solve.iter();
   const Operand& info = solve.info();

@@ -42,7 +42,7 @@ void gesv(Case& c) {
   const auto [n, nrhs] = c.axes(axis::n, axis::nrhs);
   const auto a = c.in_out("A", c.general(n, n));
   const auto b = c.in("B", c.unscaled(n, nrhs));
-  const auto x = c.out("X", n, nrhs);
+  const auto x = c.out("X", n, nrhs).shows_nan();
   const mixed::Solve solve(c);
   const Operand& iter = solve.iter();
   const Operand& info = solve.info();

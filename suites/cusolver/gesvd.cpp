@@ -14,7 +14,7 @@ void gesvd(Case& c) {
   const auto written = [](Vectors job) { return job <= Vectors::some ? Part::all : Part::none; };
   const auto a = c.in_out("A", c.general(m, n)).scratch(!overwrites);
   if (jobvt == Vectors::overwrite) a.leading(n, n);
-  const auto s = c.out("S", n).real();
+  const auto s = c.out("S", n).real().shows_nan();
   const auto u = c.out("U", m, jobu == Vectors::all ? m : n).writes(written(jobu));
   const auto vt = c.out("VT", n, n).writes(written(jobvt));
   const auto info = c.info();

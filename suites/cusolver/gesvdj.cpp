@@ -14,7 +14,7 @@ SvdWithV declare_svd_with_v(Case& c) {
   const auto [m, n, jobz, econ] = c.axes(axis::m, axis::n, axis::jobz, axis::economy);
   const Index rank = std::min(m, n);
   const auto a = c.in_out("A", c.general(m, n)).scratch();
-  const auto s = c.out("S", rank).real();
+  const auto s = c.out("S", rank).real().shows_nan();
   // The manual does not free U and V when no vectors are asked for, so they are always there.
   const auto u = c.out("U", m, econ ? rank : m).scratch(jobz == Job::values);
   const auto v = c.out("V", n, econ ? rank : n).scratch(jobz == Job::values);

@@ -124,6 +124,7 @@ Solve::Solve(Case& c)
       lowest_(lowest_of(c.id())),
       how_(refinement_of(c)),
       expert_(is_expert(c.id())) {
+  if (lowest_ >= Lowest::f16) c.needs_capability({lowest_ == Lowest::f16 ? 7 : 8, 0});
   if (!expert_) return;
   if (c.library_before({10, 4, 0}))
     throw Unavailable("the expert IRS interface had other arguments before CUDA 11.0");

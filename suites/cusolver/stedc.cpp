@@ -18,7 +18,7 @@ void stedc(Case& c) {
     };
     return Values{length, 1, make};
   };
-  const auto d = c.in_out("D", diagonal(0)).real();
+  const auto d = c.in_out("D", diagonal(0)).real().shows_nan();
   const auto e = c.in_out("E", diagonal(1)).real().scratch();
   Values unitary = c.unscaled(n, n);
   unitary.make = [n](Type type, Random& random, bool) {

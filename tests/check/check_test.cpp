@@ -143,7 +143,7 @@ TEST_F(CheckInput, SaysWhenTheInputIsToBlame) {
       {"cusolverDnSgetrf", "1e300\n", "overflows float32"},
       {"cusolverDnDgetrf", "1+2j\n", "wrong type"},
       {"eigh", "1 2 3\n4 5 6\n", "wrong shape: A is 2x3, and must be nxn"},
-      {"qr", "1.7e308 1.7e308\n1.7e308 1.7e308\n", "LAPACK fails the residual check"},
+      {"qr", "1.7e308 1.7e308\n1.7e308 1.7e308\n", "the host control fails the residual check"},
       {"qr", "1 2\n3\n", "line 2"},
       {"qr/member=2", "1\n", "cannot be given"},
       {"eighh", "1\n", "the nearest is 'eigh'"}};

@@ -81,6 +81,12 @@ inline Matrix all_finite(const Matrix& a) {
   return 1;
 }
 
+inline Matrix non_finite(const Matrix& a) {
+  return {a.rows, a.cols, [&](long i, long j) {
+            return std::isfinite(a(i, j).real()) && std::isfinite(a(i, j).imag()) ? 0.0 : 1.0;
+          }};
+}
+
 inline Matrix diagonal_of(const Matrix& a) {
   return {std::min(a.rows, a.cols), 1, [&](long i, long) { return a(i, i); }};
 }

@@ -108,6 +108,15 @@ inline CUstream_st* green_stream() {
 
 inline void wait_for_every_stream() { driver(faulty, "cuCtxSynchronize"); }
 
+// For about ten microseconds a fill.
+inline void hold_up_the_default_stream(long fills) {
+  const std::size_t bytes = 1 << 25;
+  static char* other_work = nullptr;
+  if (other_work == nullptr) driver(cannot_run, "cuMemAlloc_v2", &other_work, bytes);
+  for (long i = 0; i < fills; ++i)
+    driver(cannot_run, "cuMemsetD8Async", other_work, 0, bytes, nullptr);
+}
+
 inline void begin_capture() {
   driver(cannot_run, "cuStreamBeginCapture_v2", stream, /*thread-local=*/1);
 }

@@ -115,7 +115,8 @@ Check Epilogue::judged(Check check) const {
 void Epilogue::name_symptoms(Case& c, std::string_view name, Check check) const {
   if (!has_part(name_, "gelu")) return;
   check.growth += (product_.types.compute == Type::f64 ? 0x1p24 : 0x1p7) / check.limit.threshold;
-  c.symptom("coarse-gelu", {name}, std::move(check));
+  // The manual calls its GELU an approximation, and gives it no accuracy.
+  c.permitted_symptom("coarse-gelu", {name}, std::move(check));
 }
 
 Expression Epilogue::biased(const Expression& sum) const {

@@ -81,6 +81,26 @@ std::array<LayoutDescriptor, 4> new_layouts(Case& c, const Product& p, const Ope
   return {inputs[0], inputs[1], inputs[2], same ? inputs[2] : layout_of(d, 3)};
 }
 
+// The manual leaves it to the GPU whether it supports such a product. All others must run.
+bool is_optional(const CaseId& id, const Product& p) {
+  // What it asks of the integer tensor cores, which on some GPUs are the only kernels for bytes.
+  const bool scales_integers =
+      p.types.d == Type::i32 && std::max(p.alpha_is, p.beta_is) > Factor::zero;
+  const bool plain_bytes = p.transa == Op::transpose && p.transb == Op::none &&
+                           id[matmul_orders] == 0 && p.m % 4 == 0 && p.k % 4 == 0 &&
+                           !scales_integers;
+  return id[axis::epilogue] != 0 || p.types.is_fp8() || p.alpha_length > 0 || p.one_column_of_c ||
+         id[behind_pointers] || id[axis::math] == Math::emulated ||
+         (is_integer(p.types.a) && !plain_bytes) || (p.k == 0 && is_complex(p.types.a));
+}
+
+// An offered algorithm must run.
+Answer answer_to(const CaseId& id, const Product& p) {
+  if (id[conflict] != Conflict::none) return Answer::any_refusal;
+  return is_optional(id, p) && id[offer_taken] == 0 ? Answer::success_or_unsupported
+                                                    : Answer::success;
+}
+
 Argument chosen_algorithm(Case& c, const Product& p, MatmulDescriptor operation,
                           const std::array<LayoutDescriptor, 4>& layouts) {
   const auto [offer, offset] = c.axes(offer_taken, axis::offset);
@@ -105,24 +125,8 @@ Argument chosen_algorithm(Case& c, const Product& p, MatmulDescriptor operation,
   const auto offers = c.host_workspace(most_offers);
   c.call(FUNCTION(cublasLtMatmulAlgoGetHeuristic), operation, layouts[0], layouts[1], layouts[2],
          layouts[3], wishes, most_offers, offers, offers.query());
-  c.last_call_gives(Answer::success_or_unsupported);
+  if (is_optional(c.id(), p)) c.last_call_gives(Answer::success_or_unsupported);
   return offers.offer(offer - 1, sizeof(cublasLtMatmulHeuristicResult_t));
-}
-
-// The manual leaves it to the GPU which of these it supports. An offered algorithm must run.
-Answer answer_to(const CaseId& id, const Product& p) {
-  if (id[conflict] != Conflict::none) return Answer::any_refusal;
-  // What it asks of the integer tensor cores, which on some GPUs are the only kernels for bytes.
-  const bool scales_integers =
-      p.types.d == Type::i32 && std::max(p.alpha_is, p.beta_is) > Factor::zero;
-  const bool plain_bytes = p.transa == Op::transpose && p.transb == Op::none &&
-                           id[matmul_orders] == 0 && p.m % 4 == 0 && p.k % 4 == 0 &&
-                           !scales_integers;
-  const bool conditional = id[axis::epilogue] != 0 || p.types.is_fp8() || p.alpha_length > 0 ||
-                           p.one_column_of_c || id[behind_pointers] ||
-                           id[axis::math] == Math::emulated ||
-                           (is_integer(p.types.a) && !plain_bytes);
-  return conditional && id[offer_taken] == 0 ? Answer::success_or_unsupported : Answer::success;
 }
 
 // An 8-bit result saturates.
