@@ -68,8 +68,12 @@ class Statement {
 
 class Database {
  public:
-  Database(const std::filesystem::path& file, bool create);
+  // If `writable`, the file is created, or a killed writer's last transaction is undone. If not,
+  // neither the file nor its journal is ever changed.
+  Database(const std::filesystem::path& file, bool writable);
 
+  // `other` must outlive the attachment.
+  void attach_read_only(const Database& other, const char* name) const;
   void execute(const char* sql) const;
   Statement prepare(const char* sql) const { return {database_.get(), sql}; }
   // At that row. Throws StoreError if there is none.
@@ -78,6 +82,10 @@ class Database {
   std::filesystem::path file() const;
 
  private:
+  void open(const std::filesystem::path& file, int flags);
+  bool open_rolled_back_copy(const std::filesystem::path& file);
+
+  std::shared_ptr<const std::filesystem::path> copy_folder_;  // removed once the database is closed
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
 };
 

@@ -25,6 +25,11 @@ void add_runs_below(const std::filesystem::path& root, std::set<std::filesystem:
   }
 }
 
+std::set<std::filesystem::path>& locked_folders() {
+  static std::set<std::filesystem::path> folders;
+  return folders;
+}
+
 }  // namespace
 
 std::string folder_name(std::string text) {
@@ -33,7 +38,7 @@ std::string folder_name(std::string text) {
   return text;
 }
 
-std::vector<FoundRun> find_runs(const std::vector<std::string>& runs_or_roots) {
+std::vector<FoundRun> find_runs(const std::vector<std::string>& runs_or_roots, bool may_be_empty) {
   std::vector<FoundRun> found;
   std::map<std::filesystem::path, std::size_t> positions;
   for (const std::string& given : runs_or_roots) try {
@@ -45,7 +50,7 @@ std::vector<FoundRun> find_runs(const std::vector<std::string>& runs_or_roots) {
         runs.insert(path);
       else
         add_runs_below(path, runs);
-      if (runs.empty())
+      if (runs.empty() && !may_be_empty)
         throw UsageError(given + " is not a run, and holds none: there is no run.json");
       for (const auto& folder : runs) {
         const auto [position, is_new] = positions.emplace(canonical(folder), found.size());
@@ -96,8 +101,17 @@ RunLock::RunLock(const std::filesystem::path& run_folder)
     close(file_);
     throw CannotRun(fmt::format("another process is running {}", run_folder.string()));
   }
+  folder_ = canonical(run_folder);
+  locked_folders().insert(folder_);
 }
 
-RunLock::~RunLock() { close(file_); }
+RunLock::~RunLock() {
+  locked_folders().erase(folder_);
+  close(file_);
+}
+
+bool RunLock::is_held(const std::filesystem::path& run_folder) {
+  return locked_folders().contains(canonical(run_folder));
+}
 
 }  // namespace cuconform

@@ -7,6 +7,7 @@
 
 #include "harness/store/case_store.hpp"
 #include "harness/store/input_folder.hpp"
+#include "harness/store/run_folder.hpp"
 
 namespace cuconform {
 
@@ -55,7 +56,7 @@ RunSettings settings_from(const std::string& text) {
 
 Database open_store(const std::filesystem::path& run_folder) {
   if (!exists(run_folder / "cases.db")) throw StoreError("it has no cases.db");
-  Database database(run_folder / "cases.db", false);
+  Database database(run_folder / "cases.db", RunLock::is_held(run_folder));
   const Index format = database.single_row("PRAGMA user_version").integer(0);
   if (format == 0) throw StoreError("its cases.db holds no cases; start the run again");
   if (format > store_format)
@@ -123,7 +124,8 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   const Database database = new_store(run_folder, settings, environment);
   database.execute("COMMIT");
   for (const auto& shard : shards) {
-    database.prepare("ATTACH ? AS shard").run(absolute(shard / "cases.db").string());
+    const Database source(shard / "cases.db", false);
+    database.attach_read_only(source, "shard");
     database.execute("BEGIN; UPDATE run SET seconds = seconds + (SELECT seconds FROM shard.run)");
     for (Statement table = database.prepare("SELECT name FROM shard.sqlite_master WHERE type = "
                                             "'table' AND name != 'run' AND name IN "
