@@ -1,0 +1,21 @@
+// A toolkit that lacks a whole library is broken, where one that lacks a symbol is only older.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/toolkit/library.hpp"
+
+namespace cuconform {
+
+// The libraries that a run needed and did not load, among those that every whole toolkit of the
+// release has. `was_not_executed` tells whether the run selected a symbol and executed none of it.
+std::vector<Library> missing_libraries(
+    const std::string& release, const std::function<bool(Library)>& was_loaded,
+    const std::function<bool(const std::string&)>& was_not_executed);
+
+// "the toolkit has no libcusolver, ...", with what to do about it.
+std::string missing_libraries_text(const std::vector<Library>& missing);
+
+}  // namespace cuconform
