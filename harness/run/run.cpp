@@ -20,6 +20,7 @@
 #include "harness/store/input_folder.hpp"
 #include "harness/store/run_folder.hpp"
 #include "harness/timing/rounds.hpp"
+#include "harness/triage/missing_libraries.hpp"
 
 namespace cuconform {
 namespace {
@@ -180,6 +181,8 @@ ExitStatus RunResults::exit_status() const {
 void conclude_run(const fs::path& folder, const KnownBugs& known, RunResults& results) {
   const Summary& summary = results.runs.emplace_back(CaseStore(folder));
   say(summary_text(summary, known.bugs));
+  if (const auto missing = summary.libraries_missing(); !missing.empty())
+    say(fmt::format("cuconform: {}.", missing_libraries_text(missing)));
   const bool written = try_to([&] { write_run_json(folder, summary); });
   results.output_failed |= !written;
   if ((!summary.complete() || !written) && summary.settings.shard.number != 0)

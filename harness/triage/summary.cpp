@@ -4,8 +4,10 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "harness/timing/work.hpp"
+#include "harness/triage/missing_libraries.hpp"
 
 namespace cuconform {
 namespace {
@@ -100,11 +102,22 @@ std::string Summary::shortfall() const {
   return fmt::format("only {} of {} cases have a verdict", counts.total(), planned);
 }
 
+std::vector<Library> Summary::libraries_missing() const {
+  const Json loaded = Json::parse(environment.json()).at("libraries");
+  return missing_libraries(
+      environment.toolkit(),
+      [&](Library library) { return loaded.contains(std::string(name_of(library))); },
+      [&](const std::string& name) {
+        return symbols.contains(name) && symbols.at(name).counts.executed() == 0;
+      });
+}
+
 ExitStatus Summary::exit_status() const {
   const auto fails = [&](const Finding& finding) {
     return fails_the_run(finding.verdict, settings.strict);
   };
   if (std::ranges::any_of(findings, fails)) return new_failure;
+  if (!libraries_missing().empty()) return cannot_run;
   const bool has_error = std::ranges::count(findings, Verdict::error, &Finding::verdict) > 0;
   return has_error || !complete() || counts.executed() == 0 ? cannot_run : nothing_new;
 }

@@ -22,6 +22,7 @@ struct Summary {
   bool complete() const { return counts.total() == planned && !timing_unfinished; }
   // What an incomplete run lacks.
   std::string shortfall() const;
+  std::vector<Library> libraries_missing() const;
   ExitStatus exit_status() const;
 
   RunSettings settings;

@@ -39,9 +39,8 @@ TEST_F(Machine, OnlyTheLibrariesThatTheSelectionNeedsAreLoaded) {
   EXPECT_EQ(program(on_it + Words{"--case", "cusolverDnDpotrf/n=2"}).status, 3);
 }
 
-TEST_F(Machine, AMissingSymbolOrLibraryIsUnavailableAndNothingMore) {
-  const Words missing{"--case", "cublasSgemm_v2/m=1,n=1,k=1", "--case",
-                      "cublasLtMatmul/m=1,n=1,k=1"};
+TEST_F(Machine, AMissingSymbolOrOptionalLibraryIsUnavailableAndNothingMore) {
+  const Words missing{"--case", "cublasSgemm_v2/m=1,n=1,k=1", "--case", "cusolverMgPotrf/n=2"};
   EXPECT_EQ(run(missing + gemm_up_to(2)).status, 0);
   EXPECT_EQ(summary()["counts"]["unavailable"], 2);
   EXPECT_EQ(run(missing).status, 3);
