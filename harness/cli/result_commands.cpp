@@ -133,14 +133,18 @@ Action promote_command(CLI::App& command) {
   struct Options {
     std::string run;
     std::string baselines;
+    bool allow_narrower = false;
   };
   const auto options = std::make_shared<Options>();
   command.add_option("RUN", options->run, "The run's folder")->required();
   command.add_option("--baselines", options->baselines, "The folder of links")
       ->type_name("DIR")
       ->required();
+  command.add_flag("--allow-narrower", options->allow_narrower,
+                   "Even if it covers less than the present baseline");
   return [=] {
-    std::cout << promote(options->run, options->baselines).string() << '\n';
+    std::cout << promote(options->run, options->baselines, options->allow_narrower).string()
+              << '\n';
     return nothing_new;
   };
 }
@@ -159,7 +163,7 @@ std::map<const CLI::App*, Action> add_result_commands(CLI::App& app) {
   add("report", "Write the page that says go or no-go", report_command);
   add("merge", "Make one run of shards", merge_command);
   add("accept", "Turn a run's failures into known bugs of your own", accept_command);
-  add("promote", "Pin a run as the baseline of its GPU and toolkit", promote_command);
+  add("promote", "Pin a run as the baseline of its GPU, toolkit and tier", promote_command);
   return actions;
 }
 
