@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "harness/compare/baselines.hpp"
+#include "harness/compare/builds.hpp"
 #include "harness/compare/comparison_output.hpp"
+#include "harness/compare/thin_evidence.hpp"
 #include "harness/qualification/odd_nodes.hpp"
 
 namespace cuconform {
@@ -35,11 +37,10 @@ void weigh_run(const SavedRun& run, const std::string& name, Reasons& reasons) {
         fmt::format("{}: the run is incomplete; {} of {} have a verdict{}.", name,
                     with_commas(run.counts.total()), counted(run.planned, "case"),
                     run.counts.total() == run.planned ? ", but timing is unfinished" : ""));
-  else if (run.counts.executed() == 0)
-    reasons.gaps.push_back(name + ": no case was executed.");
+  else if (const std::string why = why_too_little_ran(run); !why.empty())
+    reasons.gaps.push_back(fmt::format("{}: {}.", name, why));
   if (run.is_shard())
-    reasons.gaps.push_back(
-        fmt::format("{}: this is only shard {}; merge the shards first.", name, run.shard));
+    reasons.gaps.push_back(name + ": this is only a shard; merge the shards first.");
   if (run.counts[Verdict::error] > 0 ||
       std::ranges::count(run.findings, Verdict::error, &Finding::verdict) > 0)
     reasons.gaps.push_back(name + ": the harness itself failed on some cases.");
@@ -56,12 +57,61 @@ void weigh_run(const SavedRun& run, const std::string& name, Reasons& reasons) {
   if (run.predates_gpu) reasons.notes.push_back(name + unsupported);
 }
 
-void weigh_comparison(const Comparison& comparison, const std::string& name, Reasons& reasons) {
+bool is_mostly_unsure(const Comparison& comparison) {
+  return 2 * comparison.count(Speed::unsure) > std::ssize(comparison.timings);
+}
+
+// Where runs or baselines are in parts, two of them may have little in common although the wholes
+// have much. The replay of a case is a part of any tier.
+bool parts_have_enough_in_common(const Comparison& comparison, const Evidence& evidence) {
+  const SavedRun& run = comparison.now;
+  const bool is_replay = !run.selection.empty() && run.selection.front() == "--case";
+  std::set<const SavedRun*> runs;
+  std::set<const SavedRun*> baselines;
+  bool in_parts = false;
+  for (const Comparison& each : evidence.comparisons)
+    if (same_environs(each.now, run) && (is_replay || each.now.tier == run.tier)) {
+      runs.insert(&each.now);
+      baselines.insert(&each.base);
+      in_parts |= !same_selection(each.now, run) || !same_selection(each.base, comparison.base);
+    }
+  const auto executed_in = [](const std::set<const SavedRun*>& parts) {
+    std::map<std::string, Index> cases;
+    for (const SavedRun* part : parts)
+      for (const auto& [name, symbol] : part->symbols)
+        cases[name] = std::max(cases[name], symbol.counts.executed());
+    return cases;
+  };
+  auto before = executed_in(baselines);
+  Index in_common = 0;
+  Index all = 0;
+  for (const auto& [name, cases] : executed_in(runs)) {
+    in_common += std::min(cases, before[name]);
+    all += cases;
+  }
+  return in_parts && 2 * in_common >= all;
+}
+
+// Empty if it gives one, or if `weigh_run` has told why not.
+std::string why_comparison_gives_no_verdict(const Comparison& comparison,
+                                            const Evidence& evidence) {
+  if (is_mostly_unsure(comparison))
+    return fmt::format("the timing is unsure on {} of {} points", comparison.count(Speed::unsure),
+                       comparison.timings.size());
+  const SavedRun& run = comparison.now;
+  if (comparison.exit_status() != cannot_run || !run.complete || run.is_shard() ||
+      run.counts[Verdict::error] > 0 || parts_have_enough_in_common(comparison, evidence))
+    return "";
+  return "the two runs have too little in common to be compared";
+}
+
+void weigh_comparison(const Comparison& comparison, const Evidence& evidence, Reasons& reasons) {
+  const std::size_t reasons_before = reasons.against.size();
   std::map<Change::Kind, std::vector<std::string>> counting;
   for (const Change& change : comparison.changes)
     if (change.regression || change.kind == Change::cases_lost)
       std::ranges::copy(change.names, std::back_inserter(counting[change.kind]));
-  const std::string against = fmt::format("{} against {}", name,
+  const std::string against = fmt::format("{} against {}", evidence.name_of(comparison.now),
                                           comparison.base.toolkit == comparison.now.toolkit
                                               ? "its baseline"
                                               : comparison.base.toolkit_name());
@@ -76,10 +126,10 @@ void weigh_comparison(const Comparison& comparison, const std::string& name, Rea
   if (const Index slower = comparison.count(Speed::slower); slower > 0)
     reasons.against.push_back(fmt::format("{}: a regression. Slower on {} of {}.", against, slower,
                                           counted(std::ssize(comparison.timings), "timing point")));
-  if (const Index unsure = comparison.count(Speed::unsure);
-      2 * unsure > std::ssize(comparison.timings))
-    reasons.notes.push_back(fmt::format("{}: the timing is unsure on {} of {} points.", against,
-                                        unsure, comparison.timings.size()));
+  if (comparison.has_regression() && reasons.against.size() == reasons_before)
+    reasons.against.push_back(against + ": a regression, which `compare` describes.");
+  if (const std::string why = why_comparison_gives_no_verdict(comparison, evidence); !why.empty())
+    reasons.gaps.push_back(fmt::format("{}: {}.", against, why));
 }
 
 void weigh_nodes(const Evidence& evidence, Reasons& reasons) {
@@ -95,7 +145,7 @@ void weigh_nodes(const Evidence& evidence, Reasons& reasons) {
   }
 }
 
-void note_extent(const Evidence& evidence, Reasons& reasons) {
+void weigh_extent(const Evidence& evidence, Reasons& reasons) {
   for (const Environs& column : evidence.columns) {
     if (column.is_baseline) {
       if (column.runs[0]->predates_gpu) reasons.notes.push_back(column.heading.text + unsupported);
@@ -105,10 +155,12 @@ void note_extent(const Evidence& evidence, Reasons& reasons) {
     for (const auto& [name, of_symbol] : column.by_symbol) counts += of_symbol;
     const auto symbols = std::ranges::count_if(
         column.by_symbol, [](const auto& each) { return each.second.executed() > 0; });
-    reasons.notes.push_back(fmt::format("{}: {} of {} passed, over {}.", column.runs[0]->label(),
-                                        with_commas(counts[Verdict::pass]),
-                                        counted(counts.executed(), "executed case"),
-                                        counted(symbols, "symbol")));
+    const std::string name = column.runs[0]->label() + column.build;
+    if (counts[Verdict::pass] == 0 && counts.executed() > 0)
+      reasons.gaps.push_back(name + ": no case passed, so nothing shows that it works.");
+    reasons.notes.push_back(
+        fmt::format("{}: {} of {} passed, over {}.", name, with_commas(counts[Verdict::pass]),
+                    counted(counts.executed(), "executed case"), counted(symbols, "symbol")));
   }
   if (std::ranges::any_of(evidence.runs, [&](const SavedRun& run) {
         return !baseline_for(run, evidence.baselines);
@@ -123,11 +175,10 @@ void note_extent(const Evidence& evidence, Reasons& reasons) {
 Decision decide(const Evidence& evidence, const std::vector<std::string>& missing) {
   Reasons reasons;
   for (const SavedRun& run : evidence.runs) weigh_run(run, evidence.name_of(run), reasons);
-  for (const Comparison& each : evidence.comparisons)
-    weigh_comparison(each, evidence.name_of(each.now), reasons);
+  for (const Comparison& each : evidence.comparisons) weigh_comparison(each, evidence, reasons);
   for (const std::string& what : missing) reasons.gaps.push_back("Did not run: " + what);
   weigh_nodes(evidence, reasons);
-  note_extent(evidence, reasons);
+  weigh_extent(evidence, reasons);
 
   Decision decision{"Go", Mark::good};
   if (!reasons.against.empty())
@@ -152,7 +203,10 @@ std::string decision_rule(const Thresholds& thresholds) {
       "The rule: no-go for a failure that nobody has accepted, a regression, or lost coverage. A "
       "regression is a new failure, {}an error ratio over {:g} times the baseline's, or a time "
       "surely over {:g}% "
-      "and {:g} µs longer. An incomplete run or the host control gets no verdict. All else is go, "
+      "and {:g} µs longer. There is no verdict on an incomplete run, a toolkit that lacks a "
+      "library, "
+      "a run in which too little ran or nothing passed, a comparison that settles too little, or "
+      "the host control. All else is go, "
       "or go with known issues.",
       thresholds.allow_known_bugs ? "" : "a known bug that the baseline lacks, ",
       thresholds.ratio_jump, thresholds.time.percent, thresholds.time.microseconds);

@@ -2,51 +2,58 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "harness/compare/baselines.hpp"
-#include "harness/store/run_folder.hpp"
+#include "harness/compare/builds.hpp"
+#include "harness/compare/thin_evidence.hpp"
+#include "harness/qualification/standing_runs.hpp"
 
 namespace cuconform {
 namespace {
 
-bool same_environs(const SavedRun& a, const SavedRun& b) {
-  return std::tie(a.gpu, a.toolkit, a.driver) == std::tie(b.gpu, b.toolkit, b.driver);
-}
-
-// One night's runs on several nodes all stand, and so do shards until they are merged.
-bool supersedes(const SavedRun& later, const SavedRun& earlier) {
-  if (!same_environs(later, earlier) || later.tier != earlier.tier ||
-      later.selection != earlier.selection)
-    return false;
-  const bool same_night = later.seed == earlier.seed;
-  if (same_night && later.is_shard() != earlier.is_shard()) return earlier.is_shard();
-  if (!started_before(earlier, later)) return false;
-  if (!same_night) return true;
-  if (earlier.is_shard()) return later.shard == earlier.shard;
-  return later.place() == earlier.place() || later.nodes.size() != 1 || earlier.nodes.size() != 1;
-}
-
-// Those that are named, and the newest of their kind under each root.
-std::vector<SavedRun> newest_runs(const std::vector<std::string>& runs_or_roots) {
-  std::vector<SavedRun> runs;
-  std::vector<SavedRun> newest;
-  for (const auto& [folder, named] : find_runs(runs_or_roots)) {
-    SavedRun run = SavedRun::read(folder);
-    if (named) {
-      runs.push_back(std::move(run));
-    } else if (std::ranges::none_of(newest,
-                                    [&](const SavedRun& kept) { return supersedes(kept, run); })) {
-      std::erase_if(newest, [&](const SavedRun& kept) { return supersedes(run, kept); });
-      newest.push_back(std::move(run));
+// A baseline that only lies under a root is not in question if it is what the other runs would move
+// away from. If they have its toolkit and driver, or do not use it, its failures still stand.
+void drop_former_baselines(std::vector<SavedRun>& runs, const std::vector<FoundRun>& found,
+                           const std::vector<SavedRun>& baselines) {
+  const auto is_a_baseline = [&](const SavedRun& run) {
+    return std::ranges::any_of(
+        baselines, [&](const SavedRun& each) { return equivalent(each.folder, run.folder); });
+  };
+  std::set<std::filesystem::path> former;
+  for (const SavedRun& run : runs) {
+    const auto names_it = [&](const FoundRun& each) {
+      return each.named && equivalent(each.folder, run.folder);
+    };
+    if (!is_a_baseline(run) || std::ranges::any_of(found, names_it)) continue;
+    bool has_a_successor = false;
+    bool is_still_in_use = false;
+    for (const SavedRun& other : runs) {
+      if (is_a_baseline(other) || other.gpu != run.gpu) continue;
+      const SavedRun* its_baseline = baseline_for(other, baselines);
+      is_still_in_use |= same_environs(other, run);
+      has_a_successor |= its_baseline != nullptr && same_environs(*its_baseline, run);
     }
+    if (has_a_successor && !is_still_in_use) former.insert(run.folder);
   }
-  std::ranges::move(newest, std::back_inserter(runs));
-  std::ranges::sort(runs, goes_before);
-  return runs;
+  std::erase_if(runs, [&](const SavedRun& run) { return former.contains(run.folder); });
+}
+
+// ", cusolver 12.0.3", if one of the others is another build of the same release.
+template <class Runs>
+std::string build_among(const SavedRun& run, const Runs& others) {
+  std::set<std::string> traits;
+  for (const SavedRun& other : others)
+    if (same_release(run, other))
+      std::ranges::move(build_differences(run, other), std::inserter(traits, traits.end()));
+  return traits.empty() ? "" : fmt::format(", {}", fmt::join(traits, ", "));
 }
 
 void add_to_columns(const SavedRun& run, bool is_baseline, std::vector<Environs>& columns) {
   auto column = std::ranges::find_if(columns, [&](const Environs& each) {
-    return each.is_baseline == is_baseline && same_environs(*each.runs[0], run);
+    return each.is_baseline == is_baseline &&
+           std::ranges::all_of(each.runs,
+                               [&](const SavedRun* other) { return same_environs(*other, run); });
   });
   if (column == columns.end()) column = columns.insert(column, {.is_baseline = is_baseline});
   if (std::ranges::count(column->runs, &run) > 0) return;
@@ -108,6 +115,15 @@ void excuse_what_others_cover(Comparison& comparison, const std::vector<SavedRun
   });
 }
 
+// A library that is not installed has not got worse. The run gives no verdict instead.
+void excuse_missing_libraries(Comparison& comparison) {
+  for (const Library library : missing_libraries_of(comparison.now))
+    for (const Change::Kind kind : {Change::symbol_vanished, Change::cases_lost})
+      drop_excused(comparison, kind, [&](const Change&, const std::string& symbol) {
+        return symbol.starts_with(name_of(library));
+      });
+}
+
 // A fault is not left untried if another selection of the same toolkit and driver settles it.
 void excuse_what_others_retried(Comparison& comparison, const std::vector<Comparison>& all) {
   drop_excused(comparison, Change::not_retried, [&](const Change& fault, const std::string& name) {
@@ -115,7 +131,7 @@ void excuse_what_others_retried(Comparison& comparison, const std::vector<Compar
       return change.kind == Change::not_retried && change.check == fault.check &&
              std::ranges::count(change.names, name) > 0;
     };
-    return std::ranges::any_of(all, [&](const Comparison& other) {
+    return !fault.regression && std::ranges::any_of(all, [&](const Comparison& other) {
       return &other.base == &comparison.base && are_different_parts(other.now, comparison.now) &&
              std::ranges::none_of(other.changes, leaves_it_untried);
     });
@@ -124,36 +140,42 @@ void excuse_what_others_retried(Comparison& comparison, const std::vector<Compar
 
 }  // namespace
 
-Evidence::Evidence(const ReportOptions& options)
-    : runs(newest_runs(options.runs)), baselines(newest_runs(options.baselines)) {
-  // A baseline that lies under a root is not itself in question, unless nothing else is.
-  const auto is_a_baseline = [&](const SavedRun& run) {
-    return std::ranges::any_of(
-        baselines, [&](const SavedRun& each) { return equivalent(each.folder, run.folder); });
-  };
-  if (!std::ranges::all_of(runs, is_a_baseline)) std::erase_if(runs, is_a_baseline);
+Evidence::Evidence(const ReportOptions& options) {
+  const auto found = find_runs(options.runs, !options.missing.empty());
+  runs = standing_runs(found);
+  baselines = standing_runs(find_runs(options.baselines));
+  drop_former_baselines(runs, found, baselines);
+  if (runs.empty()) return;
 
   for (const SavedRun& run : runs) {
     run.open_cases();  // a damaged run is refused, whether or not its cases are needed
     for (const SavedRun* baseline : baselines_of(run, runs, baselines)) {
-      excuse_what_others_cover(comparisons.emplace_back(*baseline, run, options.thresholds), runs);
+      Comparison& comparison = comparisons.emplace_back(*baseline, run, options.thresholds);
+      excuse_what_others_cover(comparison, runs);
+      excuse_missing_libraries(comparison);
       add_to_columns(*baseline, true, columns);
     }
     add_to_columns(run, false, columns);
   }
   for (Comparison& comparison : comparisons) excuse_what_others_retried(comparison, comparisons);
   std::ranges::sort(columns, [](const Environs& a, const Environs& b) {
-    return same_environs(*a.runs[0], *b.runs[0]) ? a.is_baseline && !b.is_baseline
-                                                 : goes_before(*a.runs[0], *b.runs[0]);
+    return same_release(*a.runs[0], *b.runs[0]) && a.is_baseline != b.is_baseline
+               ? a.is_baseline
+               : goes_before(*a.runs[0], *b.runs[0]);
   });
 
   std::set<std::string> listed;
   const bool one_gpu = columns.front().runs[0]->gpu == columns.back().runs[0]->gpu;
+  const auto firsts = columns | std::views::transform([](const Environs& each) -> const SavedRun& {
+                        return *each.runs[0];
+                      });
   for (Environs& column : columns) {
     const SavedRun& first = *column.runs[0];
     column.heading.text = first.toolkit_name() + (column.is_baseline ? " (baseline)" : "");
+    column.build = build_among(first, firsts);
     if (!first.control)
-      column.heading.note = "driver " + first.driver + (one_gpu ? "" : ", " + first.gpu);
+      column.heading.note =
+          fmt::format("driver {}{}{}", first.driver, one_gpu ? "" : ", " + first.gpu, column.build);
     for (const SavedRun* run : column.runs)
       for (const auto& [name, symbol] : run->symbols)
         if (listed.insert(name).second) families[symbol.family].push_back(name);
@@ -169,6 +191,7 @@ std::string Evidence::name_of(const SavedRun& run) const {
   std::string name = run.toolkit_name();
   if (tells_apart(&SavedRun::gpu)) name += " on " + run.gpu;
   if (tells_apart(&SavedRun::driver)) name += ", driver " + run.driver;
+  name += build_among(run, runs);
   const auto is_another_part = [&](const SavedRun& other) {
     return other.toolkit == run.toolkit && other.tier == run.tier &&
            other.selection != run.selection;
@@ -177,12 +200,18 @@ std::string Evidence::name_of(const SavedRun& run) const {
     name += ", " + run.selection_text();
   else if (tells_apart(&SavedRun::tier))
     name += fmt::format(", {} tier", run.tier);
+  if (run.is_shard()) name += ", shard " + run.shard;
   const auto is_its_like_elsewhere = [&](const SavedRun& other) {
     return other.toolkit == run.toolkit && same_selection(other, run) &&
            other.place() != run.place();
   };
+  const auto is_its_like_at_another_time = [&](const SavedRun& other) {
+    return same_environs(other, run) && same_selection(other, run) && other.started != run.started;
+  };
   if (run.nodes.size() == 1 && std::ranges::any_of(runs, is_its_like_elsewhere))
     name += ", " + run.place();
+  else if (std::ranges::any_of(runs, is_its_like_at_another_time))
+    name += ", the run of " + run.started;
   return name;
 }
 

@@ -6,16 +6,17 @@
 
 namespace cuconform {
 
-// The runs of one GPU model, toolkit and driver, or the baselines of it.
+// The runs of one GPU model, driver and build of a toolkit, or the baselines of it.
 struct Environs {
   std::vector<const SavedRun*> runs;
   bool is_baseline = false;
   Cell heading;
+  std::string build;  // ", cusolver 12.0.3", if another column has the same release
   std::map<std::string, Counts> by_symbol;
 };
 
 struct Evidence {
-  // Throws UsageError.
+  // It has no runs only if something is named as missing. Throws UsageError.
   explicit Evidence(const ReportOptions& options);
   Evidence(const Evidence&) = delete;
   Evidence& operator=(const Evidence&) = delete;

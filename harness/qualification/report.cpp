@@ -29,14 +29,16 @@ ExitStatus write_report(const ReportOptions& options) {
   std::ranges::for_each(options.files, renderer_for);
   const Evidence evidence(options);
   const Decision decision = decide(evidence, options.missing);
-  const Document document{
-      decision.headline,
-      decision.mark,
-      {verdict_section(decision, options.thresholds), map_section(evidence),
-       findings_section(evidence), changes_section(evidence),
-       bugs_section(evidence, KnownBugs(bug_folders(options.known_bugs))), ratios_section(evidence),
-       timing_section(evidence, options.thresholds.time),
-       coverage_section(evidence, options.missing), environment_section(evidence)}};
+  Document document{
+      decision.headline, decision.mark, {verdict_section(decision, options.thresholds)}};
+  const KnownBugs known(bug_folders(options.known_bugs));
+  if (!evidence.runs.empty())
+    document.sections.insert(
+        document.sections.end(),
+        {map_section(evidence), findings_section(evidence), changes_section(evidence),
+         bugs_section(evidence, known), ratios_section(evidence),
+         timing_section(evidence, options.thresholds.time),
+         coverage_section(evidence, options.missing), environment_section(evidence)});
 
   for (const std::filesystem::path file : options.files) {
     std::error_code error;  // writing the file tells of it

@@ -50,6 +50,42 @@ TEST_F(Report, GivesNoGoAheadWithoutTheEvidence) {
   EXPECT_EQ(program({"report", root(), "--out", scratch / "r.pdf"}).status, 2);
 }
 
+TEST_F(Report, GivesNoVerdictIfLittleRanOrNothingPassed) {
+  const auto with_counts = [&](const RunJson& counts) {
+    RunJson run = clean_run();
+    run["symbols"].erase("cusolverDnDsyevd");
+    run["counts"] = run["symbols"]["cublasDgemm_v2"]["counts"] = counts;
+    return stored(run);
+  };
+  for (const auto& [counts, reason] :
+       {std::pair<RunJson, const char*>{{{"known", 720}}, "no case passed"},
+        {{{"differs", 5}}, "no case passed"},
+        {{{"pass", 11}, {"skipped", 1067}}, "1067 of 1078 cases were skipped"},
+        {{{"pass", 8}, {"unavailable", 673}}, "only 8 of 681 cases were executed"}}) {
+    EXPECT_THAT(verdict({with_counts(counts)}), testing::StartsWith("3 No verdict"));
+    EXPECT_THAT(page(), HasSubstr(reason));
+  }
+  EXPECT_EQ(verdict({with_counts({{"pass", 20}, {"unavailable", 80}, {"skipped", 5}})}), "0 Go");
+  // As after the replay of a known bug.
+  EXPECT_EQ(verdict({with_counts({{"known", 1}}), stored(clean_run())}), "0 Go with known issues");
+}
+
+TEST_F(Report, GivesNoVerdictIfTheTimingIsMostlyUnsure) {
+  RunJson busy = clean_run();
+  busy["timings"] = {timing_json(a_point, 115)};
+  busy["timings"][0]["busy"] = true;
+  EXPECT_THAT(verdict({stored(busy), "--baseline", stored(clean_run())}),
+              testing::StartsWith("3 No verdict"));
+  EXPECT_THAT(page(), HasSubstr("unsure on 1 of 1"));
+}
+
+TEST_F(Report, OfNoRunNeedsSomethingToBeMissing) {
+  create_directories(root());
+  EXPECT_THAT(verdict({root()}), testing::StartsWith("2 "));
+  EXPECT_THAT(verdict({root(), "--missing", "node 7"}), testing::StartsWith("3 No verdict"));
+  EXPECT_THAT(page(), HasSubstr("Did not run: node 7"));
+}
+
 TEST_F(Report, TakesTheNewestRunsOfARoot) {
   stored(with_finding(clean_run(), "cublasDgemm_v2", "fail"));
   RunJson later = clean_run();
