@@ -40,5 +40,16 @@ report_with_baselines() {
   "$cuconform" report "$@" "${baselines[@]}" --known-bugs "$root/known-bugs"
 }
 
+# Ends the script if `report` would refuse these options, or the root's baselines or known bugs, so
+# that a typing mistake does not cost a night.
+try_report_options() {
+  local empty complaint status=0
+  empty=$(mktemp -d)
+  complaint=$(report_with_baselines "$empty" --missing=all --out "$empty/report.md" "$@" 2>&1) ||
+    status=$?
+  rm -r "$empty"
+  ((status != 2)) || fail 2 "$complaint"
+}
+
 # The options that both scripts hand to `report`.
 is_threshold() { [[ $1 =~ ^--(slower-percent|slower-us|ratio-jump|allow-known-bugs)(=|$) ]]; }

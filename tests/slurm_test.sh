@@ -80,6 +80,15 @@ ends_with 3 --shards 3 --sbatch --array=1,3 -- --toolkit host "${selection[@]}"
 expect '"complete": false' "$(<"$job/merged")/run.json"
 expect 'these are missing: 2' "$job/report.log"
 
+echo "A job whose shards all fail to start still gets a report."
+LD_LIBRARY_PATH=$standin/driver STANDIN_INIT_ERROR=803 \
+  ends_with 3 --shards 1 --gpus 0 -- --toolkit "$standin/toolkit" "${selection[@]:0:2}"
+expect 'Did not run: the merge of the shards' "$job/report.md"
+
+echo "A bad threshold is refused before anything is submitted."
+ends_with 2 --shards 1 --slower-percent abc -- --toolkit host "${selection[@]}"
+[[ ! $job ]]
+
 echo "Signing off names the GPU that differs."
 LD_LIBRARY_PATH=$standin/driver STANDIN_GPUS=G,G,G STANDIN_FAULT=wrong STANDIN_FAULT_GPU=1 \
   ends_with 1 --every-gpu node1 -- --toolkit "$standin/toolkit" "${selection[@]:0:2}"

@@ -1,5 +1,8 @@
 // `accept`, and scripts/nightly over a month.
-#include "tests/run/program.hpp"
+#include <csignal>
+
+#include "tests/run/partial_toolkit.hpp"
+#include "tests/run/processes.hpp"
 
 namespace cuconform::test {
 namespace {
@@ -49,11 +52,16 @@ TEST_F(Accept, TakesOnlyWhatTheFilterNames) {
 
 class Nightly : public ProgramTest {
  protected:
-  Finished script(const Words& arguments, Environment environment = {}) const {
+  Words command(const Words& arguments) const {
+    return Words{SOURCE_FOLDER "/scripts/nightly", "--root", root} + arguments;
+  }
+  Environment settings(Environment environment) const {
     environment["CUCONFORM"] = CUCONFORM_PROGRAM;
     environment["CUCONFORM_CACHE"] = scratch / "cache";
-    return run_process(Words{SOURCE_FOLDER "/scripts/nightly", "--root", root} + arguments,
-                       with_standin(environment));
+    return with_standin(environment);
+  }
+  Finished script(const Words& arguments, const Environment& environment = {}) const {
+    return run_process(command(arguments), settings(environment));
   }
   Finished night(int day, const Environment& environment, const Words& toolkits = {"13.0"}) const {
     return script(toolkits + Words{"--seed", std::to_string(20260100 + day), "--keep=3", "--"} +
@@ -121,6 +129,83 @@ TEST_F(Nightly, AToolkitThatIsMissingOrCannotRunStandsInTheReport) {
   EXPECT_THAT(last_report(), HasSubstr("Did not run: toolkit 8.0"));
   EXPECT_EQ(night(2, fault("no-handle"), {"13.0", "host"}).status, 3);
   EXPECT_THAT(last_report(), testing::ContainsRegex("Did not run: .*cublasCreate"));
+}
+
+TEST_F(Nightly, ANightThatCannotRunDoesNotLeaveTheLastVerdictStanding) {
+  const auto expect_no_verdict = [&](const Words& toolkits, const Environment& machine, int status,
+                                     const std::string& reason) {
+    ASSERT_EQ(night(1, {}).status, 0);
+    const Finished finished = night(2, machine, toolkits);
+    EXPECT_EQ(finished.status, status) << finished.err;
+    EXPECT_TRUE(fs::equivalent(lines_of(finished.out).at(0), root / "reports/latest"));
+    EXPECT_THAT(last_report(),
+                testing::AllOf(testing::StartsWith("# – No verdict"), HasSubstr(reason)));
+  };
+  expect_no_verdict({"13.0"}, {{"STANDIN_INIT_ERROR", "803"}}, 3, "803");
+  expect_no_verdict({scratch / "gone"}, {}, 3, "could not be found");
+  expect_no_verdict({"13.0", "--tier", "nihgtly"}, {}, 2, "could not start");
+}
+
+TEST_F(Nightly, ANightThatIsKilledGivesNoVerdict) {
+  ASSERT_EQ(night(1, {}).status, 0);
+  Process process(command(Words{"13.0", "--"} + gemm_up_to(12)), settings(fault("hang")));
+  ASSERT_TRUE(eventually([&] { return process.err().find("lane") != std::string::npos; }));
+  process.signal_group(SIGKILL);
+  process.wait();
+  EXPECT_THAT(last_report(), testing::StartsWith("# – No verdict"));
+}
+
+TEST_F(Nightly, ABadOptionEndsItBeforeAnythingRuns) {
+  for (const char* option : {"--slower-percent=abc", "--slower-us=-1", "--ratio-jump=0.5"}) {
+    const Finished finished = night(1, {}, {"13.0", option});
+    EXPECT_EQ(finished.status, 2) << option;
+    EXPECT_THAT(finished.err, testing::AllOf(HasSubstr(std::string(option, 11)),
+                                             testing::Not(HasSubstr("report.html"))));
+  }
+  EXPECT_FALSE(fs::exists(root / "Stand-in-GPU"));
+}
+
+TEST_F(Nightly, OtherRunsDoNotCostARedNightItsCases) {
+  ASSERT_EQ(night(1, fault("wrong", 7)).status, 1);
+  const std::string red = last_run();
+  ASSERT_EQ(night(2, {{"STANDIN_CUBLAS_VERSION", "13.2.0"}}).status, 0);
+  const std::string oldest_green = last_run();
+  for (int replay = 0; replay < 6; ++replay)
+    program({"run", "--toolkit", STANDIN_TOOLKIT, "--out", root, "--tier", "nightly", "--case",
+             "cublasDgemm_v2/m=7,n=7,k=7"});
+  for (int day = 3; day <= 5; ++day) {
+    EXPECT_TRUE(fs::exists(oldest_green + "/cases.db")) << day;
+    night(day, {{"STANDIN_CUBLAS_VERSION", "13.2.0"}});
+  }
+  EXPECT_FALSE(fs::exists(oldest_green + "/cases.db"));
+  EXPECT_EQ(program({"accept", red, "--reason", "r", "--known-bugs", scratch / "bugs"}).status, 0);
+  night(6, {});
+  EXPECT_FALSE(fs::exists(red + "/cases.db"));
+}
+
+TEST_F(Nightly, ANarrowerRunOrAnotherTierDoesNotTakeTheBaselineAway) {
+  const Words twelve = gemm_up_to(12);
+  night(1, {});
+  ASSERT_EQ(script({"--promote", last_run()}).status, 0);
+  const Words narrow = Words{"13.0", "--"} + twelve + Words{"--exclude", "*/m=1?,*"};
+  const Finished bench = program({"bench", "--toolkit", STANDIN_TOOLKIT, "--out", root, "--case",
+                                  "cublasDgemm_v2/m=2,n=2,k=2"});
+  EXPECT_EQ(script({"--promote", lines_of(bench.out).at(0)}).status, 0);
+  EXPECT_EQ(script(narrow).status, 1);
+  EXPECT_THAT(last_report(), HasSubstr("lost coverage"));
+  EXPECT_EQ(script({"--promote", last_run()}).status, 2);
+  EXPECT_EQ(script({"--allow-narrower", "--promote", last_run()}).status, 0);
+  EXPECT_EQ(script(narrow).status, 0);
+}
+
+TEST_F(Nightly, AToolkitWithoutALibraryGivesNoVerdict) {
+  const Words both = Words{"--", "--case", "cusolverDnDpotrf/n=2"} + gemm_up_to(12);
+  ASSERT_EQ(script(Words{"13.0"} + both).status, 0);
+  ASSERT_EQ(script({"--promote", last_run()}).status, 0);
+  EXPECT_EQ(script(Words{standin_without_cusolver(scratch)} + both).status, 3);
+  EXPECT_THAT(last_report(),
+              testing::AllOf(testing::StartsWith("# – No verdict"), HasSubstr("no libcusolver")));
+  EXPECT_EQ(script({"--allow-narrower", "--promote", last_run()}).status, 2);
 }
 
 TEST_F(Nightly, RefusesARootInTheCheckoutAndABaselineThatIsGone) {
