@@ -30,6 +30,7 @@ struct RunSettings {
   std::string tables_hash;
   std::map<std::string, std::vector<std::string>> pinned;  // by bug
   std::map<std::string, std::string> accepted;  // the site's own bugs, each with its reason
+  std::set<std::string> intermittent;           // the known bugs that strike only now and then
   Shard shard;
   // Not stored, since a run may be moved: its own folder, if that holds inputs of the user's.
   std::string inputs_folder;
