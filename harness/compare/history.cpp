@@ -134,15 +134,16 @@ class Observations {
 
   // A time is held against the first since the last change, so that a slow creep shows too.
   std::string change_in_time(std::optional<Timing>& reference, const Timing& timing) const {
-    if (timing.gpu.busy || timing.gpu.throttled) return "";
     if (!reference) reference = timing;
     // It is the same for most, and this is the cheaper way to tell.
     const double ratio = median(timing.samples_us) / median(reference->samples_us);
-    if (std::max(ratio, 1 / ratio) < 1 + options_.tolerance.percent / 200) return "";
-    const SpeedChange change = change_in_speed(*reference, timing, options_.tolerance);
-    if (change.speed != Speed::slower && change.speed != Speed::faster) return "";
-    reference = timing;
-    return fmt::format("{}, {}", change.name(), change.text());
+    const SpeedChange change = std::max(ratio, 1 / ratio) < 1 + options_.tolerance.percent / 200
+                                   ? SpeedChange{Speed::same}
+                                   : change_in_speed(*reference, timing, options_.tolerance);
+    const bool changed = change.speed == Speed::slower || change.speed == Speed::faster;
+    // A disturbed time would widen the tolerance for all that follow.
+    if (changed || reference->gpu.busy || reference->gpu.throttled) reference = timing;
+    return changed ? fmt::format("{}, {}", change.name(), change.text()) : "";
   }
 
   std::vector<Stretch> stretches(const Track& track) const {

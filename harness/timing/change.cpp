@@ -9,17 +9,39 @@ namespace {
 
 constexpr double z_for_95_percent = 1.96;
 constexpr double clock_change_allowed = 0.05;
+constexpr std::size_t least_samples = 3;
 
-std::string_view disturbance(const GpuState& base, const GpuState& now) {
-  if (base.busy || now.busy) return "the GPU was busy";
-  if (base.throttled || now.throttled) return "the GPU was throttled";
-  const auto differ = [](Index a, Index b) {
-    return a > 0 && b > 0 &&
-           std::abs(static_cast<double>(a) / static_cast<double>(b) - 1) > clock_change_allowed;
+// Something else than the library that may have changed a time, by at most this factor.
+struct Doubt {
+  std::string_view reason;
+  double factor = 1;
+};
+
+double clock_factor(Index a, Index b) {
+  if (a <= 0 || b <= 0) return 1;
+  return static_cast<double>(std::max(a, b)) / static_cast<double>(std::min(a, b));
+}
+
+Doubt disturbance(const GpuState& base, const GpuState& now) {
+  const double clocks = std::max(clock_factor(base.sm_mhz, now.sm_mhz),
+                                 clock_factor(base.memory_mhz, now.memory_mhz));
+  // Processes take turns on a GPU, and this allows for two others.
+  if (base.busy || now.busy) return {"the GPU was busy", 3 * clocks};
+  // A hardware slowdown halves the clock, and may be over by the time that the clock is read.
+  if (base.throttled || now.throttled) return {"the GPU was throttled", std::max(2.0, clocks)};
+  return clocks > 1 + clock_change_allowed ? Doubt{"the clocks differ", clocks} : Doubt();
+}
+
+// With the first reason, and all the factors.
+Doubt doubt_about(const Timing& base, const Timing& now, Machines machines, bool too_few_samples) {
+  Doubt doubt = disturbance(base.gpu, now.gpu);
+  const auto add = [&](std::string_view reason) {
+    doubt = {doubt.reason.empty() ? reason : doubt.reason, 2 * doubt.factor};
   };
-  return differ(base.sm_mhz, now.sm_mhz) || differ(base.memory_mhz, now.memory_mhz)
-             ? "the clocks differ"
-             : "";
+  // The processor bounds the Host routines, and any call that launches many small kernels.
+  if (machines == Machines::other_processor) add("the processors differ");
+  if (too_few_samples) add("there are too few samples");
+  return doubt;
 }
 
 }  // namespace
@@ -52,7 +74,8 @@ std::string SpeedChange::text() const {
 
 // Hodges and Lehmann's estimate: the median of the ratios of all pairs, with the interval that the
 // rank-sum test gives it. It assumes no distribution, and one disturbed round does not move it.
-SpeedChange change_in_speed(const Timing& base, const Timing& now, Tolerance tolerance) {
+SpeedChange change_in_speed(const Timing& base, const Timing& now, Tolerance tolerance,
+                            Machines machines) {
   std::vector<double> ratios;
   for (const double before : base.samples_us)
     for (const double after : now.samples_us) ratios.push_back(after / before);
@@ -62,23 +85,24 @@ SpeedChange change_in_speed(const Timing& base, const Timing& now, Tolerance tol
   const double outside = pairs / 2 - 0.5 - z_for_95_percent * std::sqrt(pairs * (samples + 1) / 12);
   const auto cut = static_cast<std::size_t>(std::max(outside, 0.0));
 
+  const bool too_few = std::min(base.samples_us.size(), now.samples_us.size()) < least_samples;
+  const Doubt doubt = doubt_about(base, now, machines, too_few);
   SpeedChange change{.base_us = median(base.samples_us),
                      .new_us = median(now.samples_us),
                      .ratio = median(ratios),
                      .low = ratios[cut],
                      .high = ratios[ratios.size() - 1 - cut],
-                     .doubt = disturbance(base.gpu, now.gpu)};
-  if (std::min(base.samples_us.size(), now.samples_us.size()) < 3) change.doubt = "too few samples";
-  if (!change.doubt.empty()) return change;
-
+                     .doubt = doubt.reason};
   const double allowed = tolerance.factor_at(std::min(change.base_us, change.new_us));
-  if (change.low > allowed)
+  if (machines == Machines::other_gpu)
+    change.doubt = "the GPUs differ";
+  else if (change.low > allowed * doubt.factor)
     change.speed = Speed::slower;
-  else if (change.high < 1 / allowed)
+  else if (change.high < 1 / (allowed * doubt.factor))
     change.speed = Speed::faster;
-  else if (change.low >= 1 / allowed && change.high <= allowed)
+  else if (change.low >= 1 / allowed && change.high <= allowed && !too_few)
     change.speed = Speed::same;
-  else
+  else if (change.doubt.empty())
     change.doubt = "the interval reaches past the threshold";
   return change;
 }

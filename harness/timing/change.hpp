@@ -36,14 +36,18 @@ struct SpeedChange {
   double ratio = 1;
   double low = 1;
   double high = 1;
-  std::string_view doubt;  // why it is unsure
+  std::string_view doubt;  // why it is unsure, or why the tolerance was widened
 
   std::string_view name() const { return speed_names.at(static_cast<std::size_t>(speed)); }
   // "+15.2% (+13.0% to +17.9%)"
   std::string text() const;
 };
 
-// Both have samples, all of them positive.
-SpeedChange change_in_speed(const Timing& base, const Timing& now, Tolerance tolerance);
+enum class Machines { alike, other_processor, other_gpu };
+
+// Both have samples, all of them positive. A doubt about the measurement widens the tolerance, and
+// what lies between the two is unsure. Times from two models of GPU always are.
+SpeedChange change_in_speed(const Timing& base, const Timing& now, Tolerance tolerance,
+                            Machines machines = Machines::alike);
 
 }  // namespace cuconform

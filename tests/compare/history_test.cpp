@@ -56,6 +56,18 @@ TEST_F(History, HoldsATimeAgainstThoseOfItsOwnProcessor) {
   EXPECT_THAT(change["change"], testing::StartsWith("slower, +10.0%"));
 }
 
+TEST_F(History, ShowsAGreatSlowdownOnABusyGpuAndNoSmallOne) {
+  store_night(clean_run(), 0, 1000);
+  for (const auto& [day, microseconds] : {std::pair{"11", 1500}, {"12", 20000}}) {
+    RunJson busy = clean_run();
+    busy["started"] = std::string("2026-01-") + day;
+    busy["timings"] = {timing_json(a_point, microseconds)};
+    busy["timings"][0]["busy"] = true;
+    stored(busy);
+  }
+  EXPECT_EQ(courses({"--filter", a_point}).at(0)["first_change"]["first"], "2026-01-12");
+}
+
 TEST_F(History, ReadsAThousandNightlyRunsInFiveSeconds) {
   const std::filesystem::path first = stored(nightly_sized_run());
   for (int i = 1; i < 1000; ++i) {

@@ -59,19 +59,17 @@ TEST_P(BenchFault, ShowsInTheTimedCallsToo) {
 INSTANTIATE_TEST_SUITE_P(Each, BenchFault,
                          testing::Values("wrong", "past-end", "status", "segfault"));
 
-TEST_F(Bench, ADisturbedGpuMakesAComparisonUnsure) {
+// The stand-in's own call takes a microsecond or so.
+TEST_F(Bench, ADisturbedGpuIsNamedAndExcusesNoGreatSlowdown) {
   const std::string base = lines_of(bench(point).out).at(0);
-  const auto slow_call = [&](const char* state) {
-    const Finished run = bench(point, {{"STANDIN_CALL_MS", "1"}, {"STANDIN_GPU_STATE", state}});
-    return program({"compare", base, lines_of(run.out).at(0)});
-  };
-  EXPECT_EQ(slow_call("idle").status, 1);
-  for (const auto& [state, doubt] : {std::pair{"busy", "was busy"},
+  for (const auto& [state, doubt] : {std::pair{"idle", ""},
+                                     {"busy", "was busy"},
                                      {"throttled", "was throttled"},
                                      {"slow-clock", "clocks differ"}}) {
-    const Finished compared = slow_call(state);
-    EXPECT_EQ(compared.status, 0);
-    EXPECT_THAT(compared.out, testing::AllOf(HasSubstr("1 unsure"), HasSubstr(doubt)));
+    const Finished run = bench(point, {{"STANDIN_CALL_MS", "1"}, {"STANDIN_GPU_STATE", state}});
+    const Finished compared = program({"compare", base, lines_of(run.out).at(0)});
+    EXPECT_EQ(compared.status, 1);
+    EXPECT_THAT(compared.out, testing::AllOf(HasSubstr("1 slower"), HasSubstr(doubt)));
   }
 }
 

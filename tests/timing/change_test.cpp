@@ -39,8 +39,21 @@ TEST(SpeedChange, OutlastsOneDisturbedRound) {
   EXPECT_EQ(speed_of(around(100, 0.01, 1), base), Speed::same);
 }
 
-TEST(SpeedChange, NeedsThreeSamples) {
-  EXPECT_EQ(speed_of({.samples_us = {100, 100}}, around(300, 0.01)), Speed::unsure);
+TEST(SpeedChange, ShowsOnlyAGreatChangeWithUnderThreeSamples) {
+  const Timing few{.samples_us = {100, 100}};
+  EXPECT_EQ(speed_of(few, around(100, 0.01)), Speed::unsure);
+  EXPECT_EQ(speed_of(few, around(150, 0.01)), Speed::unsure);
+  EXPECT_EQ(speed_of(few, around(300, 0.01)), Speed::slower);
+}
+
+TEST(SpeedChange, AllowsForTheClocksAndNoMore) {
+  Timing base = around(100, 0.01);
+  base.gpu.sm_mhz = 2000;
+  for (const auto& [microseconds, speed] : {std::pair{400, Speed::unsure}, {450, Speed::slower}}) {
+    Timing now = around(microseconds, 0.01, 1);
+    now.gpu.sm_mhz = 500;
+    EXPECT_EQ(speed_of(base, now), speed);
+  }
 }
 
 TEST(SpeedChange, HasAnIntervalThatHoldsTheTruthAsOftenAsItSays) {
