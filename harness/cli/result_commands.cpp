@@ -29,10 +29,14 @@ void add_thresholds(CLI::App& command, Thresholds& thresholds) {
   add_tolerance(command, thresholds.time);
   command
       .add_option("--ratio-jump", thresholds.ratio_jump,
-                  "The factor by which a passing error ratio may grow; 10 by default")
+                  "The factor by which an error ratio may grow; 10 by default")
       ->check(CLI::Range(1.0, 1e30));
   command.add_flag("--allow-known-bugs", thresholds.allow_known_bugs,
                    "A known bug that the baseline lacks is no regression");
+  command
+      .add_option("--replay-seconds", thresholds.replay_seconds,
+                  "For replaying new failures on the baseline's toolkit; 60 by default")
+      ->check(CLI::Range(0.0, 1e9));
 }
 
 Action export_command(CLI::App& command) {
@@ -67,7 +71,7 @@ Action compare_command(CLI::App& command) {
   return [=] {
     const SavedRun base = SavedRun::read(options->base);
     const SavedRun now = SavedRun::read(options->now);
-    const Comparison comparison(base, now, options->thresholds);
+    const Comparison comparison(base, now, options->thresholds, replay_on_baseline);
     std::cout << (options->as_json ? comparison_json(comparison) : comparison_text(comparison));
     return comparison.exit_status();
   };

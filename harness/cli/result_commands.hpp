@@ -1,4 +1,4 @@
-// The commands that work on stored runs, and need no GPU.
+// The commands that work on stored runs. Only a replay on a baseline's toolkit uses a GPU.
 #pragma once
 
 #include <CLI/CLI.hpp>

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "harness/compare/bug_changes.hpp"
+#include "harness/compare/case_changes.hpp"
+#include "harness/compare/count_changes.hpp"
 #include "harness/compare/failure_changes.hpp"
+#include "harness/compare/same_cases.hpp"
+#include "harness/compare/symbol_changes.hpp"
+#include "harness/compare/unseen_inputs.hpp"
 
 namespace cuconform {
 namespace {
-
-// Below this a ratio is mostly the luck of rounding.
-constexpr double least_ratio_that_counts = 0.1;
 
 std::vector<Comparison::Field> changed_fields(const SavedRun& base, const SavedRun& now) {
   std::map<std::string, Comparison::Field> fields;
@@ -48,96 +51,73 @@ std::vector<std::string> warnings_about(const SavedRun& base, const SavedRun& no
   if (!now.complete) warnings.emplace_back("the new run is incomplete");
   if (base.control || now.control)
     warnings.emplace_back("the host control says nothing about any GPU");
+  for (const SavedRun* run : {&base, &now})
+    if (!run->has_single_cases() && base.counts.failing(true) > 0 && now.counts.failing(true) > 0)
+      warnings.push_back(fmt::format(
+          "the {} run has only the counts of an older run.json, so a failure that moved to other "
+          "cases or got worse cannot show",
+          run == &base ? "base" : "new"));
   return warnings;
 }
 
-void add_bug_changes(const SavedRun& base, const SavedRun& now, bool regresses,
-                     std::vector<Change>& changes) {
-  std::map<std::string, std::pair<std::string, std::string>> states;
-  for (const auto& [bug, state] : base.known_bugs) states[bug].first = state;
-  for (const auto& [bug, state] : now.known_bugs) states[bug].second = state;
-  for (const auto& [bug, state] : states) {
-    const auto& [before, after] = state;
-    if (after == "present" && before != "present") {
-      const bool accepted = now.accepted.contains(bug);
-      const auto finding = std::ranges::find(now.findings, bug, &Finding::bug);
-      Change& came = changes.emplace_back(
-          Change{Change::bug_came, regresses && before == "absent" && !accepted, {bug}});
-      if (finding != now.findings.end()) came.example = finding->example;
-      came.detail = before == "absent" ? "it was absent" : "the base run did not look for it";
-      if (accepted) came.detail = "accepted: " + now.accepted.at(bug);
-    } else if (before == "present" && after == "absent") {
-      changes.push_back(
-          {.kind = Change::bug_went, .names = {bug}, .detail = "its pinned case passes"});
-    } else if (before == "present" && after != "present") {
-      changes.push_back(
-          {.kind = Change::not_retried, .names = {bug}, .detail = "no pinned case of it passed"});
-    }
-  }
+void compare_cases(Comparison& comparison, const Thresholds& thresholds, Replay replay) {
+  const SavedRun& base = comparison.base;
+  const SavedRun& now = comparison.now;
+  CaseRules rules{thresholds.ratio_jump, base.gpu == now.gpu, now.intermittent,
+                  bugs_that_may_strike(base, now)};
+  rules.intermittent.insert(base.intermittent.begin(), base.intermittent.end());
+  std::set<std::string> allowed_bugs;
+  for (const auto& [bug, state] : now.known_bugs)
+    if (thresholds.allow_known_bugs && !base.bug_is(bug, "present")) allowed_bugs.insert(bug);
+
+  std::vector<CasePair> pairs = pair_cases(base, now, rules);
+  if (std::string warning =
+          settle_unseen_inputs(pairs, comparison, rules, replay, thresholds.replay_seconds);
+      !warning.empty())
+    comparison.warnings.push_back(std::move(warning));
+
+  const auto add = [&](std::vector<Change> more) {
+    std::ranges::move(more, std::back_inserter(comparison.changes));
+  };
+  add(failure_changes(base, now, pairs));
+  add(case_changes(pairs, allowed_bugs));
+  add(count_changes(comparison, pairs, rules, allowed_bugs));
+  add(bug_changes(comparison, pairs, rules, allowed_bugs));
+  add(symbol_changes(comparison, pairs, thresholds.ratio_jump));
+  std::ranges::sort(comparison.changes, {}, [](const Change& change) {
+    return std::tie(change.kind, change.names, change.check, change.detail);
+  });
 }
 
-// Symbols that changed alike are one change.
-class SymbolChanges {
- public:
-  void add(Change::Kind kind, bool regression, const std::string& symbol,
-           const std::string& detail) {
-    changes_
-        .try_emplace({kind, regression, detail},
-                     Change{.kind = kind, .regression = regression, .detail = detail})
-        .first->second.names.push_back(symbol);
-  }
-  void append_to(std::vector<Change>& changes) const {
-    for (const auto& [key, change] : changes_) changes.push_back(change);
-  }
-
- private:
-  std::map<std::tuple<Change::Kind, bool, std::string>, Change> changes_;
-};
-
-void add_lost_cases(const SavedRun& base, const SavedRun& now, SymbolChanges& changes) {
-  const bool asked_alike = same_selection(base, now) && now.complete;
-  const std::string cause =
-      now.complete ? "the selection or the tables differ" : "the run is incomplete";
-  for (const auto& [name, before] : base.symbols) {
-    const SavedSymbol* after = now.symbol(name);
-    const Index executed = after ? after->counts.executed() : 0;
-    const Index lost = before.counts.executed() - executed;
-    if (lost <= 0) continue;
-    const Index refused = after ? after->counts.total() - executed : 0;
-    if (executed == 0 && (refused > 0 || asked_alike))
-      changes.add(Change::symbol_vanished, true, name,
-                  after ? fmt::format("now {}", name_of(worst_verdict(after->counts)))
-                        : "no longer in the run");
-    else if (refused > before.counts.total() - before.counts.executed())
-      changes.add(Change::cases_lost, asked_alike, name,
-                  "more cases are unavailable, skipped or errors");
-    // With another seed, another few of the rows' cases fall together with pinned ones.
-    else if (!asked_alike || base.tables_hash != now.tables_hash || base.seed == now.seed)
-      changes.add(Change::cases_lost, false, name, cause);
-  }
+void compare_times(Comparison& comparison, Tolerance tolerance) {
+  const SavedRun& base = comparison.base;
+  const SavedRun& now = comparison.now;
+  Machines machines = Machines::alike;
+  if (base.processor != now.processor) machines = Machines::other_processor;
+  if (base.gpu != now.gpu) machines = Machines::other_gpu;
+  for (const auto& [id, before] : base.timings)
+    if (const auto after = now.timings.find(id); after != now.timings.end())
+      comparison.timings[id] = change_in_speed(before, after->second, tolerance, machines);
+  if (const auto untimed = base.timings.size() - comparison.timings.size(); untimed > 0)
+    comparison.warnings.push_back(
+        fmt::format("{} of the base run's {} timing points have no time in the new run", untimed,
+                    base.timings.size()));
 }
 
-// A base that passed few of the cases, such as the empty ones alone, has no ratio to speak of.
-bool ratio_jumped(const SavedSymbol& before, const SavedSymbol& after, double jump) {
-  return 2 * before.counts[Verdict::pass] >= after.counts[Verdict::pass] &&
-         after.worst_ratio > jump * std::max(before.worst_ratio, least_ratio_that_counts);
-}
+std::string lack_in_results(const Comparison& comparison) {
+  if (!comparison.now.complete) return "The new run is incomplete.";
+  if (comparison.now.counts[Verdict::error] > 0)
+    return "The harness itself failed on some cases of the new run.";
 
-void add_symbol_changes(const SavedRun& base, const SavedRun& now, double jump, bool regresses,
-                        std::vector<Change>& changes) {
-  SymbolChanges of_symbols;
-  add_lost_cases(base, now, of_symbols);
-  for (const auto& [name, after] : now.symbols) {
-    const SavedSymbol* before = base.symbol(name);
-    if (after.counts.executed() > 0 && (!before || before->counts.executed() == 0))
-      of_symbols.add(Change::symbol_added, false, name,
-                     before ? "the base toolkit lacks them" : "the base run did not select them");
-    if (before && ratio_jumped(*before, after, jump))
-      of_symbols.add(Change::ratio_jump, regresses && same_selection(base, now), name,
-                     fmt::format("the worst passing ratio went from {} to {}", before->worst_ratio,
-                                 after.worst_ratio));
-  }
-  of_symbols.append_to(changes);
+  const Index unsure = comparison.count(Speed::unsure);
+  if (2 * unsure <= std::ssize(comparison.timings)) return "";
+  std::map<std::string_view, Index> doubts;
+  for (const auto& [id, change] : comparison.timings)
+    if (change.speed == Speed::unsure) ++doubts[change.doubt];
+  return fmt::format(
+      "The timing is unsure on {} of {} points, mostly because {}.", unsure,
+      comparison.timings.size(),
+      std::ranges::max_element(doubts, {}, [](const auto& each) { return each.second; })->first);
 }
 
 }  // namespace
@@ -148,39 +128,30 @@ bool same_selection(const SavedRun& a, const SavedRun& b) {
 }
 
 Comparison::Comparison(const SavedRun& base_run, const SavedRun& new_run,
-                       const Thresholds& thresholds)
+                       const Thresholds& thresholds, Replay replay)
     : base(base_run),
       now(new_run),
       environment(changed_fields(base, now)),
-      warnings(warnings_about(base, now)),
-      changes(failure_changes(base, now)) {
-  // The same libraries on other inputs have not got worse, whatever those inputs bring out.
-  const bool only_inputs_changed =
-      base.seed != now.seed &&
-      std::ranges::all_of(environment, [](const Field& each) { return each.name == "processor"; });
-  add_bug_changes(base, now, !only_inputs_changed && !thresholds.allow_known_bugs, changes);
-  add_symbol_changes(base, now, thresholds.ratio_jump, !only_inputs_changed, changes);
-  std::ranges::sort(changes, {}, [](const Change& change) {
-    return std::tie(change.kind, change.names, change.check, change.detail);
-  });
-
-  Index untimed = 0;
-  for (const auto& [id, before] : base.timings) {
-    const auto after = now.timings.find(id);
-    if (after == now.timings.end()) {
-      ++untimed;
-      continue;
-    }
-    SpeedChange& change = timings[id] = change_in_speed(before, after->second, thresholds.time);
-    // The processor bounds the Host routines, and any call that launches many small kernels.
-    if (base.gpu == now.gpu && base.processor == now.processor) continue;
-    change.speed = Speed::unsure;
-    change.doubt = base.gpu == now.gpu ? "the processors differ" : "the GPUs differ";
+      warnings(warnings_about(base, now)) {
+  // What LAPACK does with a case is no evidence of what a GPU's library did, nor the reverse.
+  if (base.control == now.control) {
+    compare_cases(*this, thresholds, replay);
+    compare_times(*this, thresholds.time);
+  } else {
+    base.open_cases();  // a damaged run is refused all the same
+    now.open_cases();
   }
-  if (untimed > 0)
-    warnings.push_back(
-        fmt::format("{} of the base run's {} timing points have no time in the new run", untimed,
-                    base.timings.size()));
+  no_verdict = lack_of_common_cases(base, now);
+  // The worst ratios of unlike cases say nothing about each other.
+  for (Change& change : changes)
+    if (change.kind == Change::ratio_jump && !no_verdict.empty()) change.regression = false;
+  if (no_verdict.empty()) no_verdict = lack_in_results(*this);
+  if (has_regression()) no_verdict.clear();
+}
+
+bool Comparison::same_environment() const {
+  return std::ranges::all_of(environment,
+                             [](const Field& each) { return each.name == "processor"; });
 }
 
 Index Comparison::count(Speed speed) const {
@@ -193,7 +164,7 @@ bool Comparison::has_regression() const {
 
 ExitStatus Comparison::exit_status() const {
   if (has_regression()) return new_failure;
-  return now.complete && now.counts[Verdict::error] == 0 ? nothing_new : cannot_run;
+  return no_verdict.empty() ? nothing_new : cannot_run;
 }
 
 }  // namespace cuconform

@@ -1,7 +1,7 @@
 // What changed from one run to another.
 #pragma once
 
-#include "harness/compare/saved_run.hpp"
+#include "harness/compare/replay.hpp"
 #include "harness/timing/change.hpp"
 
 namespace cuconform {
@@ -10,15 +10,21 @@ struct Thresholds {
   Tolerance time;
   double ratio_jump = 10;
   bool allow_known_bugs = false;  // that the base run did not have
+  double replay_seconds = 60;
 };
 
 struct Change {
   enum Kind {
     failure_came,
+    cases_broke,
+    failure_worse,
+    more_failures,
     bug_came,
     symbol_vanished,
     cases_lost,
     ratio_jump,
+    old_fault,
+    bug_struck,
     same_failure,
     now_known,
     fix,
@@ -35,12 +41,17 @@ struct Change {
 };
 
 // In the order of the kinds: the key in JSON, and the heading.
-inline constexpr std::array<std::pair<const char*, const char*>, 11> change_kinds{
+inline constexpr std::array<std::pair<const char*, const char*>, 16> change_kinds{
     {{"new_failures", "New failures"},
+     {"cases_broken", "Cases that passed and now fail with an excuse"},
+     {"worse_failures", "Failures that got worse"},
+     {"more_failures", "Failures that became more frequent"},
      {"bugs_came", "Known bugs that came"},
      {"symbols_vanished", "Symbols that vanished"},
      {"cases_lost", "Cases that the new run lacks"},
      {"ratio_jumps", "Error ratios that jumped"},
+     {"old_faults", "Old faults, newly found"},
+     {"intermittent", "Cases that an intermittent bug struck this time"},
      {"same_failures", "Failures in both runs"},
      {"now_known", "Failures that are now known bugs"},
      {"fixes", "Fixes"},
@@ -55,9 +66,15 @@ struct Comparison {
     std::string now;
   };
 
-  // Both runs must outlive it. Throws UsageError if either has a damaged cases.db.
-  Comparison(const SavedRun& base_run, const SavedRun& new_run, const Thresholds& thresholds);
+  // Both runs must outlive it. Throws UsageError if either has a damaged cases.db. With
+  // replay_on_baseline as `replay`, it may use the GPU.
+  Comparison(const SavedRun& base_run, const SavedRun& new_run, const Thresholds& thresholds,
+             Replay replay = nullptr);
 
+  // The GPU, driver, libraries and variables are the same.
+  bool same_environment() const;
+  // The same libraries on other inputs have not got worse, whatever those inputs bring out.
+  bool only_the_seed_differs() const { return base.seed != now.seed && same_environment(); }
   Index count(Speed speed) const;
   bool has_regression() const;
   ExitStatus exit_status() const;
@@ -68,6 +85,8 @@ struct Comparison {
   std::vector<std::string> warnings;
   std::vector<Change> changes;  // by kind
   std::map<std::string, SpeedChange> timings;
+  // The reason, in a sentence. It is empty if there is a verdict, and a regression is one.
+  std::string no_verdict;
 };
 
 // They were asked for the same cases, seeds aside.

@@ -73,15 +73,15 @@ std::string comparison_text(const Comparison& comparison) {
   if (!fields.empty()) text += "\nEnvironment\n" + text_table(fields);
   text += changes_text(comparison) + speeds_text(comparison);
   if (comparison.has_regression()) return text + "\nREGRESSION, see above.\n";
-  return text + (comparison.exit_status() == nothing_new
-                     ? "\nNo regression.\n"
-                     : "\nNo regression so far, but the new run is incomplete or has errors.\n");
+  if (!comparison.no_verdict.empty()) return text + "\nNo verdict. " + comparison.no_verdict + '\n';
+  return text + "\nNo regression.\n";
 }
 
 std::string comparison_json(const Comparison& comparison) {
   Json json{{"base", run_identity(comparison.base)},
             {"new", run_identity(comparison.now)},
             {"regression", comparison.has_regression()},
+            {"no_verdict", text_or_null(comparison.no_verdict)},
             {"warnings", comparison.warnings},
             {"environment", Json::array()}};
   for (const auto& [name, before, after] : comparison.environment)

@@ -1,6 +1,7 @@
 #include "harness/compare/failure_changes.hpp"
 
-#include <fmt/format.h>
+#include "harness/compare/case_changes.hpp"
+#include "harness/compare/same_cases.hpp"
 
 namespace cuconform {
 namespace {
@@ -22,11 +23,10 @@ std::set<SymbolAndCheck> failures_of(const SavedRun& run) {
   return failures;
 }
 
-// What became of one run's failing cases in the other.
+// What became of the baseline's failing cases in the new run.
 struct Fate {
   Index cases = 0;
   Counts there;
-  std::string passes_there;  // one of them
 };
 
 std::map<SymbolAndCheck, Fate> fates(const CaseStore& failed_in, const CaseStore& other) {
@@ -35,23 +35,40 @@ std::map<SymbolAndCheck, Fate> fates(const CaseStore& failed_in, const CaseStore
     Fate& fate = found[{failure.symbol, failure.check}];
     ++fate.cases;
     const auto result = other.result_of(failure.id);
-    if (!result) return;
-    ++fate.there[result->verdict];
-    if (result->verdict == Verdict::pass && fate.passes_there.empty())
-      fate.passes_there = failure.id;
+    if (result) ++fate.there[result->verdict];
   });
+  return found;
+}
+
+// What the baseline made of the new run's failing cases.
+struct Origin {
+  const CasePair* regressed = nullptr;  // one that passed there, if any did
+  bool all_replayed = true;
+};
+
+std::map<SymbolAndCheck, Origin> origins(const std::vector<CasePair>& pairs) {
+  std::map<SymbolAndCheck, Origin> found;
+  for (const CasePair& pair : pairs) {
+    if (!fails_the_run(pair.now.verdict, false)) continue;
+    Origin& origin = found[{pair.now.symbol, pair.now.check}];
+    origin.all_replayed &= pair.replayed;
+    if (pair.has_regressed() && (!origin.regressed || pair.change < origin.regressed->change))
+      origin.regressed = &pair;
+  }
   return found;
 }
 
 class FailureChanges {
  public:
-  FailureChanges(const SavedRun& base, const SavedRun& now)
-      : base_(base), now_(now), base_failures_(failures_of(base)), new_failures_(failures_of(now)) {
+  FailureChanges(const SavedRun& base, const SavedRun& now, const std::vector<CasePair>& pairs)
+      : base_(base),
+        now_(now),
+        base_failures_(failures_of(base)),
+        new_failures_(failures_of(now)),
+        of_new_failures_(origins(pairs)) {
     const auto base_cases = base.open_cases();
     const auto new_cases = now.open_cases();
-    if (!base_cases || !new_cases) return;
-    of_base_failures_ = fates(*base_cases, *new_cases);
-    of_new_failures_ = fates(*new_cases, *base_cases);
+    if (base_cases && new_cases) of_base_failures_ = fates(*base_cases, *new_cases);
   }
 
   std::vector<Change> list() const {
@@ -85,27 +102,29 @@ class FailureChanges {
   }
 
   // The new run has executed every case of the symbol that the base run did, on the same input.
-  bool repeated(const SavedSymbol& before, const SavedSymbol& after) const {
-    if (!before.input_hash.empty() && before.input_hash == after.input_hash &&
-        before.counts.executed() == after.counts.executed())
-      return true;
+  bool repeated(const std::string& symbol, const SavedSymbol& before,
+                const SavedSymbol& after) const {
+    if (same_inputs(base_, now_, symbol)) return true;
     return same_selection(base_, now_) && base_.seed == now_.seed && now_.complete &&
            base_.tables_hash == now_.tables_hash &&
            after.counts.executed() >= before.counts.executed();
   }
 
   std::optional<Change> of_new_failure(const SymbolAndCheck& failure) const {
-    if (!base_failures_.contains(failure)) return Change{Change::failure_came, true};
-    if (const auto fate = of_new_failures_.find(failure); fate != of_new_failures_.end()) {
-      if (fate->second.passes_there.empty()) return Change{Change::same_failure};
-      return Change{.kind = Change::failure_came,
+    const auto found = of_new_failures_.find(failure);
+    const Origin origin = found == of_new_failures_.end() ? Origin{nullptr, false} : found->second;
+    const bool is_new = !base_failures_.contains(failure);
+    if (const CasePair* pair = origin.regressed; pair && (pair->replayed || !is_new))
+      return Change{.kind = is_new || pair->change == CaseChange::broke ? Change::failure_came
+                                                                        : Change::failure_worse,
                     .regression = true,
-                    .example = fate->second.passes_there,
-                    .detail = "it has spread to cases that passed"};
-    }
+                    .example = pair->now.id,
+                    .detail = what_became_of(*pair)};
+    if (is_new)
+      return origin.all_replayed ? Change{Change::old_fault} : Change{Change::failure_came, true};
     const SavedSymbol* before = base_.symbol(failure.first);
     const SavedSymbol* after = now_.symbol(failure.first);
-    if (before && after && repeated(*before, *after) &&
+    if (before && after && repeated(failure.first, *before, *after) &&
         after->counts[Verdict::pass] < before->counts[Verdict::pass] &&
         after->counts.failing(false) > before->counts.failing(false))
       return Change{.kind = Change::failure_came,
@@ -134,7 +153,7 @@ class FailureChanges {
     if (by_case ? fate->second.there[Verdict::known] > 0
                 : after->counts[Verdict::known] > before->counts[Verdict::known])
       return Change{Change::now_known};
-    if (!by_case && repeated(*before, *after)) return Change{Change::fix};
+    if (!by_case && repeated(failure.first, *before, *after)) return Change{Change::fix};
     return not_retried("it does not show, but the new run lacks cases or inputs that failed");
   }
 
@@ -143,13 +162,14 @@ class FailureChanges {
   std::set<SymbolAndCheck> base_failures_;
   std::set<SymbolAndCheck> new_failures_;
   std::map<SymbolAndCheck, Fate> of_base_failures_;
-  std::map<SymbolAndCheck, Fate> of_new_failures_;
+  std::map<SymbolAndCheck, Origin> of_new_failures_;
 };
 
 }  // namespace
 
-std::vector<Change> failure_changes(const SavedRun& base, const SavedRun& now) {
-  return FailureChanges(base, now).list();
+std::vector<Change> failure_changes(const SavedRun& base, const SavedRun& now,
+                                    const std::vector<CasePair>& pairs) {
+  return FailureChanges(base, now, pairs).list();
 }
 
 }  // namespace cuconform

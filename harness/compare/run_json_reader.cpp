@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <charconv>
+
 #include "harness/compare/saved_run.hpp"
 #include "harness/report/terminal.hpp"
 #include "harness/run/protocol.hpp"
@@ -99,6 +101,56 @@ Finding saved_finding(object json) {
   return finding;
 }
 
+CaseGroup saved_case_group(object json) {
+  CaseGroup group{verdict_named(required(json, "verdict")), string_at(json, "bug"),
+                  string_at(json, "check"), value_at<bool>(json, "nan"),
+                  value_at<bool>(json, "pinned")};
+  const std::string_view ids = required(json, "ids");
+  group.ids.resize(ids.size() / short_id_digits);
+  bool is_whole = value_at<std::uint64_t>(json, "cases") * short_id_digits == ids.size();
+  for (const char* next = ids.data(); std::uint64_t& id : group.ids) {
+    const char* first = std::exchange(next, next + short_id_digits);
+    is_whole &= std::from_chars(first, next, id, 16).ptr == next;
+  }
+  if (const auto ratios = field(json, "ratios"))
+    for (const double ratio : array(*ratios)) group.ratios.push_back(ratio);
+  else if (const auto worst = field(json, "worst_ratio"))
+    group.ratios.assign(group.ids.size(), *worst);
+  if (!is_whole || !std::ranges::is_sorted(group.ids) ||
+      (!group.ratios.empty() && group.ratios.size() != group.ids.size()))
+    throw UsageError("one of its case_groups is damaged");
+  return group;
+}
+
+// An older run has no list, but it tried its findings again.
+std::set<std::string> saved_intermittent(object json, const std::vector<Finding>& findings) {
+  const auto listed = field(json, "intermittent");
+  const auto ids = strings_in(listed);
+  std::set<std::string> bugs(ids.begin(), ids.end());
+  for (const Finding& finding : findings)
+    if (!listed && finding.verdict == Verdict::known && finding.repeats &&
+        finding.repeats->kind() != "always")
+      bugs.insert(finding.bug);
+  return bugs;
+}
+
+// Undoes shell_word.
+std::string toolkit_in(std::string_view options) {
+  const std::string_view option = "--toolkit ";
+  if (!options.starts_with(option)) return "";
+  std::string path;
+  bool quoted = false;
+  for (std::size_t i = option.size(); i < options.size() && (quoted || options[i] != ' '); ++i) {
+    if (options[i] == '\'')
+      quoted = !quoted;
+    else if (!quoted && options[i] == '\\')
+      path += options.substr(++i, 1);
+    else
+      path += options[i];
+  }
+  return path;
+}
+
 Timing saved_timing(object json) {
   const double median_us = required(json, "median_us");
   Timing timing{
@@ -150,6 +202,7 @@ void read_settings(object json, SavedRun& run) {
   run.tables_hash = string_at(json, "tables_hash");
   run.strict = value_at<bool>(json, "strict");
   run.replay_options = string_at(json, "replay_options");
+  run.toolkit_path = toolkit_in(run.replay_options);
   if (run.replay_options.empty())
     run.replay_options = run.control ? "--toolkit host"
                                      : fmt::format("--toolkit \"$(scripts/fetch-toolkit {})\"",
@@ -176,6 +229,12 @@ SavedRun saved_run(object json, const std::filesystem::path& folder) {
     if (symbol.family.empty()) symbol.family = name;
   for (const object finding : array(required(json, "findings")))
     run.findings.push_back(saved_finding(finding));
+  run.intermittent = saved_intermittent(json, run.findings);
+  if (const auto groups = field(json, "case_groups")) {
+    CaseGroups& by_symbol = run.case_groups.emplace();
+    for (const object group : array(*groups))
+      by_symbol[as_string(required(group, "symbol"))].push_back(saved_case_group(group));
+  }
   if (const auto timings = field(json, "timings"))
     for (const object each : array(*timings)) {
       Timing timing = saved_timing(each);
@@ -185,6 +244,13 @@ SavedRun saved_run(object json, const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+std::map<std::string, std::string> environment_fields(const Environment& environment) {
+  simdjson::dom::parser parser;
+  std::map<std::string, std::string> fields;
+  flatten(parser.parse(environment.json()), "", fields);
+  return fields;
+}
 
 SavedRun SavedRun::read(const std::filesystem::path& folder) {
   const bool is_file = folder.filename() == "run.json";

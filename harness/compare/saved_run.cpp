@@ -43,6 +43,11 @@ std::unique_ptr<CaseStore> SavedRun::open_cases() const {
   return exists(folder / "cases.db") ? std::make_unique<CaseStore>(folder) : nullptr;
 }
 
+bool SavedRun::bug_is(const std::string& bug, std::string_view state) const {
+  const auto found = known_bugs.find(bug);
+  return found != known_bugs.end() && found->second == state;
+}
+
 bool version_before(const std::string& a, const std::string& b) {
   return strverscmp(a.c_str(), b.c_str()) < 0;
 }

@@ -1,6 +1,7 @@
 // A run as its run.json tells it, which is all that is left of an old one.
 #pragma once
 
+#include "harness/compare/case_groups.hpp"
 #include "harness/triage/summary.hpp"
 
 namespace cuconform {
@@ -34,6 +35,10 @@ struct SavedRun {
   bool is_shard() const { return !shard.empty() && !shard.ends_with("/1"); }
   // Null once cases.db is pruned. Throws UsageError if it is damaged.
   std::unique_ptr<CaseStore> open_cases() const;
+  // In its cases.db, or in a run.json that is recent enough.
+  bool has_single_cases() const { return case_groups || exists(folder / "cases.db"); }
+  // "present", "absent" or "not-run"
+  bool bug_is(const std::string& bug, std::string_view state) const;
 
   std::filesystem::path folder;
   std::string harness;
@@ -56,14 +61,20 @@ struct SavedRun {
   std::map<std::string, std::string> environment;  // "libraries.cublas.version"
   std::map<std::string, std::vector<std::string>> nodes;
   std::string replay_options;
+  std::string toolkit_path;  // empty if it is not known
   Counts counts;
   std::map<std::string, std::string> known_bugs;
   std::map<std::string, std::string> accepted;
+  std::set<std::string> intermittent;
   std::vector<Finding> findings;
+  std::optional<CaseGroups> case_groups;  // an older run.json has none
   std::map<std::string, SavedSymbol> symbols;
   std::map<std::string, Timing> timings;
   std::map<std::string, Verdict> untimed;
 };
+
+// As SavedRun::environment has them.
+std::map<std::string, std::string> environment_fields(const Environment& environment);
 
 // By the numbers in them, so that 9.2 comes before 13.0.
 bool version_before(const std::string& a, const std::string& b);

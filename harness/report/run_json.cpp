@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/compare/case_groups.hpp"
 #include "harness/report/terminal.hpp"
 #include "harness/store/run_folder.hpp"
 #include "harness/timing/change.hpp"
@@ -80,7 +81,33 @@ Json symbol_json(const SymbolSummary& symbol) {
   return json;
 }
 
-std::string run_json(const Summary& summary) {
+Json case_group_json(const std::string& symbol, const CaseGroup& group) {
+  Json json{{"symbol", symbol}, {"verdict", name_of(group.verdict)}};
+  if (!group.bug.empty()) json["bug"] = group.bug;
+  if (!group.check.empty()) json["check"] = group.check;
+  if (group.nan) json["nan"] = true;
+  if (group.pinned) json["pinned"] = true;
+  json["cases"] = group.ids.size();
+  std::vector<double> ratios(group.ratios.size());
+  // A little up, so that no ratio is later found to have grown by its rounding.
+  std::ranges::transform(group.ratios, ratios.begin(), [](double ratio) {
+    const double nearest = rounded(std::min(ratio, 1e300), 2);
+    return nearest >= ratio ? nearest : rounded(1.06 * nearest, 2);
+  });
+  if (!ratios.empty()) json["worst_ratio"] = std::ranges::max(ratios);
+  json["ids"] = fmt::format("{:0{}x}", fmt::join(group.ids, ""), short_id_digits);
+  if (!ratios.empty() && std::ranges::min(ratios) < std::ranges::max(ratios))
+    json["ratios"] = ratios;
+  return json;
+}
+
+// A line for each item, where the indented form would take twenty.
+std::string list_in_lines(std::string_view key, const std::vector<std::string>& items) {
+  if (items.empty()) return fmt::format("  \"{}\": []", key);
+  return fmt::format("  \"{}\": [\n    {}\n  ]", key, fmt::join(items, ",\n    "));
+}
+
+std::string run_json(const Summary& summary, const CaseGroups& case_groups) {
   Json symbols = Json::object();
   for (const auto& [name, symbol] : summary.symbols) symbols[name] = symbol_json(symbol);
   Json findings = Json::array();
@@ -106,24 +133,30 @@ std::string run_json(const Summary& summary) {
            {"counts", counts_json(summary.counts, true)},
            {"known_bugs", summary.known_bugs},
            {"accepted", settings.accepted},
+           {"intermittent", settings.intermittent},
            {"findings", findings},
            {"symbols", symbols},
            {"untimed", Json::object()}};
   for (const auto& [id, verdict] : summary.untimed) run["untimed"][id] = name_of(verdict);
 
-  // A line for each timing, where the indented form would take twenty.
-  std::string text = json_text(run, 2);
-  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"timings\": [");
-  for (const char* separator = ""; const Timing& timing : summary.timings)
-    text +=
-        fmt::format("{}\n    {}", std::exchange(separator, ","), json_text(timing_json(timing)));
-  return text + (summary.timings.empty() ? "]\n}\n" : "\n  ]\n}\n");
+  std::vector<std::string> groups;
+  for (const auto& [symbol, of_symbol] : case_groups)
+    if (summary.symbols.at(symbol).counts.executed() > 0)
+      for (const CaseGroup& group : of_symbol)
+        groups.push_back(json_text(case_group_json(symbol, group)));
+  std::vector<std::string> timings;
+  timings.reserve(summary.timings.size());
+  for (const Timing& timing : summary.timings) timings.push_back(json_text(timing_json(timing)));
+
+  const std::string text = json_text(run, 2);
+  return fmt::format("{},\n{},\n{}\n}}\n", text.substr(0, text.rfind('\n')),
+                     list_in_lines("case_groups", groups), list_in_lines("timings", timings));
 }
 
 }  // namespace
 
 void write_run_json(const std::filesystem::path& run_folder, const Summary& summary) {
-  replace_file(run_folder / "run.json", run_json(summary));
+  replace_file(run_folder / "run.json", run_json(summary, case_groups_of(CaseStore(run_folder))));
 }
 
 }  // namespace cuconform

@@ -4,7 +4,7 @@
 
 namespace cuconform {
 
-// Throws CannotRun.
+// The summary is that of the folder's cases.db, which is read too. Throws CannotRun.
 void write_run_json(const std::filesystem::path& run_folder, const Summary& summary);
 
 }  // namespace cuconform

@@ -8,14 +8,6 @@ using testing::ElementsAre;
 
 class Compare : public StoredRuns {
  protected:
-  // With the exit status as "status".
-  static RunJson of_folders(const std::string& base, const std::string& now,
-                            const Words& options = {}) {
-    const Finished finished = program(Words{"compare", base, now, "--json"} + options);
-    RunJson result = RunJson::parse(finished.out);
-    result["status"] = finished.status;
-    return result;
-  }
   RunJson compare(const RunJson& base, const RunJson& now, const Words& options = {}) {
     return of_folders(stored(base), stored(now), options);
   }
@@ -128,19 +120,64 @@ TEST_F(Compare, ARatioCannotJumpFromABaseThatFailedMostCases) {
   EXPECT_EQ(compare(base, coarser)["ratio_jumps"].size(), 0);
 }
 
-TEST_F(Compare, AnotherProcessorMakesTimesUnsureAndNothingWorse) {
+TEST_F(Compare, ADoubtWidensTheToleranceAndMostlyUnsureIsNoVerdict) {
+  const std::vector<std::pair<const char*, RunJson>> doubts{{"/environment/processor", "Q"},
+                                                            {"/timings/0/busy", true},
+                                                            {"/timings/0/throttled", true},
+                                                            {"/timings/0/sm_mhz", 1500}};
   RunJson base = clean_run();
-  base["environment"]["processor"] = "P";
-  RunJson now = with_known_bug(base);
-  now.update({{"seed", 1}, {"timings", {timing_json(a_point, 130)}}});
-  EXPECT_EQ(compare(base, now)["timings"].at(0)["verdict"], "slower");
+  base["timings"][0]["sm_mhz"] = 2000;
+  for (const auto& [field, value] : doubts)
+    for (const auto& [microseconds, status] : {std::pair{101, 0}, {130, 3}, {1000, 1}}) {
+      RunJson now = clean_run();
+      now["timings"] = {timing_json(a_point, microseconds)};
+      now[RunJson::json_pointer(field)] = value;
+      const RunJson result = compare(base, now);
+      EXPECT_EQ(result["status"], status) << field << ' ' << microseconds;
+      EXPECT_EQ(result["no_verdict"].is_string(), status == 3);
+      EXPECT_TRUE(result["timings"].at(0)["doubt"].is_string());
+    }
+}
 
+TEST_F(Compare, AnotherSeedAloneBringsNoRegression) {
+  RunJson now = with_known_bug(clean_run());
+  now["seed"] = 1;
   now["environment"]["processor"] = "Q";
-  const RunJson result = compare(base, now);
+  const RunJson result = compare(clean_run(), now);
   EXPECT_EQ(result["status"], 0);
-  EXPECT_EQ(result["timings"].at(0)["verdict"], "unsure");
-  EXPECT_EQ(result["timings"].at(0)["doubt"], "the processors differ");
-  EXPECT_THAT(result["warnings"].get<Words>(), Contains("the processors differ: P and Q"));
+  EXPECT_THAT(result["warnings"].get<Words>(), Contains(HasSubstr("the processors differ")));
+}
+
+TEST_F(Compare, GivesNoVerdictOnTooLittleInCommon) {
+  const Words rows = gemm_up_to(100);
+  const std::string base = made(rows);
+  const std::string host =
+      lines_of(program(Words{"run", "--toolkit", "host", "--out", scratch / "out"} + rows).out)
+          .at(0);
+  const std::vector<std::pair<std::string, const char*>> others{
+      {made({"--case", "cublasSgemm_v2/m=1,n=1,k=1"}), "executed no case"},
+      {made(rows + Words{"--shard", "1/2"}), "only shard 1/2"},
+      {made({"--case", "cusolverDnDpotrf/n=3"}), "No symbol"},
+      {made({"--case", "cublasDgemm_v2/m=3,n=3,k=3"}), "too few cases in common"},
+      {made(table(
+           R"({"symbols": "cublasDgemm_v2", "quick": [{"m": {"from": 2, "to": 99}, "n,k": 1}]})")),
+       "too few cases in common"},
+      {host, "host control"}};
+  for (const auto& [other, reason] : others)
+    for (const Finished& finished :
+         {program({"compare", base, other}), program({"compare", other, base})}) {
+      EXPECT_EQ(finished.status, 3) << finished.out;
+      EXPECT_THAT(lines_of(finished.out).back(),
+                  testing::AllOf(HasSubstr("No verdict. "), HasSubstr(reason)));
+    }
+  EXPECT_EQ(of_folders(others[1].first, others[1].first)["status"], 0);
+  EXPECT_EQ(of_folders(host, host)["status"], 0);
+}
+
+TEST_F(Compare, AShardIsEnoughToShowARegression) {
+  const std::string base = made(gemm_up_to(9));
+  EXPECT_EQ(
+      of_folders(base, made(gemm_up_to(9) + Words{"--shard", "1/2"}, fault("wrong")))["status"], 1);
 }
 
 TEST_F(Compare, WarnsOfUnlikeRuns) {
@@ -152,6 +189,7 @@ TEST_F(Compare, WarnsOfUnlikeRuns) {
   for (const char* what : {"GPUs", "inputs", "selections", "harness versions"})
     EXPECT_THAT(result["warnings"].get<Words>(), Contains(HasSubstr(what)));
   EXPECT_EQ(result["timings"].at(0)["verdict"], "unsure");
+  EXPECT_EQ(result["status"], 3);
 }
 
 TEST_F(Compare, EveryCommandNamesARunThatItCannotRead) {

@@ -53,6 +53,32 @@ TEST_F(RecordedRuns, AreSlowerWithFifteenPercentAdded) {
   EXPECT_GE(counts["slower"], 0.9 * counts["all"]);
 }
 
+TEST_F(RecordedRuns, AreSlowerAtTenTimesTheTimeOnAnotherProcessor) {
+  RunJson run = run_json_in(second_timing);
+  run["environment"]["processor"] = "another";
+  EXPECT_EQ(of_folders(first_timing, stored(run))["status"], 0);
+  for (RunJson& point : run["timings"])
+    for (RunJson& sample : point["samples_us"]) sample = 10 * sample.get<double>();
+  auto counts = speeds(stored(run), 0);
+  EXPECT_GE(counts["all"], 300);
+  EXPECT_EQ(counts["slower"], counts["all"]);
+}
+
+TEST_F(RecordedRuns, ShowByTheirCountsThatAKnownBugHasSpread) {
+  const std::string quick = h100_runs + "13.0/2026-12-29T18-04-51Z";
+  const RunJson same = of_folders(quick, quick);
+  EXPECT_EQ(same["status"], 0);
+  EXPECT_THAT(same["warnings"].get<Words>(), has_row("only the counts of an older run.json"));
+
+  RunJson spread = run_json_in(quick);
+  RunJson& counts = spread["symbols"]["cusolverDnDsyevd"]["counts"];
+  counts.update(
+      {{"pass", counts["pass"].get<int>() - 1}, {"known", counts["known"].get<int>() + 1}});
+  const RunJson result = of_folders(quick, stored(spread));
+  EXPECT_EQ(result["status"], 1);
+  EXPECT_EQ(result["more_failures"].at(0)["names"], RunJson({"cusolverDnDsyevd"}));
+}
+
 TEST_F(RecordedRuns, ShowWhatChangedSinceCuda92) {
   const Words rows = report_against_cuda_92();
   EXPECT_THAT(rows, has_row("syevjbatched-returns-diagonal.*◆ present.*✓ fixed"));

@@ -63,6 +63,14 @@ inline RunJson nightly_sized_run() {
   return run;
 }
 
+// The name and content of every file below the folder.
+inline std::map<std::string, std::string> files_below(const std::filesystem::path& folder) {
+  std::map<std::string, std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
+    files[entry.path()] = entry.is_regular_file() ? read_file(entry.path()) : "";
+  return files;
+}
+
 class StoredRuns : public ProgramTest {
  protected:
   std::filesystem::path root() const { return scratch / "root"; }
@@ -70,6 +78,25 @@ class StoredRuns : public ProgramTest {
     const auto folder = root() / std::to_string(++runs_);
     write_file(folder / "run.json", run.dump(2));
     return folder;
+  }
+  // What `compare --json` prints, with the exit status as "status".
+  static RunJson of_folders(const std::string& base, const std::string& now,
+                            const Words& options = {}, const Environment& environment = {}) {
+    const Finished finished = program(Words{"compare", base, now, "--json"} + options, environment);
+    RunJson result = RunJson::parse(finished.out);
+    result["status"] = finished.status;
+    return result;
+  }
+  Words own_known_bug(const std::string& id, const std::string& library,
+                      const std::string& triggers, const RunJson& more = RunJson::object()) const {
+    RunJson entry{{"format", 1},
+                  {"id", id},
+                  {"title", "t"},
+                  {"library", library},
+                  {"triggers", RunJson::parse(triggers)}};
+    entry.update(more);
+    write_file(scratch / "bugs" / (id + ".json"), entry.dump());
+    return {"--known-bugs", scratch / "bugs"};
   }
 
  private:
