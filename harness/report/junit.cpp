@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "harness/report/terminal.hpp"
+#include "harness/triage/missing_libraries.hpp"
 
 namespace cuconform {
 namespace {
@@ -52,6 +53,8 @@ void add_run(pugi::xml_node suites, const Summary& run) {
                {finding.verdict == Verdict::error ? "error" : "failure", finding.message,
                 fmt::format("{}", fmt::join(finding.in_flight, "\n"))});
   if (!run.complete()) add_test(suite, "run", "complete", 0, {"error", run.shortfall()});
+  if (const auto missing = run.libraries_missing(); !missing.empty())
+    add_test(suite, "run", "libraries", 0, {"error", missing_libraries_text(missing)});
 }
 
 }  // namespace

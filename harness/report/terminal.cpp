@@ -136,6 +136,7 @@ std::string conclusion(const Summary& summary) {
   if (is_check && status == nothing_new) return extent + ": no routine that ran was wrong.";
   if (status == nothing_new) return extent + ": nothing new is wrong.";
   if (!summary.complete()) return extent + '.';
+  if (!summary.libraries_missing().empty()) return extent + ": NO VERDICT, a library is missing.";
   const bool errors = std::ranges::count(summary.findings, Verdict::error, &Finding::verdict) > 0;
   return extent + (errors ? ": the harness itself failed on some." : ": none could be executed.");
 }

@@ -27,6 +27,8 @@ TEST_F(MissingLibrary, GivesNoVerdictUnlessSomethingFailed) {
   const auto says_what_to_do =
       testing::AllOf(HasSubstr("no libcusolver"), HasSubstr("--exclude 'cusolver*'"));
   EXPECT_THAT(partial.err, says_what_to_do);
+  EXPECT_THAT(partial.err, HasSubstr("NO VERDICT, a library is missing"));
+  EXPECT_THAT(program({"export", folder(), "--format", "junit"}).out, HasSubstr("errors=\"1\""));
   EXPECT_GT(summary()["counts"]["pass"], 0);
   EXPECT_EQ(program({"run", "--resume", folder()}).status, 3);
   EXPECT_EQ(program({"merge", folder(), "--out", scratch / "merged"}).status, 3);

@@ -84,7 +84,7 @@ TEST_F(Hangs, StayAllowedWhenTheRunIsResumed) {
 
 TEST_F(Hangs, ARunFromBeforeTheOptionStillOpens) {
   ASSERT_EQ(run(potrf_up_to(1) + Words{"--allow-hangs"}).status, 0);
-  Database(folder() / "cases.db", false)
+  Database(folder() / "cases.db", true)
       .execute("UPDATE run SET settings = json_remove(settings, '$.allow_hangs')");
   EXPECT_FALSE(CaseStore(folder()).settings().allow_hangs);
 }
