@@ -144,12 +144,13 @@ class EigenChecks {
     const Expression rising = c_.id()[axis::unsorted] ? sorted(w_) : w_;
     Expression wanted = range == Range::all ? all : submatrix(all, il - 1, 0, iu - il + 1, 1);
     std::vector<Expression> undecided;
+    std::optional<Expression> error;
     if (p_.bounds.by_value()) {
       // The manual lets rounding decide for an eigenvalue at an end of the interval.
-      const auto error = times(number(limit_.tolerance(c_.type()) * static_cast<double>(p_.n)),
-                               condition.value_or(1));
+      error = times(number(limit_.tolerance(c_.type()) * static_cast<double>(p_.n)),
+                    condition.value_or(1));
       wanted = values_between(all, vl, vu);
-      undecided.push_back(near_the_ends(all, vl, vu, error));
+      undecided.push_back(near_the_ends(all, vl, vu, *error));
     }
     Check count = equal(p_.found, length_of(wanted));
     Check near_lapack = near_values(is_partial(c_) ? first_rows(p_.w, length_of(wanted)) : rising,
@@ -159,14 +160,25 @@ class EigenChecks {
     count.only_if_zero = near_lapack.only_if_zero = undecided;
     if (is_partial(c_)) expect("count", count);
     expect("eigenvalues", near_lapack);
-    // Whichever way rounding decides, each value must be an eigenvalue of its own.
-    if (p_.bounds.by_value())
-      expect("eigenvalues", near_values(w_, first_rows(matched(all, p_.w), p_.found), limit_, p_.n)
-                                .relative_to(near_lapack.norms));
+    if (error) eigenvalues_of_the_interval(all, near_lapack.norms, *error);
     if (is_partial(c_)) leave_open_what_is_not_found(all);
     expect("order", ascending(rising));
     c_.symptom("by-rounding", {"order"},
                near_values(w_, sorted(w_), limits::eigen, 1).relative_to({transpose(all)}));
+  }
+
+  // Whichever way rounding decides at the ends, each value is an eigenvalue of its own, and is
+  // outside the interval by no more than `error` times the largest.
+  void eigenvalues_of_the_interval(const Expression& all, const std::vector<Expression>& norms,
+                                   const Expression& error) {
+    expect(
+        "eigenvalues",
+        near_values(w_, first_rows(matched(all, p_.w), p_.found), limit_, p_.n).relative_to(norms));
+    const auto each = first_rows(ones(p_.n, 1), p_.found);
+    const auto margin =
+        error * (largest_of(all) + number(smallest_normal(c_.type()) * static_cast<double>(p_.n)));
+    expect("eigenvalues", at_least(w_, times(number(p_.bounds.vl) + times(-1, margin), each)));
+    expect("eigenvalues", at_least(times(number(p_.bounds.vu) + margin, each), w_));
   }
 
   void leave_open_what_is_not_found(const Expression& all) const {

@@ -35,12 +35,14 @@ void geev(Case& c) {
   c.expect("eigenvalues", near_values(matched(w, right), right, limit, n)
                               .relative_to({a.before(), eigenvector_condition(a.before())}));
   // The eigenvalues of a defective A may be far out, but not the sum of their squares, trace(A²).
+  // A backward error E moves that by at most 2 ‖A‖ ‖E‖ in the Frobenius norm.
   const auto scale = unit_scale(a.before());
   const auto unit = times(scale, a.before());
+  const auto size = euclidean_norm(unit);
   const auto all_ones = ones(n, 1);
   c.expect("trace", near(transpose(times(scale, w)) * times(scale, w),
-                         transpose(all_ones) * diagonal_of(unit * unit), limit, n * n)
-                        .relative_to({unit, adjoint(unit)}));
+                         transpose(all_ones) * diagonal_of(unit * unit), limit, 2 * n)
+                        .relative_to({size, size}));
   if (jobvr == Job::values) {
     stored.leaves_open(Exemption::Open::conjugation, is_complex(type) ? 0 : 1,
                        "the manual gives a conjugate pair no order");

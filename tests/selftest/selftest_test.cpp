@@ -64,14 +64,16 @@ TEST(Selftest, TakesANamedCaseAsItIsAndRefusesAnEmptySelection) {
 }
 
 TEST(Selftest, ZerosFailWhereATolerancesFactorsMultiply) {
-  for (const char* id :
-       {"cublasSdot_v2/n=2097152", "cublasGemmEx/m=8,n=8,k=1024,types=f16",
-        "cublasLtMatmul/m=8,n=8,k=8192,types=bf16_bf16_f32",
-        "cusolverDnXgesvdr/m=33,n=33,jobu=N,jobv=N",
-        "cusolverDnXgesvdr/m=130,n=130,niters=0,jobu=N,jobv=N",
-        "cusolverDnSsyevj/n=65,jobz=N,uplo=U,tol=6,matrix=binary",
-        "cusolverDnSgesvdj/m=64,n=64,jobz=N,tol=6", "cusolverDnSsygvd/n=32,matrix_b=cond_max",
-        "cusolverDnSsygvd/n=32,jobz=N,matrix_b=cond_max"})
+  for (const char* id : {"cublasSdot_v2/n=2097152", "cublasGemmEx/m=8,n=8,k=1024,types=f16",
+                         "cublasLtMatmul/m=8,n=8,k=8192,types=bf16_bf16_f32",
+                         "cusolverDnXgesvdr/m=33,n=33,jobu=N,jobv=N",
+                         "cusolverDnXgesvdr/m=130,n=130,niters=0,jobu=N,jobv=N",
+                         "cusolverDnSsyevj/n=65,jobz=N,uplo=U,tol=6,matrix=binary",
+                         "cusolverDnSgesvdj/m=64,n=64,jobz=N,tol=6",
+                         "cusolverDnXgeev/n=97,type=C,jobvr=N,matrix=rank_3,seed=6",
+                         "cusolverDnCheevdx/n=63,jobz=N,range=value_high,matrix=lehmer",
+                         "cusolverDnSsygvd/n=32,matrix_b=cond_max",
+                         "cusolverDnSsygvd/n=32,jobz=N,matrix_b=cond_max"})
     EXPECT_TRUE(plant_zeros(CaseId::parse(id), nullptr).caught) << id;
 }
 
