@@ -1,5 +1,7 @@
 #include "reference/eigenpairs.hpp"
 
+#include <ranges>
+
 #include "reference/blas.hpp"
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"
@@ -79,6 +81,17 @@ Expression near_the_ends(const Expression& values, double low, double high,
                 static_cast<double>(std::ranges::count_if(v[0].get().parts(), [&](double value) {
                   return std::min(std::abs(value - v[1](0)), std::abs(value - v[1](1))) <= margin;
                 })));
+          }};
+}
+
+Expression closest_run(const Expression& values, const Expression& like) {
+  return {"closest_run", {values, like}, [](Expression::Values v) {
+            const Index count = v[1].get().rows();
+            const auto run = [&](Index first) { return submatrix(v[0].get(), first, 0, count, 1); };
+            const auto firsts = std::views::iota(Index{0}, v[0].get().rows() - count + 1);
+            return run(std::ranges::min(firsts, {}, [&](Index first) {
+              return largest_modulus(difference(run(first), v[1]));
+            }));
           }};
 }
 

@@ -16,6 +16,8 @@ Expression values_between(const Expression& values, double low, double high);
 // How many may have crossed an end, if each is wrong by `error` times the largest.
 Expression near_the_ends(const Expression& values, double low, double high,
                          const Expression& error);
+// The consecutive `values`, as many as `like` has, that differ least from those.
+Expression closest_run(const Expression& values, const Expression& like);
 Expression length_of(const Expression& values);
 
 // Of the matrix of eigenvectors, which bounds how far a backward error moves an eigenvalue (Bauer

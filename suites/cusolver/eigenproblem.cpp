@@ -167,13 +167,11 @@ class EigenChecks {
                near_values(w_, sorted(w_), limits::eigen, 1).relative_to({transpose(all)}));
   }
 
-  // Whichever way rounding decides at the ends, each value is an eigenvalue of its own, and is
+  // Whichever way rounding decides at the ends, the values are consecutive eigenvalues, and are
   // outside the interval by no more than `error` times the largest.
   void eigenvalues_of_the_interval(const Expression& all, const std::vector<Expression>& norms,
                                    const Expression& error) {
-    expect(
-        "eigenvalues",
-        near_values(w_, first_rows(matched(all, p_.w), p_.found), limit_, p_.n).relative_to(norms));
+    expect("eigenvalues", near_values(w_, closest_run(all, w_), limit_, p_.n).relative_to(norms));
     const auto each = first_rows(ones(p_.n, 1), p_.found);
     const auto margin =
         error * (largest_of(all) + number(smallest_normal(c_.type()) * static_cast<double>(p_.n)));

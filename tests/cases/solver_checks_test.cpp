@@ -29,6 +29,10 @@ TEST(SolverChecks, APartialEigensolverMayNotLeaveOneOut) {
   }
 }
 
+TEST(SolverChecks, EigenvaluesCloserThanTheirErrorsStillMatch) {
+  EXPECT_EQ(HostCase("cusolverDnCheevdx/n=128,range=value_low,matrix=minij").failed_check(0), "");
+}
+
 TEST(SolverChecks, GeevMayNotGiveAnEigenpairTwice) {
   HostCase c("cusolverDnXgeev/n=6,type=Z");
   change(c, "W", first_twice);

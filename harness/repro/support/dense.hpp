@@ -60,6 +60,20 @@ inline Matrix lower_inverse(const Matrix& l) {
   return x;
 }
 
+// The consecutive values, as many as `like` has, that differ least from those.
+inline Matrix closest_run(const Matrix& values, const Matrix& like) {
+  long best = 0;
+  double least = HUGE_VAL;
+  for (long first = 0; first + like.rows <= values.rows; ++first) {
+    double error = 0;
+    for (long i = 0; i < like.rows; ++i)
+      error = std::max(error, std::abs(values(first + i) - like(i)));
+    if (error < least) best = first;
+    least = std::min(least, error);
+  }
+  return submatrix(values, best, 0, like.rows, 1);
+}
+
 // In the order of `like`: each of those takes the nearest that is left.
 inline Matrix matched(Matrix values, const Matrix& like) {
   for (long i = 0; i < values.rows; ++i)
