@@ -52,4 +52,4 @@ try_report_options() {
 }
 
 # The options that both scripts hand to `report`.
-is_threshold() { [[ $1 =~ ^--(slower-percent|slower-us|ratio-jump|allow-known-bugs)(=|$) ]]; }
+is_threshold() { [[ $1 =~ ^--(slower-percent|slower-us|ratio-jump|replay-seconds|allow-known-bugs)(=|$) ]]; }

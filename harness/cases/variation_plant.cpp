@@ -35,7 +35,7 @@ Expression is_all_finite(const Record& record, std::size_t operand) {
 
 std::size_t operand_to_plant_in(const Record& record) {
   auto found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {
-    return operand.is_matrix && operand.read != Part::none;
+    return (operand.is_matrix || operand.place_for_nan) && operand.read != Part::none;
   });
   if (found == record.operands.end())
     found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {

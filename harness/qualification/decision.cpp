@@ -102,7 +102,10 @@ std::string why_comparison_gives_no_verdict(const Comparison& comparison,
   if (comparison.exit_status() != cannot_run || !run.complete || run.is_shard() ||
       run.counts[Verdict::error] > 0 || parts_have_enough_in_common(comparison, evidence))
     return "";
-  return "the two runs have too little in common to be compared";
+  // The sentence becomes a clause.
+  std::string reason = comparison.no_verdict.substr(0, comparison.no_verdict.size() - 1);
+  reason[0] = static_cast<char>(std::tolower(reason[0]));
+  return reason;
 }
 
 void weigh_comparison(const Comparison& comparison, const Evidence& evidence, Reasons& reasons) {

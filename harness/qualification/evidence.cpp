@@ -6,6 +6,7 @@
 
 #include "harness/compare/baselines.hpp"
 #include "harness/compare/builds.hpp"
+#include "harness/compare/replay.hpp"
 #include "harness/compare/thin_evidence.hpp"
 #include "harness/qualification/standing_runs.hpp"
 
@@ -150,7 +151,8 @@ Evidence::Evidence(const ReportOptions& options) {
   for (const SavedRun& run : runs) {
     run.open_cases();  // a damaged run is refused, whether or not its cases are needed
     for (const SavedRun* baseline : baselines_of(run, runs, baselines)) {
-      Comparison& comparison = comparisons.emplace_back(*baseline, run, options.thresholds);
+      Comparison& comparison =
+          comparisons.emplace_back(*baseline, run, options.thresholds, replay_on_baseline);
       excuse_what_others_cover(comparison, runs);
       excuse_missing_libraries(comparison);
       add_to_columns(*baseline, true, columns);

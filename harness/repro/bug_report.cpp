@@ -127,7 +127,9 @@ std::string expected_section(const ReportContents& contents) {
   if (!rules.empty())
     text += "With `X` for an operand after the calls, and `X_in` for it before them:\n\n" + rules;
   // The control was not given the poison on which such a case fails.
-  if (!failed || contents.found->reported().outcome.state == Outcome::State::differs) return text;
+  if (!failed ||
+      std::ranges::any_of(contents.found->reported().outcome.failures, &Failure::unpromised))
+    return text;
   std::vector<std::string> checks;
   for (const Failure& failure : contents.found->reported().outcome.failures)
     checks.push_back(failure.check);

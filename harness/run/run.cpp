@@ -215,6 +215,7 @@ RunResults run_selection(const RunOptions& options) {
       .shard = selection.shard()};
   for (const KnownBug& bug : known.bugs) {
     std::ranges::transform(bug.pinned, std::back_inserter(settings.pinned[bug.id]), &CaseId::text);
+    if (bug.intermittent) settings.intermittent.insert(bug.id);
     if (bug.folder != folders.front())
       settings.accepted[bug.id] = bug.reason.empty() ? bug.title : bug.reason;
   }

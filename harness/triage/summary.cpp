@@ -67,8 +67,10 @@ std::string_view bug_state(const std::string& bug, const std::vector<std::string
     const auto result = store.result_of(id);
     return result && result->verdict == Verdict::pass;
   };
-  const bool looked_for =
-      !store.environment().platform().control && std::ranges::any_of(pinned, passed);
+  // That an intermittent bug did not strike says nothing.
+  const bool looked_for = !store.environment().platform().control &&
+                          !store.settings().intermittent.contains(bug) &&
+                          std::ranges::any_of(pinned, passed);
   return looked_for ? "absent" : "not-run";
 }
 

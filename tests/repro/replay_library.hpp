@@ -77,7 +77,7 @@ inline std::string replay_library(HostCase& c) {
 
   std::string code = replay_prelude;
   std::set<std::string> defined;
-  for (const auto& [function, arguments, answer] : steps) {
+  for (const auto& [function, arguments, answer, behind_default_stream] : steps) {
     if (!defined.insert(function.name).second) continue;
     const bool returns = function.signature->returns == Returns::value;
     const auto parameters = function.signature->parameters;
