@@ -60,6 +60,7 @@ Planting zero_the_results(const CaseId& id, const StoredInput* stored) {
   };
   if (id[axis::illegal] != 0 || id[axis::run] == Extent::query)
     return not_planted("the call computes nothing");
+  if (id[axis::plant] != Plant::none) return not_planted("the right result is not finite");
   const Record record = Case::record(id, stored, std::nullopt);
   if (Image::estimate_bytes(record) > largest_zeroed_image)
     return not_planted("its operands take more than 512 MiB");

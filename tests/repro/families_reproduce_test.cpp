@@ -72,7 +72,7 @@ std::vector<NamedCase> a_case_of_each_family() {
        {"bfloat16", "cublasTSSgemvStridedBatched/m=4,n=3,batch=2"},
        {"few_terms", "cublasGemmEx/m=3,n=2,k=300,types=bf16_bf16_f32,terms=few"},
        {"random_signs", "cublasSsyrk_v2/n=3,k=100"},
-       {"jacobi_tolerance", "cusolverDnDsyevj/n=5,tol=16"},
+       {"jacobi_tolerance", "cusolverDnDsyevjBatched/n=5,tol=16,batch=2"},
        {"upper", "cusolverDnSpotrf/n=6,uplo=U"},
        {"tall", "cusolverDnDgesvdj/m=7,n=4,econ=yes"},
        {"interval",
