@@ -136,12 +136,14 @@ class Caller::Sequence {
   }
 
   // In elements or bytes, so that an absurd request fails and is not skipped as too large. It
-  // leaves room for a fixed part, for many copies of the operands, and for dense fill-in.
+  // leaves room for a fixed part, for many copies of the operands, for dense fill-in, and for the
+  // megabyte that XsyevBatched takes for each member, however small.
   double most_plausible_workspace() const {
     double side = 0;
     for (const OperandRecord& operand : record_.operands)
       side = std::max(side, static_cast<double>(std::max(operand.rows, operand.cols)));
-    return 0x1p29 + 256 * Image::estimate_bytes(record_) + 64 * side * side;
+    return 0x1p29 + 256 * Image::estimate_bytes(record_) + 64 * side * side +
+           0x1p21 * static_cast<double>(record_.members);
   }
 
   bool counts_offers(const Argument& size) const {
@@ -165,7 +167,7 @@ class Caller::Sequence {
       } else if (size < 0) {
         return Failure{
             .check = "workspace-size",
-            .symptoms = {"negative"},
+            .symptoms = {"below-zero"},
             .message = fmt::format("{} reported a size of {}", step.function.name, size)};
       } else if (static_cast<double>(size) > most_plausible_workspace()) {
         return Failure{.check = "workspace-size",

@@ -137,14 +137,9 @@ Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
   require_budget(record, job.budget, caller_.has_value());
 
   const bool poisoned = record.read_conventionally_unread(Part::none);
-  Outcome outcome = execute(record, job);
-  // Work on the wrong stream does harm only if it comes late by just so much.
-  for (Index& delay = record.default_stream_delay;
-       caller_ && record.promise == Promise::own_stream && outcome.failures.empty() &&
-       delay < longest_default_stream_delay;) {
-    delay += 1 + delay / 8;
-    outcome = execute(record, job);
-  }
+  Outcome outcome = caller_ && record.promise == Promise::own_stream
+                        ? execute_behind_the_default_stream(record, job)
+                        : execute(record, job);
   for (Failure& failure : outcome.failures)
     failure.unpromised = failure.unpromised || is_unpromised(job.id[axis::plant], failure);
   if (outcome.failures.empty() || !poisoned) return outcome;
@@ -154,12 +149,31 @@ Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
   record.read_conventionally_unread(Part::all);
   Outcome finite = execute(record, {job.id, job.budget, nullptr, false});
   if (finite.state == Outcome::State::beyond_lapack) return finite;
-  if (!finite.failures.empty())
+  if (!finite.failures.empty()) {
     outcome.failures = std::move(finite.failures);
-  else
-    for (Failure& failure : outcome.failures)
-      failure.unpromised = failure.unpromised || (has_name(failure.symptoms, symptom::nan) &&
-                                                  !has_name(failure.symptoms, symptom::unwritten));
+    return outcome;
+  }
+  for (Failure& failure : outcome.failures)
+    if (has_name(failure.symptoms, symptom::nan) &&
+        !has_name(failure.symptoms, symptom::unwritten)) {
+      failure.symptoms.emplace_back("from-unread-input");
+      failure.unpromised = true;
+    }
+  return outcome;
+}
+
+// Work on the wrong stream does harm only if it comes late by just so much.
+Outcome Lane::execute_behind_the_default_stream(Record& record, const Job& job) {
+  Outcome outcome = execute(record, job);
+  for (Index& delay = record.default_stream_delay;
+       outcome.failures.empty() && delay < longest_default_stream_delay;) {
+    delay += 1 + delay / 8;
+    outcome = execute(record, job);
+  }
+  if (outcome.failures.empty()) return outcome;
+  Outcome in_order = execute(record, {job.id, job.budget, nullptr, false, true});
+  if (!in_order.failures.empty()) return in_order;
+  for (Failure& failure : outcome.failures) failure.symptoms.emplace_back("off-stream");
   return outcome;
 }
 
@@ -178,7 +192,8 @@ Caller::Result Lane::call(const Record& record, const Image& image, std::byte* b
   };
   std::unique_lock<std::mutex> turn;
   if (is_kept_from(Race::threads)) turn = std::unique_lock(turn_of_racing_calls(job.id.symbol()));
-  const bool blocking = is_kept_from(Race::default_stream) && record.promise != Promise::own_stream;
+  const bool blocking = job.on_a_blocking_stream || (is_kept_from(Race::default_stream) &&
+                                                     record.promise != Promise::own_stream);
   if (blocking && !blocking_caller_) blocking_caller_.emplace(setup_->gpu, setup_->toolkit, true);
   Caller::Result result = (blocking ? *blocking_caller_ : *caller_)
                               .call(record, image, before, after, job.budget.device, stopwatch);

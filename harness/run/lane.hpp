@@ -52,8 +52,10 @@ class Lane {
     Budget budget;
     const Timer* timer;
     bool measures_input;
+    bool on_a_blocking_stream = false;
   };
   Outcome record_and_run(const Job& job, const StoredInput* stored);
+  Outcome execute_behind_the_default_stream(Record& record, const Job& job);
   Outcome execute(const Record& record, const Job& job);
   Caller::Result call(const Record& record, const Image& image, std::byte* before, std::byte* after,
                       const Job& job);

@@ -9,7 +9,7 @@
 namespace cuconform {
 namespace {
 
-constexpr Index provoking_rounds = 16;
+constexpr std::chrono::milliseconds provoking_time{500};
 
 // State that threads share by mistake shows when they disagree: in size, in type and in values.
 CaseId case_like(const CaseId& id, Index thread, Index round) {
@@ -38,7 +38,8 @@ Outcome Provoker::run(const CaseId& id, const StoredInput* stored, Budget budget
   std::atomic<bool> found = false;
   const auto provoke = [&](Index thread) -> Suspect {
     setup_.gpu.use_in_this_thread();
-    for (Index round = 0; round < provoking_rounds && !found; ++round) {
+    const auto end = std::chrono::steady_clock::now() + provoking_time;
+    for (Index round = 0; !found && std::chrono::steady_clock::now() < end; ++round) {
       const CaseId like = case_like(id, thread, round);
       if (Outcome seen = lanes_[thread].run(like, stored, budget); !seen.failures.empty()) {
         found = true;

@@ -240,6 +240,7 @@ void Supervisor::finish(CaseStore& store, Post& post, Index position, Outcome ou
   post.idle_deaths = 0;
   if (outcome.state == Outcome::State::postponed) {
     task.postponed = true;
+    task.started.reset();
     postponed_.push_back(std::move(task));
     return;
   }

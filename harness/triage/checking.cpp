@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/cases/variations.hpp"
 #include "harness/triage/input_properties.hpp"
 
 namespace cuconform {
@@ -28,8 +29,24 @@ double relative_error(const Check& check, const Score& result, Type type, Evalua
   if (!result.exact)
     return result.ratio * check.growth * check.limit.unit(check.precision.value_or(type));
   if (check.kind == Check::Kind::at_most) return largest_modulus(got) - want(0).real();
+  if (check.kind == Check::Kind::at_least) {
+    const Matrix shortfall = Matrix::of(got.rows(), got.cols(), false, [&](Index i, Index j) {
+      return std::max(want(i, j).real() - got(i, j).real(), 0.0);
+    });
+    return largest_modulus(shortfall) / std::max(largest_modulus(want), largest_modulus(got));
+  }
   if (check.kind != Check::Kind::equal && check.kind != Check::Kind::near_each) return 1;
   return largest_modulus(difference(got, want)) / std::max(largest_modulus(want), 1.0);
+}
+
+// From their inner products: one vector is zero, or two are parallel.
+bool has_dependent_vectors(const Matrix& gram) {
+  for (Index j = 0; j < gram.cols(); ++j) {
+    if (gram(j, j) == 0.0) return true;
+    for (Index i = 0; i < j; ++i)
+      if (std::norm(gram(i, j)) >= (1 - 1e-5) * gram(i, i).real() * gram(j, j).real()) return true;
+  }
+  return false;
 }
 
 void add_failure(std::vector<Failure>& failures, Failure failure) {
@@ -120,11 +137,16 @@ class MemberChecks {
     const bool is_number = got.rows() * got.cols() == 1;
     if (unwritten) failure.symptoms.emplace_back(symptom::unwritten);
     if (!std::isfinite(largest)) failure.symptoms.emplace_back(symptom::nan);
-    if (largest == 0 && named.check.kind != Check::Kind::at_least)
-      failure.symptoms.emplace_back(is_number ? "zero" : symptom::all_zero);
-    // An `info` that names another place is not one that reports an illegal argument, or nothing.
-    if (is_number && largest != 0 && !unwritten && failure.symptoms.empty() && operand &&
-        is_integer(record_.operands[operand->operand].type) && named.name.ends_with("info"))
+    if (largest == 0 && is_number) failure.symptoms.emplace_back("zero");
+    if (largest == 0 && !is_number && named.name != non_finite_check)
+      failure.symptoms.emplace_back(symptom::all_zero);
+    if (named.check.kind == Check::Kind::orthogonal && std::isnormal(largest) &&
+        has_dependent_vectors(evaluate_(named.check.want)))
+      failure.symptoms.emplace_back(symptom::dependent_vectors);
+    // Of a wrong `info` or size, that is all there is to say.
+    if (is_number && failure.symptoms.empty() && operand &&
+        is_integer(record_.operands[operand->operand].type) &&
+        named.check.kind != Check::Kind::near_each)
       failure.symptoms.emplace_back(got(0).real() > 0 ? "above-zero" : "below-zero");
   }
 

@@ -44,7 +44,9 @@ namespace symptom {
 inline constexpr std::string_view nan = "nan";  // or Inf
 inline constexpr std::string_view unwritten = "unwritten";
 inline constexpr std::string_view all_zero = "all-zero";
-inline const std::vector<std::string_view> total{nan, unwritten, all_zero};
+inline constexpr std::string_view dependent_vectors = "dependent-vectors";
+// Where several show, the first is the reason for the others.
+inline const std::vector<std::string_view> total{unwritten, nan, all_zero, dependent_vectors};
 }  // namespace symptom
 
 // What a case is skipped over if the host control fails on its input too.

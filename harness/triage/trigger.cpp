@@ -189,8 +189,7 @@ bool Trigger::resembles(const Failure& failure) const {
 
 bool Trigger::explains(const Failure& failure) const {
   if (!resembles(failure)) return false;
-  // Whatever else an unwritten output shows is the poison's, or the input's.
-  for (const std::string_view total : {symptom::unwritten, symptom::nan, symptom::all_zero})
+  for (const std::string_view total : symptom::total)
     if (has_name(failure.symptoms, total)) return has_name(allowed_, total);
   return (!max_ratio_ || failure.ratio <= *max_ratio_) &&
          (!max_error_ || failure.error <= *max_error_);

@@ -53,7 +53,8 @@ void mg_potrf(Case& c) {
   c.expect("success", equal(status, 0));
   expect_cholesky(c, f.input, triangle(f.a.value(), Part::lower), f.info);
   expect_other_triangle(c, f.a);
-  c.symptom("not-definite", {"success"}, positive(f.info));
+  // The manual prescribes no status for a matrix that is not definite.
+  c.permitted_symptom("not-definite", {"success"}, positive(f.info));
 }
 
 void mg_potrs(Case& c) {

@@ -65,6 +65,8 @@ void sytrf(Case& c) {
   c.expect("info", one_of(info, ldl_infos(a, used)));
   Check rebuilds_a = near(ldl_product(a, used, uplo, hermitian), input, limits::linear, n);
   c.expect("residual", unpivoted ? std::move(rebuilds_a).if_zero(info) : rebuilds_a);
+  // The manual calls this a failed factorisation, and blocked LAPACK's factors are wrong there too.
+  c.permitted_symptom("reported-singular", {"residual"}, positive(info * nullity(input, c.type())));
   c.symptom(
       "transposed-order", {"residual"},
       near(ldl_product(transpose(a), used, Part::lower, hermitian), input, limits::linear, n));

@@ -12,9 +12,10 @@ class Excuses : public ProgramTest {
  protected:
   void enter(const std::string& trigger, const std::string& more = "",
              const std::string& library = "cublas") {
-    write_file(scratch / "bugs/site.json",
-               fmt::format(R"({{"id": "site", "title": "t", "library": "{}", {} "triggers": [{}]}})",
-                           library, more, trigger));
+    write_file(
+        scratch / "bugs/site.json",
+        fmt::format(R"({{"id": "site", "title": "t", "library": "{}", {} "triggers": [{}]}})",
+                    library, more, trigger));
   }
   int status_of(const Words& selection, const Environment& environment) {
     remove_all(scratch / "out");
@@ -29,7 +30,8 @@ class Excuses : public ProgramTest {
 
 TEST_F(Excuses, AnAcceptedLossOfDigitsExcusesNothingWorse) {
   const std::string first = made(gemm_up_to(12), fault("single-precision"));
-  ASSERT_EQ(program({"accept", first, "--known-bugs", scratch / "bugs", "--reason", "r"}).status, 0);
+  ASSERT_EQ(program({"accept", first, "--known-bugs", scratch / "bugs", "--reason", "r"}).status,
+            0);
   for (const char* version : {"13.1.0", "13.4.0"}) {
     const auto status_with = [&](const char* planted) {
       return status_of(gemm_up_to(12) + Words{"--seed", "5"},
@@ -98,7 +100,8 @@ TEST_F(Excuses, ABugThatStrikesMoreThanItsShareFails) {
   const Words rows = table(R"({"symbols": "cusolverDnDsyevd", "quick": [
       {"n": {"from": 7, "to": 36}, "matrix": "ones"},
       {"n": 1, "seed": {"from": 0, "to": 300}}]})");
-  EXPECT_EQ(status_of(rows, {{"STANDIN_FAULT", "repeat-vector"}, {"STANDIN_FAULT_N", "7,9,11"}}), 0);
+  EXPECT_EQ(status_of(rows, {{"STANDIN_FAULT", "repeat-vector"}, {"STANDIN_FAULT_N", "7,9,11"}}),
+            0);
   EXPECT_EQ(summary()["counts"]["known"], 3);
   EXPECT_EQ(status_of(rows, fault("repeat-vector")), 1);
   EXPECT_EQ(summary()["counts"]["fail"], 30);
@@ -114,20 +117,30 @@ TEST(Shares, AllowForChance) {
 }
 
 TEST_F(Excuses, ARoutineIsNamedInAllItsSpellings) {
-  for (const auto& [symbol, routine] :
-       {std::pair{"cusolverDnZheevd", "syevd"}, {"cusolverDnSyevd", "syevd"},
-        {"cusolverDnXsyevd", "syevd"},          {"cusolverDnXhetrf", "hetrf"},
-        {"cusolverDnZKgesv", "gesv"},           {"cusolverDnIRSXgesv", "gesv"},
-        {"cusolverDnCungqr", "orgqr"},          {"cusolverMgPotrf", "mgPotrf"},
-        {"cusolverRfSolve", "rfSolve"},         {"cusolverSpXcsrsymamdHost", "csrsymamdHost"},
-        {"cublasXtZgemm", "gemm"},              {"cublasDgemm_v2_64", "gemm"},
-        {"cublasSgemmEx", "gemmEx"},            {"cublasGemmEx_64", "gemmEx"},
-        {"cublasIzamax", "amax"},               {"cublasScnrm2_v2", "nrm2"},
-        {"cublasZdscal_v2", "scal"},            {"cublasDotEx", "dotEx"},
-        {"cublasTSTgemvBatched", "gemvBatched"}, {"cublasLtMatmul", "ltMatmul"}})
+  for (const auto& [symbol, routine] : {std::pair{"cusolverDnZheevd", "syevd"},
+                                        {"cusolverDnSyevd", "syevd"},
+                                        {"cusolverDnXsyevd", "syevd"},
+                                        {"cusolverDnXhetrf", "hetrf"},
+                                        {"cusolverDnZKgesv", "gesv"},
+                                        {"cusolverDnIRSXgesv", "gesv"},
+                                        {"cusolverDnCungqr", "orgqr"},
+                                        {"cusolverMgPotrf", "mgPotrf"},
+                                        {"cusolverRfSolve", "rfSolve"},
+                                        {"cusolverSpXcsrsymamdHost", "csrsymamdHost"},
+                                        {"cublasXtZgemm", "gemm"},
+                                        {"cublasDgemm_v2_64", "gemm"},
+                                        {"cublasSgemmEx", "gemmEx"},
+                                        {"cublasGemmEx_64", "gemmEx"},
+                                        {"cublasIzamax", "amax"},
+                                        {"cublasScnrm2_v2", "nrm2"},
+                                        {"cublasZdscal_v2", "scal"},
+                                        {"cublasDotEx", "dotEx"},
+                                        {"cublasTSTgemvBatched", "gemvBatched"},
+                                        {"cublasLtMatmul", "ltMatmul"}})
     EXPECT_EQ(routine_name(symbol_named(symbol)), routine) << symbol;
 
-  enter(R"({"routines": "Syevd", "when": {"type": ["C", "z"], "n": {"from": 9}}, "checks": "info"})");
+  enter(
+      R"({"routines": "Syevd", "when": {"type": ["C", "z"], "n": {"from": 9}}, "checks": "info"})");
   EXPECT_THAT(symbols_entered(), testing::ElementsAre("cusolverDnCheevd", "cusolverDnSyevd",
                                                       "cusolverDnXsyevd", "cusolverDnZheevd"));
   // The legacy API has its scalars on the host.
@@ -176,7 +189,8 @@ TEST_F(Excuses, ARaceWithTheDefaultStreamShowsOnlyInTheCasesThatProvokeIt) {
   EXPECT_EQ(cases().at(0)["verdict"], "fail");
   EXPECT_EQ(summary()["counts"]["pass"], 10);
 
-  enter(R"({"routines": "potrf", "when": {"promise": "own_stream"}, "checks": "residual"})",
+  enter(R"({"routines": "potrf", "when": {"promise": "own_stream"}, "checks": "residual",
+            "symptom": "off-stream"})",
         R"("race": "default-stream",)", "cusolver");
   EXPECT_EQ(status_of(rows, fault("off-stream")), 0);
   EXPECT_EQ(cases().at(0)["verdict"], "known");
