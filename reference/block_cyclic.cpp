@@ -5,13 +5,6 @@
 namespace cuconform {
 namespace {
 
-Index stored_column(const BlockCyclic& layout, Index j) {
-  const Index column = layout.col + j;
-  const Index block = column / layout.block;
-  return block % layout.devices * (layout.stored_cols() / layout.devices) +
-         block / layout.devices * layout.block + column % layout.block;
-}
-
 std::vector<Expression> with_layout(const Expression& parts, const BlockCyclic& layout) {
   return {parts, layout.devices, layout.block, layout.row, layout.col, layout.cols};
 }
@@ -28,14 +21,20 @@ Index BlockCyclic::stored_cols() const {
   return (col + cols + round - 1) / round * round;
 }
 
+Index BlockCyclic::stored_column(Index j) const {
+  const Index column = col + j;
+  const Index dealt = column / block;
+  return dealt % devices * (stored_cols() / devices) + dealt / devices * block + column % block;
+}
+
 Matrix BlockCyclic::gather(const Matrix& parts) const {
   return Matrix::of(rows, cols, parts.complex(),
-                    [&](Index i, Index j) { return parts(row + i, stored_column(*this, j)); });
+                    [&](Index i, Index j) { return parts(row + i, stored_column(j)); });
 }
 
 Matrix BlockCyclic::scatter(Matrix parts, const Matrix& window, Part part) const {
   for (Index j = 0; j < window.cols(); ++j) {
-    const Index column = stored_column(*this, j);
+    const Index column = stored_column(j);
     const auto [first, end] = rows_in(part, window.rows(), j);
     for (Index i = first; i < end; ++i) parts.set(row + i, column, window(i, j));
   }

@@ -18,6 +18,8 @@ struct BlockCyclic {
 
   Index stored_rows() const { return row + rows; }
   Index stored_cols() const;
+  // Where column j of the window lies among the parts.
+  Index stored_column(Index j) const;
 
   Matrix gather(const Matrix& parts) const;
   // The parts with this part of the window replaced.

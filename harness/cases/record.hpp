@@ -46,6 +46,8 @@ struct OperandRecord {
   // BLAS leaves it unread, but NVIDIA's manual does not say so.
   bool unread_by_convention = false;
   bool shows_nan = false;  // a NaN in the input must reach it, whichever other outputs it reaches
+  // Of an integer that tells of a bad matrix in the place of `info`: its value if there is none.
+  std::optional<Index> if_all_is_well;
   // The row and column that `plant` takes, if the matrix's corner is not stored in the corner.
   std::optional<std::pair<Index, Index>> place_for_nan;
   std::function<Matrix(Type, Index member)> values;

@@ -16,7 +16,8 @@ constexpr std::array<std::string_view, 6> interface_prefixes{
     "cusolverDnIRS", "cusolverDn", "cusolverSp", "cusolver", "cublasXt", "cublas"};
 
 // BLAS gives some routines a second type letter, in lower case.
-constexpr std::array<Renaming, 12> second_type_letters{{{"sam", "am"},
+constexpr std::array<Renaming, 13> second_type_letters{{{"iam", "am"},
+                                                        {"sam", "am"},
                                                         {"dam", "am"},
                                                         {"cam", "am"},
                                                         {"zam", "am"},

@@ -5,7 +5,9 @@
 namespace cuconform {
 namespace {
 
-bool is_info(const OperandRecord& operand) { return operand.name == "info"; }
+bool is_info(const OperandRecord& operand) {
+  return operand.name == "info" || operand.if_all_is_well;
+}
 
 bool is_result(const OperandRecord& operand) {
   return operand.written != Part::none && !operand.scratch && !is_integer(operand.type);
@@ -35,7 +37,8 @@ Expression is_all_finite(const Record& record, std::size_t operand) {
 
 std::size_t operand_to_plant_in(const Record& record) {
   auto found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {
-    return (operand.is_matrix || operand.place_for_nan) && operand.read != Part::none;
+    return (operand.is_matrix || operand.place_for_nan) && operand.read != Part::none &&
+           !(operand.scratch && operand.written == Part::none);  // which no call takes
   });
   if (found == record.operands.end())
     found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {
@@ -97,10 +100,11 @@ void plant_non_finite(Record& record, const CaseId& id) {
     const OperandRecord& operand = record.operands[i];
     if (is_result(operand) && operand.read == Part::none) record.must_be_written.push_back(i);
     if (!is_info(operand)) continue;
-    // Any info but 0 tells of the bad input, if it is one that the routine wrote.
+    // Any other value tells of the bad input, if it is one that the routine wrote.
     const Expression info(OperandState{i, false});
     record.checks.push_back({"info", at_least(info, -most_parameters)});
-    for (Check& check : reached) check.only_if_zero.push_back(info);
+    for (Check& check : reached)
+      check.only_if_zero.push_back(operand.if_all_is_well ? info + -*operand.if_all_is_well : info);
   }
   if (std::ranges::any_of(record.operands, is_info)) record.must_be_written.clear();
   for (Check& check : reached)

@@ -130,6 +130,10 @@ Check near_sum(const Case& c, const Expression& got, const Expression& want, Ind
     tighten_for_random_signs(
         check, limits::random_sum_growth(depth, arithmetic, may_truncate(c.id(), arithmetic)));
   if (arithmetic.input_digits > 0 && !holds_small_integers(c.id())) check.exact_up_to = -1;
+  // Tensor cores do not normalise a subnormal factor, and so cut its product as coarsely as that
+  // of the smallest normal one.
+  if (c.id().has(axis::terms) && product_types(c.id()).a == Type::f16)
+    check.least_norm = smallest_normal(Type::f16);
   // An input below half precision's normal range loses more, times a factor of up to 8.
   if (c.id()[axis::math] == Math::fast_f16) check.least_norm = 8 * smallest_normal(Type::f16);
   return check;

@@ -30,7 +30,6 @@ Object<cusolverMgHandle_t> handle_on(Case& c, const Operand& device_ids) {
 }  // namespace
 
 const char* unsupported(const CaseId& id) {
-  if (id[axis::plant] != Plant::none) return "plant does not reach a distributed matrix";
   const auto is_zero = [&](const Axis* size) { return id.value(*size) == 0; };
   const bool empty = std::ranges::any_of(id.symbol().sizes(), is_zero);
   return empty ? "a distributed matrix is not empty" : nullptr;
@@ -65,7 +64,8 @@ Distributed Grid::deal_out(std::string_view name, const Operand& whole,
   const auto parts = c_.in_out(name, parts_of(layout)).with_values([=](Type type, Index member) {
     return layout.scatter(rogue_parts(layout, type), input(member), read);
   });
-  return {parts, layout};
+  const Index last_row = c_.id()[axis::plant] == Plant::nan_first ? 0 : layout.rows - 1;
+  return {parts.takes_nan_at(layout.row + last_row, layout.stored_column(0)), layout};
 }
 
 Distributed Grid::pivots_for(const Distributed& a) const {

@@ -63,6 +63,7 @@ void mg_potrs(Case& c) {
   const auto f = declare_cholesky(c, grid, "potrf_info");
   const auto right_sides = grid.whole("B", c.unscaled(n, nrhs));
   const auto b = grid.deal_out("B_parts", right_sides, c.axes(mg::ib, mg::jb));
+  b.parts.shows_nan();
   const auto b_descriptor = grid.describe(b);
   const auto info = grid.info("info");
 

@@ -79,6 +79,7 @@ void mg_getrs(Case& c) {
   const mg::Distributed& a = lu.a;
   const auto right_sides = grid.whole("B", c.unscaled(n, nrhs));
   const auto b = grid.deal_out("B_parts", right_sides, c.axes(mg::ib, mg::jb));
+  b.parts.shows_nan();
   const auto b_descriptor = grid.describe(b);
   const auto info = grid.info("info");
 

@@ -11,7 +11,7 @@ void mg_syevd(Case& c) {
   const auto whole = grid.whole("A", c.hermitian(n));
   const auto a = grid.deal_out("A_parts", whole, {1, 1}, Part::lower);
   const auto descriptor = grid.describe(a);
-  const auto w = c.out("W", n).real().on_host();
+  const auto w = c.out("W", n).real().on_host().shows_nan();
   const auto info = grid.info("info");
 
   const auto work = grid.workspace();

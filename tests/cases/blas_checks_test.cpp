@@ -40,6 +40,20 @@ TEST(BlasChecks, AModeMayBeAsCoarseAsItPromisesAndNoCoarser) {
       passes_with("cublasGemmEx/m=32,n=32,k=1,types=f32,math=fast_bf16", "A", cut_to_bfloat16));
 }
 
+TEST(BlasChecks, TensorCoresMayCutTheProductsOfHalfPrecisionSubnormals) {
+  const auto passes_with_last_entry = [](double value) {
+    HostCase c("cublasHSSgemvStridedBatched/m=8,n=8,matrix=near_rank_1,member=1,seed=300");
+    const View y = operand_named(c, c.after, "y");
+    Matrix result = y.load();
+    EXPECT_NEAR(result(result.rows() * result.cols() - 1).real(), -1.1539046e-06, 1e-12);
+    result.set(result.rows() - 1, result.cols() - 1, value);
+    y.store(result);
+    return c.passes();
+  };
+  EXPECT_TRUE(passes_with_last_entry(-1.1539013939909637e-06));  // what an H200 gives
+  EXPECT_FALSE(passes_with_last_entry(-1.153e-06));
+}
+
 TEST(BlasChecks, OneLostTermShows) {
   const auto lose_a_term = [](Matrix a) {
     return a.set(a.rows() - 1, 0, a(a.rows() - 1, 0) == 0.0 ? 1 : 0), a;

@@ -9,9 +9,9 @@ namespace {
 
 TEST_F(CheckInput, FailsOnAKnownBugNamesItsWorkaroundAndLeavesARunThatReplays) {
   write_file(scratch / "bugs/twice.json", R"({
-    "format": 1, "id": "twice", "title": "A vector comes twice", "library": "cusolver",
+    "id": "twice", "title": "A vector comes twice", "library": "cusolver",
     "triggers": [{"symbols": "cusolverDnDsyevd", "when": {"n": 3},
-                  "checks": ["orthogonality", "residual"]}],
+                  "checks": ["orthogonality", "residual"], "allows": "dependent-vectors"}],
     "seen": [{"version": "12.0.4", "cuda": "13.0", "gpu": "Stand-in GPU"}],
     "workaround": "Use the Jacobi method."})");
   const Words request{"cusolverDnDsyevd", "--input", text("a", "2 1 0\n1 3 1\n0 1 5\n"),

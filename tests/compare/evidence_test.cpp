@@ -35,9 +35,9 @@ class AgainstABaseline : public StoredRuns, public testing::WithParamInterface<F
 
 TEST_P(AgainstABaseline, AKnownBugThatSpreadsIsARegression) {
   const Words options =
-      own_known_bug(
-          "low-rank", "cusolver",
-          R"([{"symbols": "cusolverDnDsyevd", "checks": ["orthogonality", "residual"]}])") +
+      own_known_bug("low-rank", "cusolver",
+                    R"([{"symbols": "cusolverDnDsyevd", "checks": ["orthogonality", "residual"],
+               "allows": "dependent-vectors"}])") +
       table(
           R"({"symbols": "cusolverDnDsyevd", "quick": [{"n": {"from": 7, "to": 66}, "matrix": ["ones", "rank_1"]}]})");
   const std::string base = made(options, fault("repeat-vector", 17));

@@ -36,7 +36,7 @@ class ReleaseFiles : public StoredRuns {
         }
   }
   void change_the_run(const char* sql) const {
-    Database(files / "run/cases.db", false).execute(sql);
+    Database(files / "run/cases.db", true).execute(sql);
   }
 
   const std::filesystem::path files = scratch / "files";

@@ -175,7 +175,7 @@ TEST_F(Repro, NamesWhatIsWrongWithTheRequest) {
   const std::vector<std::tuple<std::string, int, std::string>> requests{
       {"syevd-vectors-not-orthogona", 2, "the nearest is 'syevd-vectors-not-orthogonal'"},
       {"cusolverDnDsyevd", 2, "needs a value for n"},
-      {"syevjbatched-threads-internal-error", 2, "reproducers/syevjbatched-threads"},
+      {"xsytrs-pivots-off-stream", 2, "reproducers/xsytrs-pivots-off-stream"},
       {"cusolverDnDsyevd/n=2,data=input-000000000000", 2, "--inputs RUN"},
       {"cusolverDnSsyevd/n=2", 3, "the toolkit has no cusolverDnSsyevd"},
       {"cusolverDnDsyevd/n=10000000", 3, "of host memory"}};

@@ -37,10 +37,15 @@ TEST_F(Shrink, KeepsWhatTheFaultNeeds) {
 }
 
 TEST_F(Shrink, DoesNotTurnANewFailureIntoAKnownBug) {
-  // Of rank 1 and order 6 or more, the same symptom is syevd-vectors-not-orthogonal.
-  repro({"cusolverDnDsyevd/n=20,matrix=identity"}, at_sizes("repeat-vector", "8,20"));
+  write_file(scratch / "bugs/twice.json", R"({"id": "twice", "title": "t", "library": "cusolver",
+      "triggers": [{"routines": "syevd", "when": {"n": {"from": 6}},
+                    "input": {"rank": {"from": 1, "to": 1}},
+                    "checks": ["orthogonality", "residual"], "allows": "dependent-vectors"}],
+      "pinned": ["cusolverDnDsyevd/n=17,matrix=ones"]})");
+  const Words site{"--known-bugs", scratch / "bugs"};
+  repro(site + Words{"cusolverDnDsyevd/n=20,matrix=identity"}, at_sizes("repeat-vector", "8,20"));
   EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=8,matrix=zero");
-  repro({"syevd-vectors-not-orthogonal"}, at_sizes("repeat-vector", "3,8,17"));
+  repro(site + Words{"twice"}, at_sizes("repeat-vector", "3,8,17"));
   EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=8,matrix=ones");
 }
 

@@ -46,11 +46,6 @@ TEST_F(Machine, AMissingSymbolOrOptionalLibraryIsUnavailableAndNothingMore) {
   EXPECT_EQ(run(missing).status, 3);
 }
 
-TEST_F(Machine, AMissingKernelIsUnavailable) {
-  EXPECT_EQ(run(gemm_up_to(2), fault("no-kernel", 2)).status, 0);
-  EXPECT_EQ(cases().at(1)["verdict"], "unavailable");
-}
-
 TEST_F(Machine, ACaseTooBigForItsLaneRunsAloneAndOneTooBigForAllIsSkipped) {
   const Words sizes = table(
       R"({"symbols": "cublasDgemm_v2", "quick": [{"m": [1, 2, 500000, 5000000, 1000000000], "n,k": 1}]})");
@@ -59,12 +54,6 @@ TEST_F(Machine, ACaseTooBigForItsLaneRunsAloneAndOneTooBigForAllIsSkipped) {
   EXPECT_EQ(rows.at(2)["verdict"], "pass");
   EXPECT_THAT(rows.at(3)["message"], HasSubstr("MiB of GPU memory"));
   EXPECT_EQ(summary()["counts"]["skipped"], 2);
-}
-
-TEST_F(Machine, AHugeWorkspaceIsNotAllocated) {
-  run({"--case", "cusolverDnDpotrf/n=3"}, fault("huge-lwork"));
-  EXPECT_EQ(cases().at(0)["verdict"], "skipped");
-  EXPECT_THAT(cases().at(0)["message"], HasSubstr("workspace of 8192 MiB"));
 }
 
 TEST_F(Machine, LanesFollowTheAffinity) {

@@ -94,7 +94,7 @@ TEST_F(Excuses, HoldNeitherBeforeTheirRangeNorAfterTheyWereAbsent) {
 
 TEST_F(Excuses, ABugThatStrikesMoreThanItsShareFails) {
   enter(R"({"routines": "syevd", "input": {"nullity": {"from": 1}}, "checks": ["orthogonality",
-            "residual"], "max_share": 0.2})",
+            "residual"], "allows": "dependent-vectors", "max_share": 0.2})",
         "", "cusolver");
   // The regular matrices are not covered, and must not thin out the share.
   const Words rows = table(R"({"symbols": "cusolverDnDsyevd", "quick": [
@@ -132,6 +132,7 @@ TEST_F(Excuses, ARoutineIsNamedInAllItsSpellings) {
                                         {"cublasSgemmEx", "gemmEx"},
                                         {"cublasGemmEx_64", "gemmEx"},
                                         {"cublasIzamax", "amax"},
+                                        {"cublasIaminEx", "aminEx"},
                                         {"cublasScnrm2_v2", "nrm2"},
                                         {"cublasZdscal_v2", "scal"},
                                         {"cublasDotEx", "dotEx"},

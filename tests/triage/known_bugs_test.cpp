@@ -132,9 +132,9 @@ TEST(BuiltInBugs, OfCusolverMgAreKnownInARunThatLoadsNoCusolver) {
           "libraries": {"cusolverMg": {"version": "12.0.4"}}})");
   const KnownBugs known({SOURCE_FOLDER "/suites/known_bugs"});
   const CaseResult result =
-      judge(CaseId::parse("cusolverMgPotrf/n=17,matrix=indefinite"),
-            {.failures = {{"success", {"not-definite"}}}}, known.bugs, mg_alone.platform());
-  EXPECT_EQ(result.bug, "mg-potrf-internal-error");
+      judge(CaseId::parse("cusolverMgPotri/n=17"), {.failures = {{"upper-triangle"}}}, known.bugs,
+            mg_alone.platform());
+  EXPECT_EQ(result.bug, "mg-potri-writes-upper-triangle");
   EXPECT_EQ(result.verdict, Verdict::known);
 }
 

@@ -57,7 +57,8 @@ CsrMatrix declare_csr(Case& c, const SparseRecipe& recipe) {
   };
   const Values drawn{.rows = csr.entries(), .cols = 1, .make = draw, .replaceable = false};
 
-  const auto values = c.in("csrVal", drawn).on_host(runs_on_host(c));
+  const auto values =
+      c.in("csrVal", drawn).on_host(runs_on_host(c)).takes_nan_at(csr.entries() - 1, 0);
   if (!own.empty())
     values.with_values([=](Type, Index member) { return csr.values_of(own_member(member)); });
   const auto row_starts = index_array(c, "csrRowPtr", csr.row_starts).on_host(runs_on_host(c));
@@ -109,6 +110,8 @@ const char* outside_sparse_classes(const CaseId& id) {
   const bool random = recipe.entries == Entries::random;
   if ((scaled || random) && (recipe.defect != Defect::none || tolerance_of(id) > 0))
     return "defect and tol need the known pivots of an unscaled dominant matrix";
+  if (id[axis::plant] != Plant::none && recipe.defect != Defect::none)
+    return "plant takes no defect";
   if (random && (scaled || recipe.rows != recipe.cols))
     return "random values may be ill conditioned, so they are square and unscaled";
   return outside_defects(id);

@@ -26,7 +26,7 @@ void csreigvsi(Case& c) {
   const Scalar mu0 = graded_eigenvalue(at, n, complex) + Scalar(0.75, complex ? 0.25 : 0);
   const CsrMatrix a = declare_graded(c, Entries::graded);
   const auto x0 = c.in("x0", c.vector(n)).on_host(runs_on_host(c));
-  const auto mu = c.out("mu", 1).on_host(runs_on_host(c));
+  const auto mu = c.out("mu", 1).on_host(runs_on_host(c)).shows_nan();
   const auto x = c.out("x", n).on_host(runs_on_host(c));
 
   c.call(runs_on_host(c) ? SPARSE(csreigvsiHost) : SPARSE(csreigvsi), n, a.nnz, a.descriptor,
@@ -110,12 +110,17 @@ const Family csreigs_family{"csreig",
                               {&eig_box_width, &eig_box_side, &eig_pairs},
                               outside_the_spectrum}}};
 
-const Family csreigvsi_family{
-    "csreig",
-    csreigvsi,
-    graded_axes,
-    {{SPARSE(csreigvsiHost), Form::single, {&eig_steps, &sparse_axis::tol}, outside_the_spectrum},
-     {SPARSE(csreigvsi), Form::single, {&eig_steps, &sparse_axis::tol}, outside_the_spectrum}}};
+const Family csreigvsi_family{"csreig",
+                              csreigvsi,
+                              graded_axes,
+                              {{SPARSE(csreigvsiHost),
+                                Form::single,
+                                {&eig_steps, &sparse_axis::tol, &axis::plant},
+                                outside_the_spectrum},
+                               {SPARSE(csreigvsi),
+                                Form::single,
+                                {&eig_steps, &sparse_axis::tol, &axis::plant},
+                                outside_the_spectrum}}};
 
 }  // namespace
 }  // namespace cuconform

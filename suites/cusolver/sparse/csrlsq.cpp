@@ -14,8 +14,8 @@ void csrlsqvqr(Case& c) {
   // Dropping a small column is not the same as dropping a small singular value.
   const bool truncated = rank < n && recipe.defect == Defect::small;
   const auto b = c.in("b", c.vector(m)).on_host();
-  const auto x = c.out("x", n).on_host().scratch(truncated);
-  const auto found_rank = c.out("rankA", 1).of_type(Type::i32).on_host();
+  const auto x = c.out("x", n).on_host().scratch(truncated).shows_nan();
+  const auto found_rank = c.out("rankA", 1).of_type(Type::i32).on_host().reports_unless(n);
   const auto p = c.out("p", n).of_type(Type::i32).on_host();
   const auto min_norm = c.out("min_norm", 1).real().on_host().scratch(truncated);
 
@@ -59,7 +59,7 @@ const Family csrlsq_family{
     "csrqr",
     csrlsqvqr,
     {&axis::m, &axis::n, &sparse_axis::pattern, &sparse_axis::base, &axis::scale,
-     &sparse_axis::values, &sparse_axis::defect, &sparse_axis::at, &sparse_axis::tol},
+     &sparse_axis::values, &sparse_axis::defect, &sparse_axis::at, &sparse_axis::tol, &axis::plant},
     {{SPARSE(csrlsqvqrHost), Form::single, {}, outside_sparse_systems}}};
 
 }  // namespace

@@ -40,9 +40,16 @@ const char* reorders_one_triangle(const CaseId& id) {
   return outside_sparse_systems(id);
 }
 
-const std::vector<const Axis*> lsv_axes{
-    &axis::n,     &sparse_axis::pattern, &sparse_axis::base, &axis::scale,     &sparse_axis::values,
-    &lsv_reorder, &sparse_axis::defect,  &sparse_axis::at,   &sparse_axis::tol};
+const std::vector<const Axis*> lsv_axes{&axis::n,
+                                        &sparse_axis::pattern,
+                                        &sparse_axis::base,
+                                        &axis::scale,
+                                        &sparse_axis::values,
+                                        &lsv_reorder,
+                                        &sparse_axis::defect,
+                                        &sparse_axis::at,
+                                        &sparse_axis::tol,
+                                        &axis::plant};
 const std::vector<const Axis*> lsvchol_axes{&sparse_axis::upper, &lsv_in_place};
 
 const Family csrlsvlu_family{"csrlsv",

@@ -42,7 +42,7 @@ const Family csrqr_batched_family{
     "csrqr",
     csrqr_batched,
     {&axis::m, &axis::n, &sparse_axis::pattern, &sparse_axis::base, &axis::scale,
-     &sparse_axis::values},
+     &sparse_axis::values, &axis::plant},
     {{TYPED(cusolverSpXcsrqrAnalysisBatched, f64), Form::batched, {}, outside_sparse_systems},
      {SPARSE(csrqrsvBatched), Form::batched, {&queried_batch}, outside_batched_solve}}};
 

@@ -78,7 +78,12 @@ Refactorisation start_rf(Case& c, bool defective) {
   c.call(c.batched() ? FUNCTION(cusolverRfBatchAnalyze) : FUNCTION(cusolverRfAnalyze), handle);
 
   const auto values = refactor == Refactor::setup ? first : c.in("ValA", problem.values(defective));
-  Refactorisation rf{n, problem, handle, at, values, c.in_out("XF", c.vector(n))};
+  Refactorisation rf{n,
+                     problem,
+                     handle,
+                     at,
+                     values.takes_nan_at(values.rows() - 1, 0),
+                     c.in_out("XF", c.vector(n)).shows_nan()};
   if (refactor != Refactor::reset) rf.refactor(c);
   return rf;
 }
@@ -125,7 +130,7 @@ void rf_single(Case& c) {
 
 void rf_batch(Case& c) {
   const Refactorisation rf = start_rf(c, true);
-  const auto position = c.out("position", 1).of_type(Type::i32).on_host();
+  const auto position = c.out("position", 1).of_type(Type::i32).on_host().reports_unless(-1);
 
   finish_factoring(c, rf);
   c.call(FUNCTION(cusolverRfBatchZeroPivot), rf.handle, position);
@@ -159,7 +164,7 @@ const char* outside_rf(const CaseId& id) {
 
 const std::vector<const Axis*> rf_axes{
     &axis::n, &sparse_axis::pattern, &axis::scale, &sparse_axis::in_order, &sparse_axis::unit,
-    &rf_fast, &rf_refactor};
+    &rf_fast, &rf_refactor,          &axis::plant};
 
 #define RF_STAGE(name, form, ...) \
   Symbols { TYPED(cusolverRf##name, f64), Form::form, {__VA_ARGS__}, outside_rf }

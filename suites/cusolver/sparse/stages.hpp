@@ -10,7 +10,7 @@ namespace sparse_axis {
 inline const auto reuse = choice_axis<bool>("reuse", {"no", "yes"});
 
 inline std::vector<const Axis*> every_stage_and(std::vector<const Axis*> own) {
-  own.insert(own.end(), {&axis::n, &pattern, &base, &axis::scale, &values, &reuse});
+  own.insert(own.end(), {&axis::n, &pattern, &base, &axis::scale, &values, &reuse, &axis::plant});
   return own;
 }
 

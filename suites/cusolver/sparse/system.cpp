@@ -31,14 +31,15 @@ SparseSystem declare_system(Case& c, Factorisation method, bool in_place) {
   const CsrMatrix a = declare_csr(c, recipe);
   const auto b = c.in("b", c.vector(a.rows)).on_host(runs_on_host(c));
   const auto x = in_place ? b.writes(Part::all) : c.out("x", a.cols).on_host(runs_on_host(c));
-  const auto singularity = c.out("singularity", 1).of_type(Type::i32).on_host();
+  const auto singularity = c.out("singularity", 1).of_type(Type::i32).on_host().reports_unless(-1);
 
   // Only a planted defect has a known place.
   const bool sound = recipe.defect == Defect::none;
   if (sound && recipe.definite) c.assumes(equal(singularity, -1), "A is not positive definite");
   if (sound && !recipe.definite)
     c.assumes(equal(nullity(a.dense, c.type()), 0), "A does not have full rank");
-  return {method, a, b, x.scratch(singular), singularity, tolerance_of(c.id()), singular};
+  return {method,  a, b, x.scratch(singular).shows_nan(), singularity, tolerance_of(c.id()),
+          singular};
 }
 
 void expect_singularity(Case& c, const SparseSystem& system, bool reordered) {

@@ -1,0 +1,219 @@
+// The built-in entries excuse the faults that they describe, and no different or worse one.
+#include <gmock/gmock.h>
+
+#include "harness/cases/names.hpp"
+#include "harness/triage/input_properties.hpp"
+#include "harness/triage/shares.hpp"
+#include "tests/cases/host_case.hpp"
+
+namespace cuconform::test {
+namespace {
+
+const KnownBugs& shipped() {
+  static const KnownBugs known({SOURCE_FOLDER "/suites/known_bugs"});
+  return known;
+}
+
+Platform h100_with(Version cublas, Version cusolver) {
+  return {false,
+          "NVIDIA H100 80GB HBM3",
+          {{Library::cublas, cublas}, {Library::cublas_lt, cublas}, {Library::cusolver, cusolver}},
+          Version{9, 0}};
+}
+const Platform cuda_13_0 = h100_with({13, 1, 0}, {12, 0, 4});
+
+CaseResult judged(const CaseId& id, const std::vector<Failure>& failures,
+                  const Platform& platform = cuda_13_0) {
+  return judge(id, {.failures = failures}, shipped().bugs, platform);
+}
+
+Platform platform_with(const KnownBug& bug) {
+  Version version;
+  if (!bug.affected.empty()) version = bug.affected[0].from;
+  if (!bug.seen.empty()) version = bug.seen[0].version;
+  return {false,
+          "G",
+          {{bug.library, version}},
+          bug.architectures.empty() ? Version{9, 0} : bug.architectures[0].from};
+}
+
+// The worst failure that a trigger describes.
+Failure failure_of(const JsonNode& trigger, const std::string& check) {
+  Failure failure{.check = check, .ratio = 1e3, .error = 1};
+  if (const auto symptoms = trigger.find("symptom")) failure.symptoms = symptoms->texts();
+  if (const auto most = trigger.find("max_ratio")) failure.ratio = most->number();
+  if (const auto most = trigger.find("max_error")) failure.error = most->number();
+  for (const auto& [name, range] : trigger.members_at("input"))
+    failure.input[name] = range.at(range.find("to") ? "to" : "from").integer();
+  return failure;
+}
+
+// With the first value of each of its conditions.
+CaseId case_that_meets(const JsonNode& node) {
+  const Trigger trigger(node);
+  for (const std::string& name : trigger.symbols()) {
+    CaseId id(symbol_named(name));
+    for (const auto& [axis, values] : node.members_at("when"))
+      if (const auto position = id.symbol().find_axis(axis))
+        id.set(*position, ValueList::of_condition(*id.symbol().axes[*position], values)[0]);
+    if (trigger.covers(id)) return id;
+  }
+  throw std::logic_error("no case meets " + node.dump());
+}
+
+// A failure of these has no degree.
+bool is_all_or_nothing(const std::string& check) {
+  return check == crash_check || check == timeout_check || check == "non-finite" ||
+         check == "upper-triangle" || check == "same-bits" || check == "graph" ||
+         check.starts_with("workspace-");
+}
+
+void expect_nothing_else_to_be_excused(const KnownBug& bug, const JsonNode& trigger,
+                                       const std::string& check, const std::vector<KnownBug>& all) {
+  const auto verdict_of = [&, id = case_that_meets(trigger)](const std::vector<Failure>& failures) {
+    return judge(id, {.failures = failures}, all, platform_with(bug)).verdict;
+  };
+  const Failure described = failure_of(trigger, check);
+  ASSERT_EQ(verdict_of({described}), Verdict::known);
+  // Some public reports say that a call fails, and not with which status.
+  const bool any_status = bug.seen.empty() && !trigger.find("symptom") &&
+                          has_name(trigger.at("checks").texts(), "status");
+
+  for (const Failure& other :
+       {Failure{"guard", {"before-A"}}, Failure{"input-changed", {"inside-X"}},
+        Failure{"status", {"CUBLAS_STATUS_ARCH_MISMATCH"}}}) {
+    if (any_status && other.check == status_check) continue;
+    EXPECT_EQ(verdict_of({other}), Verdict::fail) << other.check;
+    EXPECT_EQ(verdict_of({described, other}), Verdict::fail) << other.check;
+  }
+  if (described.symptoms.empty() && (is_all_or_nothing(check) || any_status)) return;
+
+  // Its own trigger alone, since another may describe the next fault.
+  const Trigger alone(trigger);
+  Failure worse = described;
+  worse.symptoms.clear();
+  worse.ratio = worse.error = 1e300;
+  // Where a bug already gives NaN, no number is worse.
+  EXPECT_TRUE(!alone.explains(worse) || exceeds_share(100, 100, alone.max_share().value_or(1)) ||
+              trigger.find("allows"))
+      << "it has no symptom, ceiling or share";
+  std::vector<std::string> named = described.symptoms;
+  if (const auto allows = trigger.find("allows"))
+    std::ranges::copy(allows->texts(), back_inserter(named));
+  for (const std::string_view total : symptom::total) {
+    worse = described;
+    worse.symptoms = {std::string(total)};
+    EXPECT_TRUE(!alone.explains(worse) || std::ranges::count(named, total) > 0) << total;
+  }
+}
+
+TEST(ShippedBugs, EachExcusesItsOwnFaultAndNoDifferentOrWorseOne) {
+  std::vector<KnownBug> all = shipped().bugs;
+  for (KnownBug& bug : all) bug.absent.clear();  // so that each can excuse something
+  for (const KnownBug& bug : all)
+    for (const JsonNode& trigger :
+         JsonNode::read(bug.folder + "/" + bug.id + ".json").items_at("triggers"))
+      for (const std::string& check : trigger.at("checks").texts()) {
+        SCOPED_TRACE(bug.id + ": " + check + " of " + trigger.dump());
+        expect_nothing_else_to_be_excused(bug, trigger, check, all);
+      }
+}
+
+TEST(ShippedBugs, OneOfAnotherArchitectureExcusesNothing) {
+  const CaseId id = CaseId::parse("cublasSsyrkx/n=128,k=128");
+  const Failure wrong{.check = "product", .error = 1};
+  Platform cuda_12_8 = h100_with({12, 8, 3}, {11, 7, 2});
+  EXPECT_EQ(judged(id, {wrong}, cuda_12_8).verdict, Verdict::fail);
+  cuda_12_8.capability = Version{10, 0};
+  EXPECT_EQ(judged(id, {wrong}, cuda_12_8).verdict, Verdict::known);
+}
+
+TEST(ShippedBugs, OneThatWasAbsentStaysSoInLaterVersionsAndOnOtherGpus) {
+  int absences = 0;
+  for (const KnownBug& bug : shipped().bugs)
+    for (const KnownBug::Sighting& absent : bug.absent) {
+      if (std::ranges::count(bug.seen, absent.version, &KnownBug::Sighting::version) > 0) continue;
+      ++absences;
+      Version next = absent.version;
+      ++next.patch;
+      for (const Version version : {absent.version, next})
+        EXPECT_GT(bug.standing({version, "another GPU"}), KnownBug::Standing::unconfirmed)
+            << bug.id << ' ' << version.text();
+    }
+  EXPECT_GT(absences, 13);
+}
+
+// Of the host control's result, once `spoil` has changed one of its outputs.
+Verdict verdict_with(const std::string& id, std::string_view output,
+                     const std::function<Matrix(const Matrix&)>& spoil) {
+  HostCase c(id);
+  const auto operand = std::ranges::find(c.record.operands, output, &OperandRecord::name);
+  const View view = c.image.view(c.after.data(), operand - c.record.operands.begin(), 0);
+  view.store(spoil(view.load()));
+  Outcome outcome;
+  check_members(c.record, c.image, c.before.data(), c.after.data(), 0, outcome);
+  return judge(c.id, outcome, shipped().bugs, cuda_13_0).verdict;
+}
+
+auto entries(const std::function<Scalar(const Matrix&, Index, Index)>& entry) {
+  return [entry](const Matrix& a) {
+    return Matrix::of(a.rows(), a.cols(), a.complex(),
+                      [&](Index i, Index j) { return entry(a, i, j); });
+  };
+}
+
+TEST(ShippedBugs, ExcuseNoFaultThatIsPlantedBesideThem) {
+  const auto first_column_twice =
+      entries([](const Matrix& a, Index i, Index j) { return a(i, j == 1 ? 0 : j); });
+  const auto half_missing =
+      entries([](const Matrix& a, Index i, Index j) { return 2 * i < a.rows() ? a(i, j) : 0; });
+  const auto all = [](double value) {
+    return entries([=](const Matrix&, Index, Index) { return value; });
+  };
+  for (const std::string matrix : {"ones", "rank_1", "rank_3", "steep_definite"})
+    EXPECT_EQ(verdict_with("cusolverDnDsyevd/n=17,matrix=" + matrix, "A", first_column_twice),
+              Verdict::fail);
+  for (const std::string gesv : {"cusolverDnDSgesv/n=17,nrhs=1", "cusolverDnSHgesv/n=64,nrhs=2"}) {
+    EXPECT_EQ(verdict_with(gesv, "X", half_missing), Verdict::fail) << gesv;
+    EXPECT_EQ(verdict_with(gesv, "ipiv", all(-7)), Verdict::fail) << gesv;
+  }
+  EXPECT_EQ(verdict_with("cusolverDnIRSXgesv/n=17,nrhs=1,type=D,refine=gmres", "X", half_missing),
+            Verdict::fail);
+  EXPECT_EQ(verdict_with("cusolverDnXgesvdr/m=40,n=40,matrix=rank_3", "S", all(0)), Verdict::fail);
+
+  for (const std::string batched : {"cublasGemmBatchedEx", "cublasGemmStridedBatchedEx"})
+    EXPECT_EQ(judged(CaseId::parse(batched + "/m=32,n=32,k=32,transa=T,types=i8_i32_i32,batch=3"),
+                     {{"status", {"CUBLAS_STATUS_NOT_SUPPORTED"}}})
+                  .verdict,
+              Verdict::fail);
+}
+
+// Each is a known cause, with a seed or a size at which it was first missed.
+TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
+  const std::vector<std::pair<std::string, Failure>> sightings{
+      {"cusolverDnIRSXgels/m=9,n=9,nrhs=1,type=D,lowest=half,refine=gmres_gmres,seed=7717",
+       {"residual", {"after-steps", "nan"}}},
+      {"cusolverDnDBgesv/n=17,nrhs=1,matrix=cond_max,seed=7717",
+       {"residual", {"after-steps", "nan"}}},
+      {"cusolverDnXsyevBatched/n=12,type=D,uplo=U,matrix=geometric,seed=7726",
+       {.check = "orthogonality", .ratio = 154, .error = 4e-13}},
+      {"cusolverDnCKgels/m=40,n=40,nrhs=2,promise=stream_order",
+       {"workspace-guard", {"past-workspace"}}},
+      {"cublasZgetrfBatched/n=2,scale=tiny,seed=201", {.check = "multipliers", .error = 2.7}},
+      {"cusolverDnDsytri/n=2,scale=tiny,seed=201", {"residual", {"unchanged", "all-zero"}}}};
+  for (auto [id, failure] : sightings) {
+    HostCase c(id);
+    failure.input = measure_input(c.record, c.image, c.before.data(), 0);
+    EXPECT_EQ(judged(c.id, {failure}).verdict, Verdict::known) << id;
+  }
+}
+
+// Their ordinary cases are then kept out of the race's reach.
+TEST(ShippedBugs, NameTheRacesThatStruckOrdinaryCases) {
+  const BugsForWorker worker({SOURCE_FOLDER "/suites/known_bugs"});
+  EXPECT_TRUE(worker.races.contains({&symbol_named("cusolverDnCEgels"), Race::default_stream}));
+  EXPECT_TRUE(worker.races.contains({&symbol_named("cusolverDnXgeev"), Race::threads}));
+}
+
+}  // namespace
+}  // namespace cuconform::test
