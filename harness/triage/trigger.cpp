@@ -183,6 +183,8 @@ bool Trigger::covers(const InputProperties& input) const {
 
 bool Trigger::resembles(const Failure& failure) const {
   const auto shown = [&](const std::string& name) { return has_name(failure.symptoms, name); };
+  // What the manual permits is taken for a bug only where an entry names it.
+  if (failure.unpromised && std::ranges::none_of(allowed_, shown)) return false;
   return has_name(checks_, failure.check) && std::ranges::all_of(symptoms_, shown) &&
          covers(failure.input);
 }

@@ -128,6 +128,18 @@ TEST(ShippedBugs, OneOfAnotherArchitectureExcusesNothing) {
   EXPECT_EQ(judged(id, {wrong}, cuda_12_8).verdict, Verdict::known);
 }
 
+TEST(ShippedBugs, AreNotSeenInADifferenceThatTheManualPermits) {
+  const Failure coarse{
+      .check = "product", .symptoms = {"coarse-gelu"}, .error = 1e-6, .unpromised = true};
+  for (const Platform& platform : {cuda_13_0, h100_with({12, 2, 5}, {11, 5, 2})}) {
+    const CaseResult result =
+        judged(CaseId::parse("cublasLtMatmul/m=2,n=31,k=5,epilogue=gelu_bias,batch=2"), {coarse},
+               platform);
+    EXPECT_EQ(result.verdict, Verdict::differs);
+    EXPECT_THAT(result.bugs_seen, testing::IsEmpty());
+  }
+}
+
 TEST(ShippedBugs, OneThatWasAbsentStaysSoInLaterVersionsAndOnOtherGpus) {
   int absences = 0;
   for (const KnownBug& bug : shipped().bugs)
@@ -200,6 +212,14 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
       {"cusolverDnCKgels/m=40,n=40,nrhs=2,promise=stream_order",
        {"workspace-guard", {"past-workspace"}}},
       {"cublasZgetrfBatched/n=2,scale=tiny,seed=201", {.check = "multipliers", .error = 2.7}},
+      {"cublasZrotg/matrix=normal,scale=tiny,apart=-60,zero=second,seed=709",
+       {.check = "r", .error = 2e-13}},
+      {"cublasDgelsBatched/m=64,n=64,nrhs=64,scale=tiny,seed=600",
+       {.check = "residual", .error = 6e13}},
+      {"cusolverDnXgesvdp/m=112,n=112,scale=root_tiny,seed=500",
+       {.check = "residual", .error = 0.11}},
+      {"cusolverSpCcsrqrFactor/m=129,n=44,pattern=tridiagonal,values=shuffled,seed=506",
+       {.check = "normal-equations", .error = 1.2e-3}},
       {"cusolverDnDsytri/n=2,scale=tiny,seed=201", {"residual", {"unchanged", "all-zero"}}}};
   for (auto [id, failure] : sightings) {
     HostCase c(id);
