@@ -27,7 +27,7 @@ install(DIRECTORY suites/ DESTINATION share/cuconform/suites
         FILES_MATCHING PATTERN "*.json" PATTERN "reproducers/*")
 install(PROGRAMS scripts/fetch-toolkit scripts/nightly scripts/slurm scripts/slurm-job scripts/common.sh
         DESTINATION share/cuconform/scripts)
-install(FILES README.md LICENSE DESTINATION share/doc/cuconform)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/cuconform)
 install(DIRECTORY docs DESTINATION share/doc/cuconform)
 
 set(licences share/doc/cuconform/third-party)
