@@ -37,8 +37,9 @@ Expression is_all_finite(const Record& record, std::size_t operand) {
 
 std::size_t operand_to_plant_in(const Record& record) {
   auto found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {
+    const bool no_call_takes_it = operand.scratch && operand.written == Part::none;
     return (operand.is_matrix || operand.place_for_nan) && operand.read != Part::none &&
-           !(operand.scratch && operand.written == Part::none);  // which no call takes
+           !no_call_takes_it;
   });
   if (found == record.operands.end())
     found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {

@@ -110,7 +110,8 @@ Breaches note_breaches(const CaseId& id, const StoredInput& input, Index count, 
 void note_low_rank(const CaseId& id, const Record& record, const StoredInput& input,
                    const Breaches& named_already, Remarks& remarks) {
   const RankNeed* need = rank_need_of(id.symbol());
-  if (!need || !input.contains(need->operand) || !remarks.ranked.insert(id.data()).second) return;
+  if (need == nullptr || !input.contains(need->operand) || !remarks.ranked.insert(id.data()).second)
+    return;
   const OperandRecord role = role_of(need->operand, record);
   const std::vector<Matrix>& members = input.find(need->operand)->second;
   const Index full = std::min(members[0].rows(), members[0].cols());

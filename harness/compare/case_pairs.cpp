@@ -9,7 +9,7 @@ namespace {
 
 bool is_executed_in(const SavedRun& run, const std::string& symbol) {
   const SavedSymbol* saved = run.symbol(symbol);
-  return saved && saved->counts.executed() > 0;
+  return saved != nullptr && saved->counts.executed() > 0;
 }
 
 std::optional<CaseResult> result_in_groups(const CaseGroups& groups, const std::string& symbol,
@@ -116,7 +116,7 @@ class CasePairing {
   std::optional<CaseResult> result_in_run_json(const CaseResult& now, bool is_pinned) const {
     if (!is_executed_in(base_, now.symbol)) return std::nullopt;
     if (auto listed = listed_result(now.symbol, now.id)) return listed;
-    const CaseResult passed{.id = now.id, .verdict = Verdict::pass};
+    CaseResult passed{.id = now.id, .verdict = Verdict::pass};
     if (!base_.case_groups && is_pinned && base_.bug_is(now.bug, "absent")) return passed;
 
     const Counts& counts = base_.symbol(now.symbol)->counts;

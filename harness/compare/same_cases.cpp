@@ -102,8 +102,8 @@ bool same_inputs(const SavedRun& a, const SavedRun& b, const std::string& symbol
   const SavedSymbol* of_a = a.symbol(symbol);
   const SavedSymbol* of_b = b.symbol(symbol);
   // A case that crashed is in no hash, but it is counted.
-  return of_a && of_b && !of_a->input_hash.empty() && of_a->input_hash == of_b->input_hash &&
-         of_a->counts.executed() == of_b->counts.executed();
+  return of_a != nullptr && of_b != nullptr && !of_a->input_hash.empty() &&
+         of_a->input_hash == of_b->input_hash && of_a->counts.executed() == of_b->counts.executed();
 }
 
 bool same_plan(const SavedRun& a, const SavedRun& b) {
@@ -112,7 +112,7 @@ bool same_plan(const SavedRun& a, const SavedRun& b) {
 
 std::optional<std::string> id_in_baseline(const std::string& id, const SavedRun& base,
                                           const SavedRun& now) {
-  if (!base.complete || (base.is_shard() && !(same_plan(base, now) && base.seed == now.seed)))
+  if (!base.complete || (base.is_shard() && (!same_plan(base, now) || base.seed != now.seed)))
     return std::nullopt;
   if (is_named_or_timed(base, id)) return id;
   const bool has_its_tier =

@@ -29,6 +29,11 @@ class SymbolChanges {
   std::map<std::tuple<Change::Kind, bool, std::string>, Change> changes_;
 };
 
+std::string what_became_of(const SavedSymbol* symbol) {
+  return symbol != nullptr ? fmt::format("now {}", name_of(worst_verdict(symbol->counts)))
+                           : "no longer in the run";
+}
+
 void add_lost_cases(const SavedRun& base, const SavedRun& now, const std::vector<CasePair>& pairs,
                     SymbolChanges& changes) {
   const bool asked_alike = same_selection(base, now) && now.complete;
@@ -47,9 +52,7 @@ void add_lost_cases(const SavedRun& base, const SavedRun& now, const std::vector
     if (lost <= 0 || listed.contains(name)) continue;
     const Index refused = after ? after->counts.total() - executed : 0;
     if (executed == 0 && (refused > 0 || asked_alike))
-      changes.add(Change::symbol_vanished, true, name,
-                  after ? fmt::format("now {}", name_of(worst_verdict(after->counts)))
-                        : "no longer in the run");
+      changes.add(Change::symbol_vanished, true, name, what_became_of(after));
     else if (refused > before.counts.total() - before.counts.executed())
       changes.add(Change::cases_lost, asked_alike && (pairs.empty() || unpaired.contains(name)),
                   name, "more cases are unavailable, skipped or errors");

@@ -5,6 +5,7 @@
 #include "harness/report/progress.hpp"
 #include "harness/store/input_folder.hpp"
 #include "harness/store/run_folder.hpp"
+#include "harness/triage/shares.hpp"
 
 namespace cuconform {
 namespace {
@@ -89,6 +90,11 @@ RunResults merge_shards(const std::vector<std::string>& runs_or_roots, const std
   try {
     save_inputs(folder, inputs);
     CaseStore::create(folder, settings, first.environment, folders);
+    // A shard may hold too few of a symbol's cases to show that a bug has spread.
+    const RunLock lock(folder);
+    CaseStore store(folder);
+    fail_bugs_that_spread(store);
+    store.commit();
   } catch (const CannotRun&) {
     remove_all(folder);
     throw;

@@ -38,7 +38,7 @@ Explanation explain(const CaseId& id, const Failure& failure, const std::vector<
       const Explanation found{&failure, &bug, &trigger, *standing, !trigger.explains(failure)};
       // Neither the same harm nor the same place: it has nothing to do with this bug.
       if (found.worse && *standing > Standing::unconfirmed) continue;
-      if (!best.bug || found.rank() < best.rank()) best = found;
+      if (best.bug == nullptr || found.rank() < best.rank()) best = found;
     }
   return best;
 }

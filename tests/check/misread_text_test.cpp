@@ -1,4 +1,6 @@
 // Text that could pass for another matrix than the one that it holds.
+#include <fmt/format.h>
+
 #include "tests/check/matrix_files.hpp"
 
 namespace cuconform {
@@ -12,11 +14,11 @@ TEST_F(MatrixFiles, ASpreadsheetsErrorInAnyLanguageIsNoComment) {
     expect_refusals({{"1,5;2,5\n" + error + ";3,5\n4,5;5,5\n", "line 2"},
                      {error + ",2\n3,4\n", "line 1"},
                      {"1 2\n3 4\n" + error + " 5\n", "line 3"},
-                     {"1\t2\n" + error + '\t' + error + '\n', "line 2"},
+                     {fmt::format("1\t2\n{0}\t{0}\n", error), "line 2"},
                      {"\t1\t2\n\t" + error + "\t3\n", "line 2"},
                      {"1\n" + error + "\n2\n", "line 2"},
                      {error + "\n1\n2\n", "line 1"},
-                     {"1\t" + error + "\n2\t" + error + '\n', "line 1"}});
+                     {fmt::format("1\t{0}\n2\t{0}\n", error), "line 1"}});
 }
 
 TEST_F(MatrixFiles, OtherRowsThatStartLikeACommentAreNamed) {
@@ -31,7 +33,7 @@ TEST_F(MatrixFiles, CommentsStayComments) {
        {"#", "# 1 2", "#1 2", "#-1.5 2", "%1 2", "#x y", "#X Y", "#DATA", "#END", "########",
         "#rows 2", "#N 2", "#TODO check this", "#WARNING! Do not edit", "# #WERT! 3", "#данные",
         "# array, real part"})
-    expect_values({{comment + "\n1 2\n" + comment + "\n3 4\n" + comment, "1 2; 3 4"}});
+    expect_values({{fmt::format("{0}\n1 2\n{0}\n3 4\n{0}", comment), "1 2; 3 4"}});
   expect_values({{"#####\n#x\n#values\n1\n2\n#####\n", "1; 2"},
                  {"#a,b\n#0,1\n1,2 #TODO\n3,4\t# LAST\n", "1 2; 3 4"}});
 }

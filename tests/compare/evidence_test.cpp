@@ -40,18 +40,18 @@ TEST_P(AgainstABaseline, AKnownBugThatSpreadsIsARegression) {
                "allows": "dependent-vectors"}])") +
       table(
           R"({"symbols": "cusolverDnDsyevd", "quick": [{"n": {"from": 7, "to": 66}, "matrix": ["ones", "rank_1"]}]})");
-  const std::string base = made(options, fault("repeat-vector", 17));
+  const std::string few = made(options, fault("repeat-vector", 17));
   Environment upgraded = fault("repeat-vector");
   upgraded["STANDIN_CUSOLVER_VERSION"] = "12.3.0";
-  const std::string now = made(options, upgraded);
-  ASSERT_EQ(run_json_in(now)["counts"]["known"], 120);
+  const std::string many = made(options, upgraded);
+  ASSERT_EQ(run_json_in(many)["counts"]["known"], 120);
 
-  const RunJson result = compare(base, now, {"--allow-known-bugs"});
+  const RunJson result = compare(few, many, {"--allow-known-bugs"});
   EXPECT_EQ(result["status"], 1);
   EXPECT_THAT(result["cases_broken"].at(0)["detail"], HasSubstr("the same input passed"));
-  EXPECT_EQ(compare(base, made(options, fault("repeat-vector", 17)))["status"], 0);
-  EXPECT_EQ(compare(now, base)["status"], 0);
-  const Finished report = program({"report", now, "--baseline", base, "--out", scratch / "r.md"});
+  EXPECT_EQ(compare(few, made(options, fault("repeat-vector", 17)))["status"], 0);
+  EXPECT_EQ(compare(many, few)["status"], 0);
+  const Finished report = program({"report", many, "--baseline", few, "--out", scratch / "r.md"});
   EXPECT_EQ(report.status, 1);
   EXPECT_THAT(report.err, HasSubstr("a regression"));
 }
@@ -68,19 +68,19 @@ TEST_P(AgainstABaseline, AKnownBugThatMovesIsARegression) {
 
 TEST_P(AgainstABaseline, AKnownFailureThatGetsWorseIsARegression) {
   const Words options = gemm_bug() + gemm_up_to(9);
-  const std::string base = made(options, fault_at("single-precision", "4,5"));
-  EXPECT_EQ(compare(base, base, {"--ratio-jump", "1"})["status"], 0);
+  const std::string slight = made(options, fault_at("single-precision", "4,5"));
+  EXPECT_EQ(compare(slight, slight, {"--ratio-jump", "1"})["status"], 0);
   for (const auto& [name, detail] : {std::pair{"wrong", "far larger"},
                                      {"nan", "NaN"},
                                      {"status", "another way"},
                                      {"segfault", "another way"}}) {
-    const RunJson result = compare(base, made(options, fault_at(name, "4,5")));
+    const RunJson result = compare(slight, made(options, fault_at(name, "4,5")));
     EXPECT_EQ(result["status"], 1) << name;
     EXPECT_THAT(result["worse_failures"].at(0)["detail"], HasSubstr(detail));
   }
   const std::string wrong = made(options, fault_at("wrong", "4,5"));
-  EXPECT_EQ(compare(base, wrong, {"--ratio-jump", "1e12"})["status"], 0);
-  EXPECT_EQ(compare(wrong, base)["status"], 0);
+  EXPECT_EQ(compare(slight, wrong, {"--ratio-jump", "1e12"})["status"], 0);
+  EXPECT_EQ(compare(wrong, slight)["status"], 0);
 }
 
 TEST_P(AgainstABaseline, APassThatNowDiffersIsARegression) {

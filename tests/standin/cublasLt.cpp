@@ -2,8 +2,8 @@
 #include <cublasLt.h>
 
 // The parameters that these ignore may as well be left out.
-#define SUCCEEDS(name)                                        \
-  extern "C" int standin_##name() __asm__(#name);             \
+#define SUCCEEDS(name)                            \
+  extern "C" int standin_##name() __asm__(#name); \
   int standin_##name() { return CUBLAS_STATUS_SUCCESS; }
 
 SUCCEEDS(cublasLtCreate)

@@ -265,8 +265,7 @@ CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, std::size_t coun
   });
 }
 
-CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count,
-                         CUstream stream) {
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count, CUstream stream) {
   if (stream == CU_STREAM_LEGACY) default_stream_is_busy = true;
   return unless_ruined([&] {
     std::memset(host_address(to), value, count);

@@ -109,6 +109,19 @@ TEST_F(Excuses, ABugThatStrikesMoreThanItsShareFails) {
   EXPECT_EQ(status_of({"--case", "cusolverDnDsyevd/n=7,matrix=ones"}, fault("repeat-vector")), 0);
 }
 
+TEST_F(Excuses, ABugThatSpreadsThinlyOverShardsFailsOnceTheyAreMerged) {
+  enter(R"({"routines": "gemm", "checks": "product", "max_share": 0.2})");
+  Words merge{"merge", "--out", scratch / "merged"};
+  for (const char* shard : {"1/3", "2/3", "3/3"}) {
+    merge.push_back(made(gemm_up_to(12) + Words{"--known-bugs", scratch / "bugs", "--shard", shard},
+                         fault("wrong")));
+    EXPECT_THAT(read_file(merge.back() + "/run.json"), testing::Not(HasSubstr("has spread")));
+  }
+  const Finished merged = program(merge);
+  EXPECT_EQ(merged.status, 1);
+  EXPECT_THAT(merged.err, HasSubstr("site has spread to 12 of 12 such cases"));
+}
+
 TEST(Shares, AllowForChance) {
   EXPECT_FALSE(exceeds_share(3, 3, 0.2));
   EXPECT_FALSE(exceeds_share(30, 100, 0.2));
