@@ -128,7 +128,7 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
 
 Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
   const Library library = job.id.symbol().function.library();
-  const bool has_version = setup_ && setup_->versions.contains(library);
+  const bool has_version = setup_ != nullptr && setup_->versions.contains(library);
   Record record = Case::record(
       job.id, stored, has_version ? std::optional(setup_->versions.at(library)) : std::nullopt);
   if (caller_) caller_->require_functions(record);

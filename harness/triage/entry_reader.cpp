@@ -122,7 +122,7 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
       if (const auto data = entry.find("data")) inputs.add(*data);
       bugs.push_back(read_known_bug(entry, folder, inputs));
     }
-  std::ranges::stable_sort(bugs, {}, &KnownBug::harm);
+  std::ranges::sort(bugs, {}, [](const KnownBug& bug) { return std::tie(bug.harm, bug.id); });
 }
 
 BugsForWorker::BugsForWorker(const std::vector<std::string>& folders) {
