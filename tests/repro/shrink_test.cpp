@@ -39,14 +39,14 @@ TEST_F(Shrink, KeepsWhatTheFaultNeeds) {
 TEST_F(Shrink, DoesNotTurnANewFailureIntoAKnownBug) {
   write_file(scratch / "bugs/twice.json", R"({"id": "twice", "title": "t", "library": "cusolver",
       "triggers": [{"routines": "syevd", "when": {"n": {"from": 6}},
-                    "input": {"rank": {"from": 1, "to": 1}},
+                    "input": {"rank": {"to": 1}},
                     "checks": ["orthogonality", "residual"], "allows": "dependent-vectors"}],
       "pinned": ["cusolverDnDsyevd/n=17,matrix=ones"]})");
   const Words site{"--known-bugs", scratch / "bugs"};
   repro(site + Words{"cusolverDnDsyevd/n=20,matrix=identity"}, at_sizes("repeat-vector", "8,20"));
-  EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=8,matrix=zero");
+  EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=8,matrix=identity") << "zero is the known bug's";
   repro(site + Words{"twice"}, at_sizes("repeat-vector", "3,8,17"));
-  EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=8,matrix=ones");
+  EXPECT_EQ(written_case(), "cusolverDnDsyevd/n=8,matrix=zero");
 }
 
 TEST_F(Shrink, SurvivesCrashes) {
