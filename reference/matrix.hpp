@@ -62,6 +62,7 @@ inline double modulus(Scalar z) {
   return std::isnormal(square) ? std::sqrt(square) : std::abs(z);
 }
 
+inline bool is_finite(Scalar z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
 bool is_finite(const Matrix& a);
 Matrix as_complex(const Matrix& a);
 // |re| + |im|

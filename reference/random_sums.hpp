@@ -17,8 +17,7 @@ inline double partial_sum_share(Index k) {
 // - Rounded to nearest, k errors of about ulp σ√k / 5 add up to ulp σk / 5, which is a third of an
 //   ulp of the gauge whatever k is. So dblat3's limit needs no factor for the depth.
 // - Tensor cores may cut their wide sums towards zero. Such errors do not cancel, and grow as
-// k^1.5,
-//   so where the arithmetic `truncates` that part stays whole.
+//   k^1.5, so where the arithmetic `truncates` that part stays whole.
 // - A half-precision sum is cut once in four terms at worst, by a third of an ulp on average. Six
 //   deviations of that are √k/4 ulps of the gauge.
 // - Cutting the inputs, and storing the parts of a split sum, err relative to a partial sum.

@@ -53,7 +53,7 @@ class Operand : public Expression {
     return data().spare_cols = data().cols - cols, *this;
   }
   Operand shows_nan() const { return data().shows_nan = true, *this; }
-  Operand reports_unless(Index value) const { return data().if_all_is_well = value, *this; }
+  Operand if_all_is_well(Index value) const { return data().if_all_is_well = value, *this; }
   Operand takes_nan_at(Index row, Index column) const {
     return data().place_for_nan = {row, column}, *this;
   }

@@ -70,6 +70,10 @@ bool glob_matches(const std::string& glob, const std::string& text) {
   return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
+bool glob_matches_case(const std::string& glob, const std::string& id) {
+  return glob_matches(glob, id.substr(0, id.find('/'))) || glob_matches(glob, id);
+}
+
 bool is_plain_name(std::string_view name) {
   return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") ==
                               std::string_view::npos;

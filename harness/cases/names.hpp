@@ -16,6 +16,8 @@ std::optional<std::int64_t> whole_number(std::string_view text);
 bool same_name(std::string_view a, std::string_view b);
 bool has_name(const std::vector<std::string>& names, std::string_view name);
 bool glob_matches(const std::string& glob, const std::string& text);
+// As --filter and --exclude take it: the case's symbol, or its whole id.
+bool glob_matches_case(const std::string& glob, const std::string& id);
 
 // Names that go into case ids and JSON keys, and so must need no quoting.
 bool is_plain_name(std::string_view name);

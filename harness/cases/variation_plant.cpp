@@ -17,9 +17,8 @@ bool is_result(const OperandRecord& operand) {
 Expression non_finite(const Expression& a) {
   return {"non_finite", {a}, [](Expression::Values v) {
             const Matrix& x = v[0];
-            return Matrix::of(x.rows(), x.cols(), false, [&](Index i, Index j) {
-              return std::isfinite(x(i, j).real()) && std::isfinite(x(i, j).imag()) ? 0.0 : 1.0;
-            });
+            return Matrix::of(x.rows(), x.cols(), false,
+                              [&](Index i, Index j) { return is_finite(x(i, j)) ? 0.0 : 1.0; });
           }};
 }
 

@@ -18,12 +18,10 @@ std::string of_members(const std::vector<Index>& some, Index members) {
          (some.size() > 1 ? fmt::format(" and {} more", some.size() - 1) : "");
 }
 
-bool is_finite_entry(Scalar z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
-
 // The types of one byte saturate, and do not become infinite.
 bool overflows(Scalar given, Scalar rounded, Type type) {
   const double lost = std::abs(given.real() - rounded.real());
-  return !is_finite_entry(rounded) ||
+  return !is_finite(rounded) ||
          (lost >= 1 && (is_integer(type) || lost > std::abs(given.real()) * ulp_of(type)));
 }
 
@@ -40,9 +38,9 @@ std::string require_representable(const OperandRecord& role, const Matrix& a, co
         return fmt::format("{} is {}", entry(), nan ? "NaN" : "Inf");
       };
       if (i < first || i >= end) {
-        if (warning.empty() && !is_finite_entry(a(i, j)))
+        if (warning.empty() && !is_finite(a(i, j)))
           warning = not_finite() + ", where the routine does not read it with these options";
-      } else if (!is_finite_entry(a(i, j))) {
+      } else if (!is_finite(a(i, j))) {
         throw BadValue("not finite: " + not_finite());
       } else if (overflows(a(i, j), rounded(i, j), role.type)) {
         throw BadValue(fmt::format("not finite: {} overflows {}", entry(), name_of(role.type)));

@@ -109,14 +109,13 @@ std::string lack_in_results(const Comparison& comparison) {
   if (comparison.now.counts[Verdict::error] > 0)
     return "The harness itself failed on some cases of the new run.";
 
-  const Index unsure = comparison.count(Speed::unsure);
-  if (2 * unsure <= std::ssize(comparison.timings)) return "";
+  if (!comparison.timing_is_mostly_unsure()) return "";
   std::map<std::string_view, Index> doubts;
   for (const auto& [id, change] : comparison.timings)
     if (change.speed == Speed::unsure) ++doubts[change.doubt];
   return fmt::format(
-      "The timing is unsure on {} of {} points, mostly because {}.", unsure,
-      comparison.timings.size(),
+      "The timing is unsure on {} of {} points, mostly because {}.",
+      comparison.count(Speed::unsure), comparison.timings.size(),
       std::ranges::max_element(doubts, {}, [](const auto& each) { return each.second; })->first);
 }
 

@@ -76,6 +76,7 @@ struct Comparison {
   // The same libraries on other inputs have not got worse, whatever those inputs bring out.
   bool only_the_seed_differs() const { return base.seed != now.seed && same_environment(); }
   Index count(Speed speed) const;
+  bool timing_is_mostly_unsure() const { return 2 * count(Speed::unsure) > std::ssize(timings); }
   bool has_regression() const;
   ExitStatus exit_status() const;
 

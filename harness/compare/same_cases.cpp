@@ -23,9 +23,7 @@ std::vector<std::string> values_of_option(const SavedRun& run, std::string_view 
 }
 
 bool filters_let_through(const SavedRun& run, const std::string& id) {
-  const auto matches = [&](const std::string& glob) {
-    return glob_matches(glob, id.substr(0, id.find('/'))) || glob_matches(glob, id);
-  };
+  const auto matches = [&](const std::string& glob) { return glob_matches_case(glob, id); };
   const auto filters = values_of_option(run, "--filter");
   return (filters.empty() || std::ranges::any_of(filters, matches)) &&
          std::ranges::none_of(values_of_option(run, "--exclude"), matches);

@@ -18,12 +18,12 @@ bool is_unsettled(const CasePair& pair, const Comparison& comparison, const Case
 void order_for_replay(std::vector<CasePair*>& pairs) {
   std::ranges::sort(pairs, is_smaller, &CasePair::now);
   std::map<std::tuple<std::string, std::string, std::string>, Index> so_far;
-  std::map<const CasePair*, std::pair<bool, Index>> turns;
-  for (const CasePair* pair : pairs)
-    turns[pair] = {!fails_the_run(pair->now.verdict, false),
-                   so_far[{pair->now.symbol, pair->now.bug, pair->now.check}]++};
   std::multimap<std::pair<bool, Index>, CasePair*> by_turn;
-  for (CasePair* pair : pairs) by_turn.emplace(turns[pair], pair);
+  for (CasePair* pair : pairs) {
+    const CaseResult& now = pair->now;
+    const Index earlier = so_far[{now.symbol, now.bug, now.check}]++;
+    by_turn.emplace(std::pair(!fails_the_run(now.verdict, false), earlier), pair);
+  }
   std::ranges::transform(by_turn, pairs.begin(), [](const auto& each) { return each.second; });
 }
 

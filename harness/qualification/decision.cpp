@@ -57,10 +57,6 @@ void weigh_run(const SavedRun& run, const std::string& name, Reasons& reasons) {
   if (run.predates_gpu) reasons.notes.push_back(name + unsupported);
 }
 
-bool is_mostly_unsure(const Comparison& comparison) {
-  return 2 * comparison.count(Speed::unsure) > std::ssize(comparison.timings);
-}
-
 // Where runs or baselines are in parts, two of them may have little in common although the wholes
 // have much. The replay of a case is a part of any tier.
 bool parts_have_enough_in_common(const Comparison& comparison, const Evidence& evidence) {
@@ -95,7 +91,7 @@ bool parts_have_enough_in_common(const Comparison& comparison, const Evidence& e
 // Empty if it gives one, or if `weigh_run` has told why not.
 std::string why_comparison_gives_no_verdict(const Comparison& comparison,
                                             const Evidence& evidence) {
-  if (is_mostly_unsure(comparison))
+  if (comparison.timing_is_mostly_unsure())
     return fmt::format("the timing is unsure on {} of {} points", comparison.count(Speed::unsure),
                        comparison.timings.size());
   const SavedRun& run = comparison.now;
@@ -205,12 +201,9 @@ std::string decision_rule(const Thresholds& thresholds) {
   return fmt::format(
       "The rule: no-go for a failure that nobody has accepted, a regression, or lost coverage. A "
       "regression is a new failure, {}an error ratio over {:g} times the baseline's, or a time "
-      "surely over {:g}% "
-      "and {:g} µs longer. There is no verdict on an incomplete run, a toolkit that lacks a "
-      "library, "
-      "a run in which too little ran or nothing passed, a comparison that settles too little, or "
-      "the host control. All else is go, "
-      "or go with known issues.",
+      "surely over {:g}% and {:g} µs longer. There is no verdict on an incomplete run, a toolkit "
+      "that lacks a library, a run in which too little ran or nothing passed, a comparison that "
+      "settles too little, or the host control. All else is go, or go with known issues.",
       thresholds.allow_known_bugs ? "" : "a known bug that the baseline lacks, ",
       thresholds.ratio_jump, thresholds.time.percent, thresholds.time.microseconds);
 }

@@ -136,7 +136,7 @@ void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& us
   const auto offer = [&](const CaseId& id, bool timed) {
     const PlannedCase planned{.id = id.text(), .timed = timed};
     const auto matches = [&](const std::string& glob) {
-      return glob_matches(glob, id.symbol().name()) || glob_matches(glob, planned.id);
+      return glob_matches_case(glob, planned.id);
     };
     bool wanted = options_.filters.empty();
     for (std::size_t i = 0; i < options_.filters.size(); ++i)

@@ -68,12 +68,11 @@ void CaseStore::add(Index position, const CaseResult& result) {
           .run(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")));
   for (const auto* failures : {&result.unexcused, &result.excused})
     for (const Failure& failure : *failures)
-      database_.prepare("INSERT INTO measures VALUES (?, ?, ?, ?, ?, ?)")
-          .run(position, failure.check, fmt::format("{}", fmt::join(failure.symptoms, ",")),
-               failure.ratio, failure.error, properties_text(failure.input));
+      insert_measure_.run(position, failure.check,
+                          fmt::format("{}", fmt::join(failure.symptoms, ",")), failure.ratio,
+                          failure.error, properties_text(failure.input));
   for (const auto& [limit, struck] : result.exposures)
-    database_.prepare("INSERT INTO exposures VALUES (?, ?, ?, ?)")
-        .run(position, limit.bug, limit.most, static_cast<Index>(struck));
+    insert_exposure_.run(position, limit.bug, limit.most, static_cast<Index>(struck));
   ++counts_[result.verdict];
 }
 

@@ -123,6 +123,8 @@ class CaseStore {
   RunSettings settings_;
   Environment environment_;
   Statement insert_result_;
+  Statement insert_measure_;
+  Statement insert_exposure_;
   Counts counts_;
   Index stretches_done_ = 0;
   Index next_position_ = 0;

@@ -162,7 +162,9 @@ CaseStore::CaseStore(Database database)
       settings_(settings_from(database_.single_row("SELECT settings FROM run").text(0))),
       environment_(database_.single_row("SELECT environment FROM run").text(0)),
       insert_result_(
-          database_.prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+          database_.prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_measure_(database_.prepare("INSERT INTO measures VALUES (?, ?, ?, ?, ?, ?)")),
+      insert_exposure_(database_.prepare("INSERT INTO exposures VALUES (?, ?, ?, ?)")) {
   for (Statement row = database_.prepare("SELECT verdict FROM results"); row.next();)
     ++counts_[verdict_named(row.text_view(0))];
 }

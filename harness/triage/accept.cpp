@@ -82,7 +82,7 @@ ExitStatus accept(const AcceptOptions& options) {
   std::map<std::tuple<Library, std::string, std::string>, AcceptedFinding> findings;
   store->for_each_failure([&](const CaseResult& result) {
     const auto matches = [&](const std::string& glob) {
-      return glob_matches(glob, result.symbol) || glob_matches(glob, result.id);
+      return glob_matches_case(glob, result.id);
     };
     if (!options.filters.empty() && std::ranges::none_of(options.filters, matches)) return;
     const CaseId id = CaseId::parse(result.id);

@@ -15,7 +15,7 @@ void csrlsqvqr(Case& c) {
   const bool truncated = rank < n && recipe.defect == Defect::small;
   const auto b = c.in("b", c.vector(m)).on_host();
   const auto x = c.out("x", n).on_host().scratch(truncated).shows_nan();
-  const auto found_rank = c.out("rankA", 1).of_type(Type::i32).on_host().reports_unless(n);
+  const auto found_rank = c.out("rankA", 1).of_type(Type::i32).on_host().if_all_is_well(n);
   const auto p = c.out("p", n).of_type(Type::i32).on_host();
   const auto min_norm = c.out("min_norm", 1).real().on_host().scratch(truncated);
 

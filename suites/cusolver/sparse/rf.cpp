@@ -130,7 +130,7 @@ void rf_single(Case& c) {
 
 void rf_batch(Case& c) {
   const Refactorisation rf = start_rf(c, true);
-  const auto position = c.out("position", 1).of_type(Type::i32).on_host().reports_unless(-1);
+  const auto position = c.out("position", 1).of_type(Type::i32).on_host().if_all_is_well(-1);
 
   finish_factoring(c, rf);
   c.call(FUNCTION(cusolverRfBatchZeroPivot), rf.handle, position);

@@ -31,7 +31,7 @@ SparseSystem declare_system(Case& c, Factorisation method, bool in_place) {
   const CsrMatrix a = declare_csr(c, recipe);
   const auto b = c.in("b", c.vector(a.rows)).on_host(runs_on_host(c));
   const auto x = in_place ? b.writes(Part::all) : c.out("x", a.cols).on_host(runs_on_host(c));
-  const auto singularity = c.out("singularity", 1).of_type(Type::i32).on_host().reports_unless(-1);
+  const auto singularity = c.out("singularity", 1).of_type(Type::i32).on_host().if_all_is_well(-1);
 
   // Only a planted defect has a known place.
   const bool sound = recipe.defect == Defect::none;
