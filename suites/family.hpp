@@ -31,13 +31,13 @@ inline const auto m = size_axis("m");
 inline const auto n = size_axis("n");
 inline const auto k = size_axis("k");
 inline const auto nrhs = size_axis("nrhs");
-inline const auto trans = choice_axis<Op>("trans", {"N", "T", "C"});
-inline const auto uplo = choice_axis<Part>("uplo", {"L", "U"});
-inline const auto side = choice_axis<Side>("side", {"L", "R"});
+inline const auto trans = option_axis<Op>("trans", {"N", "T", "C"});
+inline const auto uplo = option_axis<Part>("uplo", {"L", "U"});
+inline const auto side = option_axis<Side>("side", {"L", "R"});
 inline const auto diag = choice_axis<Diagonal>("diag", {"N", "U"});
-inline const auto jobz = choice_axis<Job>("jobz", {"V", "N"});
-inline const auto transa = choice_axis<Op>("transa", {"N", "T", "C"});
-inline const auto transb = choice_axis<Op>("transb", {"N", "T", "C"});
+inline const auto jobz = option_axis<Job>("jobz", {"V", "N"});
+inline const auto transa = option_axis<Op>("transa", {"N", "T", "C"});
+inline const auto transb = option_axis<Op>("transb", {"N", "T", "C"});
 }  // namespace axis
 
 inline Expression outside_of(Part triangle_part, const Operand& a) {

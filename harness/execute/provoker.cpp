@@ -11,18 +11,23 @@ namespace {
 
 constexpr std::chrono::milliseconds provoking_time{500};
 
-// State that threads share by mistake shows when they disagree: in size, in type and in values.
+}  // namespace
+
 CaseId case_like(const CaseId& id, Index thread, Index round) {
   if (thread == 0 || !id.data().empty()) return id;
   const Index number = thread + round * provoking_threads;
   CaseId like = id.with(axis::seed, (id[axis::seed] + number) % axis::seed.highest);
   for (const Axis* size : id.symbol().sizes())
     like = like.with(*size, id.value(*size) - 7 * number % (id.value(*size) / 2 + 1));
+  Index digits = number;
+  for (const Axis* option : id.symbol().axes) {
+    if (!option->is_option) continue;
+    like = like.with(*option, digits % std::ssize(option->choices));
+    digits /= std::ssize(option->choices);
+  }
   if (thread % 2 == 1) like = like.with(axis::type, thread / 2 % 4).with(axis::matrix, 0);
   return like.objection() ? id : like;
 }
-
-}  // namespace
 
 Provoker::Provoker(LaneSetup setup) : setup_(std::move(setup)) { setup_.races.clear(); }
 

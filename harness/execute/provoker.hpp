@@ -9,6 +9,10 @@ namespace cuconform {
 
 inline constexpr int provoking_threads = 12;
 
+// What a thread runs in a round. State that threads share by mistake shows when they disagree: in
+// size, in options, in type and in values.
+CaseId case_like(const CaseId& id, Index thread, Index round);
+
 // Carries out promise=thread_safe. Threads with handles, streams and memory of their own run the
 // case and others like it at once, over and over, until one fails that passes by itself.
 class Provoker {

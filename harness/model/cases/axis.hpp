@@ -19,6 +19,7 @@ struct Axis {
   Index highest = 0;
   std::vector<std::string_view> choices;
   bool (*applies_to)(const Function&) = nullptr;  // if not to every symbol of a family
+  bool is_option = false;  // it picks the routine's path, and any value suits any input
 
   // Throws UsageError.
   Index parse(std::string_view text) const;
@@ -41,6 +42,13 @@ AxisOf<Index> number_axis(std::string_view name, Index default_value, Index lowe
 template <class Value>
 AxisOf<Value> choice_axis(std::string_view name, const std::vector<std::string_view>& choices) {
   return {{name, 0, 0, std::ssize(choices) - 1, choices}};
+}
+
+template <class Value>
+AxisOf<Value> option_axis(std::string_view name, const std::vector<std::string_view>& choices) {
+  AxisOf<Value> axis = choice_axis<Value>(name, choices);
+  axis.is_option = true;
+  return axis;
 }
 
 template <class Value>
