@@ -24,6 +24,23 @@ void control_largest(Case& c, const Operand& a, const Operand& s, const Operand&
   });
 }
 
+// Of the differences ‖s₁…ᵢ‖ − ‖s₁…ⱼ‖, the one that is nearest to `value`.
+Expression nearest_difference_of_norms(const Expression& s, const Expression& value) {
+  return {"nearest_difference_of_norms", {s, value}, [](Expression::Values v) {
+            const double wanted = v[1](0).real();
+            std::vector<double> norms{0};
+            double nearest = 0;
+            for (Index i = 0; i < v[0].get().rows(); ++i) {
+              const double norm = std::hypot(norms.back(), v[0](i).real());
+              for (const double smaller : norms)
+                if (std::abs(norm - smaller - wanted) < std::abs(nearest - wanted))
+                  nearest = norm - smaller;
+              norms.push_back(norm);
+            }
+            return Matrix::scalar(nearest);
+          }};
+}
+
 // From the eigenvalues of AᴴA, to single precision whatever the type.
 void gesvda(Case& c) {
   const auto [m, n, jobz, wanted] = c.axes(axis::m, axis::n, axis::jobz, wanted_rank);
@@ -74,8 +91,10 @@ void gesvda(Case& c) {
          ill_conditioned);
   expect("reported-residual", near(reported, 0, limits::svd, m).relative_to({a.before()}),
          ill_conditioned);
-  c.symptom("norm-of-s", {"reported-residual"},
-            near(reported, frobenius_norm_of(s), limits::svd, m).in_precision(Type::f32));
+  c.symptom("norms-of-part-of-s", {"reported-residual"},
+            near(reported, nearest_difference_of_norms(s, reported), limits::svd, 1)
+                .relative_to({s})
+                .in_precision(Type::f32));
 }
 
 // The least share of each singular value that the randomised SVD finds. On the event behind

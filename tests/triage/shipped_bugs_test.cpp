@@ -202,15 +202,19 @@ TEST(ShippedBugs, ExcuseNoFaultThatIsPlantedBesideThem) {
               Verdict::fail);
 }
 
-// Member 4 of this batch happens to be zero, and an H100 reports the first residual for member 0.
-TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyThatValue) {
-  const std::string id =
-      "cusolverDnSgesvdaStridedBatched/m=5,n=5,rank=1,matrix=rank_1,batch=7,seed=15000";
-  const auto reported = [](double value) {
-    return [=](const Matrix&) { return Matrix::scalar(value); };
-  };
-  EXPECT_EQ(verdict_with(id, "h_R_nrmF", reported(5.74456262588501)), Verdict::known);
-  EXPECT_EQ(verdict_with(id, "h_R_nrmF", reported(5)), Verdict::fail);
+// A later member of each batch happens to be singular, and a GPU reported these for member 0.
+TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyByItsValue) {
+  for (const auto& [axes, seen] : std::vector<std::pair<std::string, double>>{
+           {"m=5,n=5,rank=1,matrix=rank_1,batch=7,seed=15000", 5.74456262588501},
+           {"m=2,n=2,matrix=binary,batch=2,seed=9060", 0.11401700973510742},
+           {"m=8,n=3,matrix=rank_3,batch=7,seed=9995", 0.26583099365234375},
+           {"m=3,n=3,matrix=integers,batch=7,seed=9578", 0.009972572326660156}}) {
+    const auto verdict_for = [id = "cusolverDnSgesvdaStridedBatched/" + axes](double reported) {
+      return verdict_with(id, "h_R_nrmF", [=](const Matrix&) { return Matrix::scalar(reported); });
+    };
+    EXPECT_EQ(verdict_for(seen), Verdict::known) << axes;
+    EXPECT_EQ(verdict_for(0.9 * seen), Verdict::fail) << axes;
+  }
 }
 
 // Each is a known cause, with a seed or a size at which it was first missed.
@@ -231,6 +235,18 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
        {.check = "residual", .error = 6e13}},
       {"cusolverDnXgesvdp/m=112,n=112,scale=root_tiny,seed=500",
        {.check = "perturbation", .error = 0.027}},
+      {"cusolverDnXgesvdp/m=31,n=31,matrix=upper,seed=9415",
+       {.check = "perturbation", .error = 3.2}},
+      {"cusolverDnXgesvdp/m=17,n=17,type=C,scale=subnormal,seed=12000",
+       {.check = "perturbation", .error = 6.1}},
+      {"cusolverDnXgesvdp/m=8,n=17,type=Z,econ=yes,matrix=rank_3,seed=9289",
+       {.check = "residual", .ratio = 75.8, .error = 2.9e-13}},
+      {"cusolverDnXgesvdp/m=107,n=39,type=C,econ=yes,jobz=N,matrix=complete",
+       {.check = "singular-values", .error = 6.5e-4}},
+      {"cusolverDnXgesvdp/m=33,n=33,type=D,matrix=repeated,scale=tiny,seed=9381",
+       {.check = "residual", .error = 5.6}},
+      {"cusolverDnXgesvdp/m=17,n=17,type=C,matrix=steep,scale=root_tiny,seed=9962",
+       {"singular-values", {"nan"}}},
       {"cusolverSpCcsrqrFactor/m=129,n=44,pattern=tridiagonal,values=shuffled,seed=506",
        {.check = "normal-equations", .error = 1.2e-3}},
       {"cusolverDnDsytri/n=2,scale=tiny,seed=201", {"residual", {"unchanged", "all-zero"}}}};
