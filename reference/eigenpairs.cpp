@@ -2,9 +2,11 @@
 
 #include <ranges>
 
+#include "reference/algebra.hpp"
 #include "reference/blas.hpp"
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"
+#include "reference/solve_errors.hpp"
 
 namespace cuconform {
 namespace {
@@ -31,6 +33,17 @@ Matrix nearest_to_each(const Matrix& values, const Matrix& like) {
         found.set(other, 0, best);
       }
   return found;
+}
+
+struct Balanced {
+  Matrix a;
+  Matrix d;
+};
+
+Balanced balanced(const Matrix& a) {
+  Balanced result{a, Matrix(a.rows(), 1)};
+  lapack::gebal(view_of(result.a), view_of(result.d));
+  return result;
 }
 
 }  // namespace
@@ -110,6 +123,28 @@ Expression eigenvector_condition(const Expression& a) {
                          return x.complex() ? vectors.view().load()
                                             : pairs_unpacked(vectors.view().load(), values);
                        }});
+}
+
+Check has_eigenpairs(const Expression& a, const Expression& v, const Expression& w, Limit limit,
+                     Index n) {
+  const Expression balanced_norm{"balanced_norm", {a}, [](Expression::Values x) {
+                                   return Matrix::scalar(norm_1(balanced(x[0]).a));
+                                 }};
+  const Expression weights{"balancing", {a}, [](Expression::Values x) {
+                             const Matrix d = balanced(x[0]).d;
+                             return Matrix::of(d.rows(), 1, false,
+                                               [&](Index i, Index) { return 1.0 / d(i); });
+                           }};
+  const auto d_inverse = diagonal_matrix(weights, n);
+  const auto balanced_v = d_inverse * v;
+  const auto in_balance = [&](const Expression& side) {
+    return over_column_norms(d_inverse * side, balanced_v);
+  };
+  const auto left = a * v;
+  const auto right = scale_columns(v, w);
+  return near(left, right, limit, n)
+      .relative_to({a, v})
+      .or_else(near(in_balance(left), in_balance(right), limit, n).relative_to({balanced_norm}));
 }
 
 Expression matched(const Expression& values, const Expression& like) {

@@ -1,7 +1,7 @@
 // What the checks of partial, generalised and non-symmetric eigenproblems are made of.
 #pragma once
 
-#include "reference/expression.hpp"
+#include "reference/check.hpp"
 
 namespace cuconform {
 
@@ -23,6 +23,10 @@ Expression length_of(const Expression& values);
 // Of the matrix of eigenvectors, which bounds how far a backward error moves an eigenvalue (Bauer
 // and Fike).
 Expression eigenvector_condition(const Expression& a);
+// A V = V diag(w) to within rounding, for A itself or for the balanced D⁻¹AD. geev works on that,
+// and if A is graded, D can magnify a residual that is small there (Watkins, ETNA 23).
+Check has_eigenpairs(const Expression& a, const Expression& v, const Expression& w, Limit limit,
+                     Index n);
 // `values` in the order of `like`: each of those takes the nearest that is left.
 Expression matched(const Expression& values, const Expression& like);
 // From all the real parts, followed by all the imaginary ones.

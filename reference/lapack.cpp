@@ -160,6 +160,20 @@ int geev(bool vectors, const View& a, const View& w, const View& right) {
   return info;
 }
 
+int gebal(const View& a, const View& d) {
+  d.store(Matrix::of(d.rows, 1, false, [](Index, Index) { return 1; }));
+  if (a.rows == 0 || !is_finite(a.load())) return 0;
+  const Storage steps(real_of(a.type), a.rows, 1);
+  int low = 0;
+  int high = 0;
+  const int n = as_int(a.rows);
+  const int info = by_type(a.type, LAPACKE_ALL(gebal), 'B', n, Data(a), as_int(a.ld), &low, &high,
+                           Data(steps.view()));
+  return info != 0 ? info
+                   : by_type(d.type, LAPACKE_ALL(gebak), 'B', 'R', n, low, high, Data(steps.view()),
+                             1, Data(d), as_int(d.ld));
+}
+
 int gels(const Matrix& a, const Matrix& b, const View& x) {
   const Storage factors(x.type, a);
   const Storage solution(x.type, b);

@@ -43,6 +43,8 @@ int heevd(bool vectors, Part uplo, const View& a, const View& w);
 int gesvd(bool vectors, const View& a, const View& s, const View& u, const View& v);
 // `w` is complex whatever `a` is. Real eigenvectors of a conjugate pair share two columns.
 int geev(bool vectors, const View& a, const View& w, const View& right);
+// Replaces `a` by D⁻¹AD, up to a permutation, as geev does first. `d` gets the diagonal of D.
+int gebal(const View& a, const View& d);
 // Least squares for rows >= columns; `a` and `b` stay as they are.
 int gels(const Matrix& a, const Matrix& b, const View& x);
 

@@ -33,19 +33,6 @@ Matrix relative_normal_residual(const Matrix& a, const Matrix& x, const Matrix& 
   return Matrix::scalar(worst);
 }
 
-// Each column of `a` over the 1-norm of that of `x`. Zero stays zero.
-Expression over_column_norms(const Expression& a, const Expression& x) {
-  return {"over_column_norms", {a, x}, [](Expression::Values v) {
-            Matrix result = v[0];
-            for (Index j = 0; j < result.cols(); ++j) {
-              const double norm = norm_1(submatrix(v[1].get(), 0, j, v[1].get().rows(), 1));
-              for (Index i = 0; i < result.rows(); ++i)
-                if (result(i, j) != 0.0) result.set(i, j, result(i, j) / norm);
-            }
-            return result;
-          }};
-}
-
 }  // namespace
 
 double relative_residual(const Matrix& r, const Matrix& a, const Matrix& x) {
@@ -71,6 +58,18 @@ Expression least_squares_error(const Expression& a, const Expression& x, const E
 
 // LAPACK has no factor for the order, but stops at 50. Beyond that the growth of the factors and
 // the length of the sums show, which together stay below proportional to n.
+Expression over_column_norms(const Expression& a, const Expression& x) {
+  return {"over_column_norms", {a, x}, [](Expression::Values v) {
+            Matrix result = v[0];
+            for (Index j = 0; j < result.cols(); ++j) {
+              const double norm = norm_1(submatrix(v[1].get(), 0, j, v[1].get().rows(), 1));
+              for (Index i = 0; i < result.rows(); ++i)
+                if (result(i, j) != 0.0) result.set(i, j, result(i, j) / norm);
+            }
+            return result;
+          }};
+}
+
 Check solves_each_column(const Expression& a, const Expression& x, const Expression& b, Index n) {
   Check check = near(over_column_norms(a * x, x), over_column_norms(b, x), limits::linear, 1)
                     .relative_to({a});

@@ -11,6 +11,8 @@ Expression backward_error(const Expression& a, const Expression& x, const Expres
 // The largest ‖Aᴴr‖ / (‖Aᴴ‖ (‖b‖ + ‖A‖ ‖x‖)).
 Expression least_squares_error(const Expression& a, const Expression& x, const Expression& b);
 
+// Each column of `a` over the 1-norm of that of `x`. Zero stays zero.
+Expression over_column_norms(const Expression& a, const Expression& x);
 // LAPACK's dget02 and dpot02: the largest ‖b − Ax‖₁ / (‖A‖₁ ‖x‖₁ ε) of the columns.
 Check solves_each_column(const Expression& a, const Expression& x, const Expression& b, Index n);
 

@@ -50,8 +50,7 @@ void geev(Case& c) {
     return;
   }
   const Expression v = is_complex(type) ? Expression(vr) : unpacked_vectors(vr, w);
-  c.expect("residual",
-           near(a.before() * v, scale_columns(v, w), limit, n).relative_to({a.before(), v}));
+  c.expect("residual", has_eigenpairs(a.before(), v, w, limit, n));
   c.expect("unit-length", near_values(diagonal_of(adjoint(v) * v), all_ones, limit, n));
   c.expect("largest-real", near_values(largest_real_share(v), all_ones, limit, 1));
 }

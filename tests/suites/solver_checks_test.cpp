@@ -40,6 +40,20 @@ TEST(SolverChecks, GeevMayNotGiveAnEigenpairTwice) {
   EXPECT_EQ(c.failed_check(0), "eigenvalues");
 }
 
+// LAPACK's own residuals for these exceed the limit unless they are measured after balancing.
+TEST(SolverChecks, GeevMayBalanceAGradedMatrixButNotSpoilItsVectors) {
+  for (const std::string axes : {"n=13,type=D,matrix=graded_rows,seed=20270415",
+                                 "n=4,type=D,matrix=graded_rows,seed=3094"}) {
+    HostCase c("cusolverDnXgeev/" + axes);
+    EXPECT_EQ(c.failed_check(0), "") << axes;
+    change(c, "VR", [](Matrix v) {
+      v.set(0, 1, v(0, 1) + 1e-9);
+      return v;
+    });
+    EXPECT_EQ(c.failed_check(0), "residual") << axes;
+  }
+}
+
 TEST(SolverChecks, VectorsOfOneSideMustBeSingularVectors) {
   HostCase c("cusolverDnDgesvd/m=6,n=6,jobvt=N");
   change(c, "U", [](const Matrix& u) { return flipped(u); });
