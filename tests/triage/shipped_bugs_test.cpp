@@ -157,16 +157,24 @@ TEST(ShippedBugs, OneThatWasAbsentStaysSoInLaterVersionsAndOnOtherGpus) {
   EXPECT_GT(absences, 13);
 }
 
-// Of the host control's result, once `spoil` has changed one of its outputs.
-Verdict verdict_with(const std::string& id, std::string_view output,
-                     const std::function<Matrix(const Matrix&)>& spoil) {
+using Spoil = std::function<Matrix(const Matrix&)>;
+
+// Of the host control's result, once some of its outputs have been changed.
+CaseResult judged_with(const std::string& id,
+                       const std::vector<std::pair<std::string_view, Spoil>>& changes) {
   HostCase c(id);
-  const auto operand = std::ranges::find(c.record.operands, output, &OperandRecord::name);
-  const View view = c.image.view(c.after.data(), operand - c.record.operands.begin(), 0);
-  view.store(spoil(view.load()));
+  for (const auto& [output, spoil] : changes) {
+    const auto operand = std::ranges::find(c.record.operands, output, &OperandRecord::name);
+    const View view = c.image.view(c.after.data(), operand - c.record.operands.begin(), 0);
+    view.store(spoil(view.load()));
+  }
   Outcome outcome;
   check_members(c.record, c.image, c.before.data(), c.after.data(), 0, outcome);
-  return judge(c.id, outcome, shipped().bugs, cuda_13_0).verdict;
+  return judge(c.id, outcome, shipped().bugs, cuda_13_0);
+}
+
+Verdict verdict_with(const std::string& id, std::string_view output, const Spoil& spoil) {
+  return judged_with(id, {{output, spoil}}).verdict;
 }
 
 auto entries(const std::function<Scalar(const Matrix&, Index, Index)>& entry) {
@@ -217,6 +225,20 @@ TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyByItsValue) {
   }
 }
 
+TEST(ShippedBugs, KnowAnUnconvergedSolutionWhateverIterSays) {
+  for (const auto& [iter, bug] : std::vector<std::pair<double, std::string>>{
+           {0, "irsxgesv-fallback-as-converged"}, {1, "gesv-converged-above-rule"}}) {
+    const Spoil count = [steps = iter](const Matrix&) { return Matrix::scalar(steps); };
+    const Spoil a_little_off = [](const Matrix& x) { return times(1 + 3e-15, x); };
+    const CaseResult result = judged_with(
+        "cusolverDnIRSXgesv/n=9,nrhs=1,type=D,refine=classical_gmres,maxiters=1,fallback=no,"
+        "matrix=identity",
+        {{"X", a_little_off}, {"iter", count}, {"niters", count}});
+    EXPECT_EQ(result.verdict, Verdict::known) << result.message;
+    EXPECT_EQ(result.bug, bug);
+  }
+}
+
 // Each is a known cause, with a seed or a size at which it was first missed.
 TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
   const std::vector<std::pair<std::string, Failure>> sightings{
@@ -226,6 +248,9 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
        {"residual", {"after-steps", "nan"}}},
       {"cusolverDnXsyevBatched/n=12,type=D,uplo=U,matrix=geometric,seed=7726",
        {.check = "orthogonality", .ratio = 154, .error = 4e-13}},
+      {"cusolverDnIRSXgesv/n=110,nrhs=1,type=Z,lowest=tf32,refine=classical_gmres,tol=1e-30,"
+       "maxiters=1,fallback=no,matrix=indefinite,seed=20270415",
+       {.check = "residual", .symptoms = {"iter-zero"}, .ratio = 5.61, .error = 6.5e-15}},
       {"cusolverDnCKgels/m=40,n=40,nrhs=2,promise=stream_order",
        {"workspace-guard", {"past-workspace"}}},
       {"cublasZgetrfBatched/n=2,scale=tiny,seed=201", {.check = "multipliers", .error = 2.7}},
