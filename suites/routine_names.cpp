@@ -42,9 +42,10 @@ void rename_start(std::string& name, std::span<const Renaming> renamings) {
 
 std::string lapack_style_name(const Symbol& symbol) {
   std::string name = symbol.name();
-  name.erase(0, std::ranges::find_if(interface_prefixes, [&](std::string_view prefix) {
-                  return name.starts_with(prefix);
-                })->size());
+  const auto* const prefix = std::ranges::find_if(
+      interface_prefixes, [&](std::string_view each) { return name.starts_with(each); });
+  name.erase(0, prefix == interface_prefixes.end() ? symbol.function.library()->prefix.size()
+                                                   : prefix->size());
   for (const std::string_view suffix : {"_64", "_v2"})
     if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
 

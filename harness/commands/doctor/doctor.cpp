@@ -54,7 +54,7 @@ Examination judged_toolkit(const Toolkit& toolkit, const Examination& driver) {
   judge_against_driver(found, driver);
   for (const auto& warning : shadowed_libraries(toolkit)) add_problem(found["warnings"], warning);
   for (const Library library : tested_products())
-    if (!toolkit.files.contains(library))
+    if (library->packaging.required_since && !toolkit.files.contains(library))
       add_problem(found["warnings"],
                   {"absent-library",
                    fmt::format("There is no {} here, so its cases are unavailable.", library->name),

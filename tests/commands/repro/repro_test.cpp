@@ -15,6 +15,7 @@ TEST_F(Repro, ShowsEachKindOfFaultWithoutTheHarness) {
   const Finished sound = shell("./repro");
   EXPECT_EQ(sound.status, 0);
   EXPECT_THAT(sound.out, testing::ContainsRegex("loaded /.*/libcusolver.so.12, version 12.0.4"));
+  EXPECT_THAT(sound.out, testing::Not(testing::HasSubstr("libstdc++")));
 
   for (const auto& [name, shown] :
        std::map<std::string, std::string>{{"trust-workspace", "residual: entry (0,0) is "},

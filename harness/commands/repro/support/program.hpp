@@ -141,10 +141,13 @@ inline void expect(const std::string& name, long member, const std::string& comp
   expect(name + " of matrix " + std::to_string(member), complaint);
 }
 
-inline int print_if_cuda(dl_phdr_info* loaded, std::size_t /*size*/, void* /*data*/) {
+inline int print_library(dl_phdr_info* loaded, std::size_t /*size*/, void* /*data*/) {
   const std::string path = loaded->dlpi_name;
   const std::string file = path.substr(path.rfind('/') + 1);
-  if (file.rfind("libcu", 0) != 0 && file.rfind("libnv", 0) != 0) return 0;
+  if (file.rfind("lib", 0) != 0) return 0;
+  for (const char* of_the_system :
+       {"libc.", "libm.", "libdl.", "librt.", "libpthread.", "libgcc_s.", "libstdc++."})
+    if (file.rfind(of_the_system, 0) == 0) return 0;
   std::array<char, 4096> real{};
   std::printf("loaded %s", realpath(path.c_str(), real.data()) ? real.data() : path.c_str());
   const std::string getter = file.substr(3, file.find('.') - 3) + "GetProperty";
@@ -156,7 +159,7 @@ inline int print_if_cuda(dl_phdr_info* loaded, std::size_t /*size*/, void* /*dat
 }
 
 inline void* open_gpu() {
-  dl_iterate_phdr(print_if_cuda, nullptr);
+  dl_iterate_phdr(print_library, nullptr);
   // A toolkit older than the GPU is compiled at its first handle, which takes minutes. Keep that.
   setenv("CUDA_CACHE_MAXSIZE", "4000000000", 0);
   std::array<char, 256> name{};
