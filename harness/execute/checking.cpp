@@ -49,7 +49,7 @@ bool has_dependent_vectors(const Matrix& gram) {
   return false;
 }
 
-void add_failure(std::vector<Failure>& failures, Failure failure) {
+void add_failure(std::vector<Failure>& failures, Failure failure, bool of_another_member) {
   const auto alike = std::ranges::find_if(failures, [&](const Failure& other) {
     return other.check == failure.check && other.symptoms == failure.symptoms &&
            other.input == failure.input;
@@ -58,7 +58,7 @@ void add_failure(std::vector<Failure>& failures, Failure failure) {
     failures.push_back(std::move(failure));
     return;
   }
-  failure.members = ++alike->members;
+  failure.members = alike->members += of_another_member ? 1 : 0;
   failure.error = alike->error = std::max(alike->error, failure.error);
   if (failure.ratio > alike->ratio) *alike = std::move(failure);
 }
@@ -182,6 +182,7 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
                    const std::function<bool(Index member)>& excused) {
   for (Index member = 0; member < record.members; ++member) {
     MemberChecks checks(record, image, before, after, member);
+    std::vector<Failure> own;  // several checks may have one name
     for (const NamedCheck& check : record.contract.checks) {
       const Score result = checks.score_of(check);
       if (result.passed())
@@ -189,8 +190,9 @@ void check_members(const Record& record, const Image& image, std::byte* before, 
       else if (excused && excused(member))
         break;
       else
-        add_failure(outcome.failures, checks.failure(check, result, first_member + member));
+        add_failure(own, checks.failure(check, result, first_member + member), false);
     }
+    for (Failure& failure : own) add_failure(outcome.failures, std::move(failure), true);
   }
 }
 

@@ -54,6 +54,15 @@ TEST(SolverChecks, GeevMayBalanceAGradedMatrixButNotSpoilItsVectors) {
   }
 }
 
+TEST(SolverChecks, AMemberThatFailsTwoChecksOfOneNameCountsOnce) {
+  HostCase c("cusolverDnDgesvdaStridedBatched/m=5,n=3,batch=2");
+  change(c, "info", [](const Matrix&) { return Matrix::scalar(9); });
+  Outcome outcome;
+  check_members(c.record, c.image, c.before.data(), c.after.data(), 0, outcome);
+  ASSERT_EQ(outcome.failures.size(), 1);
+  EXPECT_EQ(outcome.failures[0].members, 1);
+}
+
 TEST(SolverChecks, VectorsOfOneSideMustBeSingularVectors) {
   HostCase c("cusolverDnDgesvd/m=6,n=6,jobvt=N");
   change(c, "U", [](const Matrix& u) { return flipped(u); });
