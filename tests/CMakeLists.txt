@@ -18,8 +18,7 @@ target_compile_definitions(harness_tests PRIVATE
                            GUARDED_HEAP="$<TARGET_FILE:guarded_heap>"
                            CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin_cudart standin_cublas standin_cublasLt
-                 standin_cusolver)
+add_dependencies(harness_tests cuconform cuconform-gtest guarded_heap standin standin_cublasLt)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${CMAKE_CURRENT_BINARY_DIR}/suites SYMBOLIC)
 # These measure or replace the heap, as a sanitizer does too.
 set(heap_tests *KeepsNoCaseInMemory:*StaysInsideItsMemory)

@@ -16,7 +16,8 @@ TEST_F(Bits, ThatChangeAreNamedAndAreNoRegressionUnlessAskedFor) {
     const RunJson result = of_folders(base, run);
     EXPECT_EQ(result["status"], 0);
     EXPECT_EQ(result["bits_changed"].at(0)["names"], RunJson({"cublasDgemm_v2"}));
-    EXPECT_EQ(result["bits_changed"].at(0)["detail"], "the error is about the same");
+    EXPECT_EQ(result["bits_changed"].at(0)["detail"],
+              "in the cases that both pass, the error is about the same");
     EXPECT_EQ(of_folders(base, run, {"--same-bits"})["status"], 1);
   }
   EXPECT_EQ(of_folders(base, now)["bits_changed"].at(0)["example"], "cublasDgemm_v2/m=9,n=9,k=9");
@@ -40,7 +41,8 @@ TEST_F(Bits, ComeWithWhatTheyDidToTheError) {
   const std::string coarse = made(gemm_up_to(20), fault("rounds-up"));
   EXPECT_THAT(of_folders(exact, coarse)["errors_grew"].at(0)["detail"],
               HasSubstr("the mean error ratio went from"));
-  EXPECT_EQ(of_folders(coarse, exact)["bits_changed"].at(0)["detail"], "the error is smaller");
+  EXPECT_EQ(of_folders(coarse, exact)["bits_changed"].at(0)["detail"],
+            "in the cases that both pass, the error is smaller");
 }
 
 TEST_F(Bits, AreNotThoughtToChangeBecauseAnotherCaseWasFixed) {

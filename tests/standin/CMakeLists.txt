@@ -24,6 +24,7 @@ endfunction()
 add_standin(cudart 13)
 add_standin(cublas 13)
 add_standin(cusolver 12 lapacke_and_openblas)
+add_custom_target(standin DEPENDS standin_cudart standin_cublas standin_cusolver)
 # Apart from the others, since most tests want a toolkit that lacks a library.
 add_standin(cublasLt 13)
 set_target_properties(standin_cublasLt PROPERTIES LIBRARY_OUTPUT_DIRECTORY lt)

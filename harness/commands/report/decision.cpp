@@ -143,7 +143,8 @@ void weigh_lesser_changes(const Comparison& comparison, const std::string& again
   const Index grew = std::ssize(names[Change::error_grew]);
   if (const Index changed = grew + std::ssize(names[Change::bits_changed]); changed > 0)
     reasons.notes.push_back(
-        fmt::format("{}: the bits have changed for {} of {}, and the error has grown for {}.",
+        fmt::format("{}: in the cases that both pass, the bits have changed for {} of {}, and the "
+                    "error has grown for {}.",
                     against, with_commas(changed), counted(comparison.bits_compared, "symbol"),
                     grew == 0 ? "none of them" : some(Change::error_grew)));
 }
@@ -207,9 +208,10 @@ void weigh_extent(const Evidence& evidence, Reasons& reasons) {
     const std::string name = column.runs[0]->label() + column.build;
     if (counts[Verdict::pass] == 0 && counts.executed() > 0)
       reasons.gaps.push_back(name + ": no case passed, so nothing shows that it works.");
-    reasons.notes.push_back(
-        fmt::format("{}: {} of {} passed, over {}.", name, with_commas(counts[Verdict::pass]),
-                    counted(counts.executed(), "executed case"), counted(symbols, "symbol")));
+    reasons.notes.push_back(fmt::format(
+        "{}: {} of {} passed, over {}{}.", name, with_commas(counts[Verdict::pass]),
+        counted(counts.executed(), "executed case"), counted(symbols, "symbol"),
+        column.runs.size() > 1 ? " and " + counted(std::ssize(column.runs), "run") : ""));
   }
   if (std::ranges::any_of(evidence.runs, [&](const RunSummary& run) {
         return !baseline_for(run, evidence.baselines);

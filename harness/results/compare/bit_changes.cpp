@@ -84,9 +84,9 @@ bool is_clearly_above(double mean_ratio, double other) {
 std::vector<Change> changes_in(const BitsBySymbol& symbols, bool are_regressions) {
   std::vector<Change> changes;
   Change alike{Change::bits_changed, are_regressions};
-  alike.detail = "the error is about the same";
+  alike.detail = "in the cases that both pass, the error is about the same";
   Change smaller = alike;
-  smaller.detail = "the error is smaller";
+  smaller.detail = "in the cases that both pass, the error is smaller";
   for (const auto& [name, bits] : symbols) {
     if (!bits.differ) continue;
     if (is_clearly_above(bits.mean_ratio_now, bits.mean_ratio_before)) {
