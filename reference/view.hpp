@@ -39,9 +39,8 @@ inline std::pair<Index, Index> rows_in(Part part, Index rows, Index column) {
 class Storage {
  public:
   Storage(Type type, Index rows, Index cols)
-      : memory_(rows * (cols + 1) + 1),
-        view_{type, reinterpret_cast<std::byte*>(memory_.data()), rows, cols,
-              std::max<Index>(rows, 1)} {}
+      : memory_(rows * (cols + 1) + alignment / sizeof(Scalar)),
+        view_{type, aligned_start(), rows, cols, std::max<Index>(rows, 1)} {}
   Storage(Type type, const Matrix& values) : Storage(type, values.rows(), values.cols()) {
     view_.store(values);
   }
@@ -51,6 +50,14 @@ class Storage {
   const View& view() const { return view_; }
 
  private:
+  // The order in which OpenBLAS sums, and so the bits of its results, depend on the address.
+  static constexpr std::size_t alignment = 64;
+
+  std::byte* aligned_start() {
+    auto* const start = reinterpret_cast<std::byte*>(memory_.data());
+    return start + -reinterpret_cast<std::uintptr_t>(start) % alignment;
+  }
+
   std::vector<Scalar> memory_;  // the widest element, so that any type fits and is aligned
   View view_;
 };
