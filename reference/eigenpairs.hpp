@@ -24,7 +24,7 @@ Expression length_of(const Expression& values);
 // and Fike).
 Expression eigenvector_condition(const Expression& a);
 // A V = V diag(w) to within rounding, for A itself or for the balanced D⁻¹AD. geev works on that,
-// and if A is graded, D can magnify a residual that is small there (Watkins, ETNA 23).
+// and if A is graded, D can magnify a residual that is small there.
 Check has_eigenpairs(const Expression& a, const Expression& v, const Expression& w, Limit limit,
                      Index n);
 // `values` in the order of `like`: each of those takes the nearest that is left.

@@ -56,8 +56,6 @@ Expression least_squares_error(const Expression& a, const Expression& x, const E
           }};
 }
 
-// LAPACK has no factor for the order, but stops at 50. Beyond that the growth of the factors and
-// the length of the sums show, which together stay below proportional to n.
 Expression over_column_norms(const Expression& a, const Expression& x) {
   return {"over_column_norms", {a, x}, [](Expression::Values v) {
             Matrix result = v[0];
@@ -70,6 +68,8 @@ Expression over_column_norms(const Expression& a, const Expression& x) {
           }};
 }
 
+// LAPACK has no factor for the order, but stops at 50. Beyond that the growth of the factors and
+// the length of the sums show, which together stay below proportional to n.
 Check solves_each_column(const Expression& a, const Expression& x, const Expression& b, Index n) {
   Check check = near(over_column_norms(a * x, x), over_column_norms(b, x), limits::linear, 1)
                     .relative_to({a});
