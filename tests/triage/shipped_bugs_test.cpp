@@ -225,18 +225,22 @@ TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyByItsValue) {
   }
 }
 
-TEST(ShippedBugs, KnowAnUnconvergedSolutionWhateverIterSays) {
-  for (const auto& [iter, bug] : std::vector<std::pair<double, std::string>>{
-           {0, "irsxgesv-fallback-as-converged"}, {1, "gesv-converged-above-rule"}}) {
-    const Spoil count = [steps = iter](const Matrix&) { return Matrix::scalar(steps); };
+// No program has shown this with iter = 0 without the harness, so only a positive iter is known.
+TEST(ShippedBugs, KnowAnUnconvergedSolutionOnlyAfterSteps) {
+  const auto judged_after = [](double steps) {
+    const Spoil count = [=](const Matrix&) { return Matrix::scalar(steps); };
     const Spoil a_little_off = [](const Matrix& x) { return times(1 + 3e-15, x); };
-    const CaseResult result = judged_with(
+    return judged_with(
         "cusolverDnIRSXgesv/n=9,nrhs=1,type=D,refine=classical_gmres,maxiters=1,fallback=no,"
         "matrix=identity",
         {{"X", a_little_off}, {"iter", count}, {"niters", count}});
-    EXPECT_EQ(result.verdict, Verdict::known) << result.message;
-    EXPECT_EQ(result.bug, bug);
-  }
+  };
+  const CaseResult known = judged_after(1);
+  EXPECT_EQ(known.verdict, Verdict::known) << known.message;
+  EXPECT_EQ(known.bug, "gesv-converged-above-rule");
+  const CaseResult unexplained = judged_after(0);
+  EXPECT_EQ(unexplained.verdict, Verdict::fail);
+  EXPECT_THAT(unexplained.message, testing::HasSubstr("iter-zero"));
 }
 
 // Each is a known cause, with a seed or a size at which it was first missed.
@@ -248,9 +252,6 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
        {"residual", {"after-steps", "nan"}}},
       {"cusolverDnXsyevBatched/n=12,type=D,uplo=U,matrix=geometric,seed=7726",
        {.check = "orthogonality", .ratio = 154, .error = 4e-13}},
-      {"cusolverDnIRSXgesv/n=110,nrhs=1,type=Z,lowest=tf32,refine=classical_gmres,tol=1e-30,"
-       "maxiters=1,fallback=no,matrix=indefinite,seed=20270415",
-       {.check = "residual", .symptoms = {"iter-zero"}, .ratio = 5.61, .error = 6.5e-15}},
       {"cusolverDnCKgels/m=40,n=40,nrhs=2,promise=stream_order",
        {"workspace-guard", {"past-workspace"}}},
       {"cublasZgetrfBatched/n=2,scale=tiny,seed=201", {.check = "multipliers", .error = 2.7}},
