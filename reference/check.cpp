@@ -1,10 +1,12 @@
 #include "reference/check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "reference/algebra.hpp"
+#include "reference/portable/errors.hpp"
 
 namespace cuconform {
 
@@ -101,88 +103,54 @@ std::string mismatch_text(const Matrix& got, const Matrix& want, Index i, Index 
   return entry_text(got, i, j) + ", expected " + scalar_text(want(i, j));
 }
 
-// Counts the entries that are not `right`, and has the first of them described.
-template <class Right, class Describe>
-Score count_wrong(const Matrix& a, Right right, Describe describe) {
-  Score result;
-  for (Index j = 0; j < a.cols(); ++j)
-    for (Index i = 0; i < a.rows(); ++i)
-      if (!right(i, j) && ++result.ratio == 1) result.detail = describe(i, j);
-  return result;
-}
-
-// The largest of `error(i, j)`, NaN above all, with the entry where it is.
-template <class Error>
-std::tuple<double, Index, Index> worst_entry(const Matrix& a, Error error) {
-  std::tuple<double, Index, Index> worst{0, 0, 0};
-  for (Index j = 0; j < a.cols(); ++j)
-    for (Index i = 0; i < a.rows(); ++i) {
-      const double value = error(i, j);
-      if (value <= std::get<0>(worst)) continue;
-      worst = {value, i, j};
-      if (std::isnan(value)) return worst;
-    }
-  return worst;
+// An exact check's ratio is the number of wrong entries. `describe` gets the first of them.
+template <class Describe>
+Score exact_score(portable::Error wrong, Describe describe) {
+  return {.ratio = wrong.size, .detail = wrong.size == 0 ? "" : describe(wrong.row, wrong.col)};
 }
 
 Score score_equal(const Matrix& got, const Matrix& want) {
-  const Matrix error = difference(got, want);
-  return count_wrong(
-      got, [&](Index i, Index j) { return error(i, j) == 0.0; },
-      [&](Index i, Index j) { return mismatch_text(got, want, i, j); });
+  return exact_score(portable::unequal_entries(got, want),
+                     [&](Index i, Index j) { return mismatch_text(got, want, i, j); });
 }
 
 Score score_one_of(const Matrix& got, const Matrix& allowed) {
-  const auto values = allowed.parts();
-  return count_wrong(
-      got, [&](Index i, Index j) { return std::ranges::count(values, got(i, j)) > 0; },
-      [&](Index i, Index j) {
-        std::string text = entry_text(got, i, j) + ", expected " + scalar_text(values[0]);
-        for (const double other : values.subspan(1)) text += " or " + scalar_text(other);
-        return text;
-      });
+  return exact_score(portable::entries_not_among(got, allowed), [&](Index i, Index j) {
+    std::string text = entry_text(got, i, j) + ", expected " + scalar_text(allowed(0));
+    for (Index at = 1; at < allowed.rows(); ++at) text += " or " + scalar_text(allowed(at));
+    return text;
+  });
 }
 
 Score score_at_most(const Matrix& got, double largest) {
-  return count_wrong(
-      got, [&](Index i, Index j) { return modulus(got(i, j)) <= largest; },
-      [&](Index i, Index j) {
-        return fmt::format("{}, above {:.3g}", entry_text(got, i, j), largest);
-      });
+  return exact_score(portable::entries_above(got, largest), [&](Index i, Index j) {
+    return fmt::format("{}, above {:.3g}", entry_text(got, i, j), largest);
+  });
 }
 
 Score score_at_least(const Matrix& got, const Matrix& least) {
-  return count_wrong(
-      got, [&](Index i, Index j) { return got(i, j).real() >= least(i, j).real(); },
-      [&](Index i, Index j) { return mismatch_text(got, least, i, j) + " or more"; });
+  return exact_score(portable::entries_below(got, least), [&](Index i, Index j) {
+    return mismatch_text(got, least, i, j) + " or more";
+  });
 }
 
 Score score_positive(const Matrix& got) {
-  return count_wrong(
-      got, [&](Index i, Index j) { return got(i, j).real() > 0 && got(i, j).imag() == 0; },
-      [&](Index i, Index j) { return entry_text(got, i, j) + ", expected a positive number"; });
+  return exact_score(portable::entries_not_positive(got), [&](Index i, Index j) {
+    return entry_text(got, i, j) + ", expected a positive number";
+  });
 }
 
 Score score_ordered(const Matrix& values, bool rising) {
-  const auto in_order = [&](Index i, Index) {
-    const double value = values(i).real();
-    if (rising) return value >= (i == 0 ? -HUGE_VAL : values(i - 1).real());
-    return value >= (i + 1 == values.rows() ? 0 : values(i + 1).real());
-  };
-  return count_wrong(values, in_order,
+  return exact_score(portable::entries_out_of_order(values, rising),
                      [&](Index i, Index j) { return entry_text(values, i, j) + ", out of order"; });
 }
 
-Score score_norm(const Matrix& got, const Matrix& want, std::span<const double> divisors,
+Score score_norm(const Matrix& got, const Matrix& want, const std::vector<double>& divisors,
                  Limit limit) {
   const Matrix error = difference(got, want);
-  Score result{norm_1(error), limit.threshold, false};
-  // One division at a time, so that scaled inputs do not overflow the check.
-  if (result.ratio != 0)
-    for (const double divisor : divisors) result.ratio /= divisor;
+  Score result{portable::norm_ratio(error, divisors), limit.threshold, false};
   if (!result.passed()) {
-    const auto [size, i, j] =
-        worst_entry(error, [&](Index r, Index c) { return modulus(error(r, c)); });
+    const auto [size, i, j] = portable::largest_entry(error);
     result.detail = mismatch_text(got, want, i, j);
   }
   return result;
@@ -192,10 +160,7 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   bool integers = true;
   Evaluator over_magnitudes([&](OperandState leaf) {
     const Matrix& a = evaluate.load(leaf);
-    // NaN stands where a routine must not look.
-    integers = integers && std::ranges::all_of(a.parts(), [](double x) {
-                 return x == std::rint(x) || std::isnan(x);
-               });
+    integers = integers && portable::holds_only_integers(a);
     return magnitudes(a);
   });
   const Matrix& gauge = over_magnitudes(check.want);
@@ -204,21 +169,8 @@ Score score_each(const Check& check, Type type, Evaluator& evaluate) {
   if (integers && largest_modulus(gauge) <= check.largest_exact(type))
     return score_equal(got, want);
 
-  // Below the normal range a rounding error no longer shrinks with the value.
-  const double floor = check.underflow_level(type);
-  require_same_shape(got, want);
-  const auto error_of_any = [&](Index r, Index c) {
-    const double storing = check.rounding == 0 ? 0 : check.rounding * (modulus(want(r, c)) + floor);
-    return (modulus(got(r, c) - want(r, c)) - storing) / (gauge(r, c).real() + floor);
-  };
-  const auto error_of_plain = [x = got.parts(), y = want.parts(), size = gauge.parts(), floor,
-                               rows = got.rows()](Index r, Index c) {
-    const Index at = r + c * rows;
-    return std::abs(x[at] - y[at]) / (size[at] + floor);
-  };
-  const bool plain = check.rounding == 0 && !got.complex() && !want.complex() && !gauge.complex();
   const auto [relative, i, j] =
-      plain ? worst_entry(got, error_of_plain) : worst_entry(got, error_of_any);
+      portable::entrywise_error(got, want, gauge, check.underflow_level(type), check.rounding);
   Score result{relative / check.growth / check.limit.unit(type), check.limit.threshold, false};
   if (!result.passed()) result.detail = mismatch_text(got, want, i, j);
   return result;

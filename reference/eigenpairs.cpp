@@ -1,38 +1,24 @@
 #include "reference/eigenpairs.hpp"
 
-#include <ranges>
-
 #include "reference/algebra.hpp"
 #include "reference/blas.hpp"
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"
+#include "reference/portable/eigenpairs.hpp"
+#include "reference/portable_call.hpp"
 #include "reference/solve_errors.hpp"
 
 namespace cuconform {
 namespace {
 
-Matrix pairs_unpacked(const Matrix& packed, const Matrix& values) {
-  Matrix vectors = as_complex(packed);
-  for (Index j = 0; j + 1 < packed.cols(); ++j) {
-    if (values(j).imag() == 0) continue;
-    for (Index i = 0; i < packed.rows(); ++i) {
-      vectors.set(i, j, {packed(i, j).real(), packed(i, j + 1).real()});
-      vectors.set(i, j + 1, std::conj(vectors(i, j)));
-    }
-    ++j;
-  }
-  return vectors;
-}
-
-Matrix nearest_to_each(const Matrix& values, const Matrix& like) {
-  Matrix found = values;
-  for (Index i = 0; i < found.rows(); ++i)
-    for (Index other = i + 1; other < found.rows(); ++other)
-      if (const Scalar best = found(i); modulus(found(other) - like(i)) < modulus(best - like(i))) {
-        found.set(i, 0, found(other));
-        found.set(other, 0, best);
-      }
-  return found;
+Matrix inverse_by_blas(const Matrix& lower) {
+  Matrix inverse =
+      Matrix::of(lower.rows(), lower.rows(), lower.complex(), Matrix::identity(lower.rows()));
+  const Storage copy(view_of(inverse).type, lower);
+  blas::call(copy.view().type, "?trsm", Side::left, Part::lower, Op::none, Diagonal::stored,
+             lower.rows(), lower.rows(), Storage(copy.view().type, Matrix::scalar(1)).view(),
+             blas::Strided{copy.view()}, blas::Strided{view_of(inverse)});
+  return inverse;
 }
 
 struct Balanced {
@@ -60,22 +46,15 @@ Expression generalised_eigenvalues(const Expression& a, const Expression& b, Ind
 }
 
 Expression lower_inverse(const Expression& l) {
-  return {
-      "lower_inverse", {l}, [](Expression::Values v) {
-        const Matrix& lower = v[0];
-        Matrix inverse =
-            Matrix::of(lower.rows(), lower.rows(), lower.complex(), Matrix::identity(lower.rows()));
-        const Storage copy(view_of(inverse).type, lower);
-        blas::call(copy.view().type, "?trsm", Side::left, Part::lower, Op::none, Diagonal::stored,
-                   lower.rows(), lower.rows(), Storage(copy.view().type, Matrix::scalar(1)).view(),
-                   blas::Strided{copy.view()}, blas::Strided{view_of(inverse)});
-        return inverse;
-      }};
+  return {"lower_inverse",
+          {l},
+          [](Expression::Values v) { return inverse_by_blas(v[0]); },
+          Portable::yes};
 }
 
 Expression values_between(const Expression& values, double low, double high) {
   return {"values_between",
-          {values, Expression(Matrix::column(std::array{low, high}))},
+          {values, Expression(Matrix::column({low, high}))},
           [](Expression::Values v) {
             std::vector<double> inside;
             for (const double value : v[0].get().parts())
@@ -87,7 +66,7 @@ Expression values_between(const Expression& values, double low, double high) {
 Expression near_the_ends(const Expression& values, double low, double high,
                          const Expression& error) {
   return {"near_the_ends",
-          {values, Expression(Matrix::column(std::array{low, high})), error},
+          {values, Expression(Matrix::column({low, high})), error},
           [](Expression::Values v) {
             const double margin = v[2](0).real() * largest_modulus(v[0]);
             return Matrix::scalar(
@@ -98,14 +77,7 @@ Expression near_the_ends(const Expression& values, double low, double high,
 }
 
 Expression closest_run(const Expression& values, const Expression& like) {
-  return {"closest_run", {values, like}, [](Expression::Values v) {
-            const Index count = v[1].get().rows();
-            const auto run = [&](Index first) { return submatrix(v[0].get(), first, 0, count, 1); };
-            const auto firsts = std::views::iota(Index{0}, v[0].get().rows() - count + 1);
-            return run(std::ranges::min(firsts, {}, [&](Index first) {
-              return largest_modulus(difference(run(first), v[1]));
-            }));
-          }};
+  return PORTABLE(closest_run, values, like);
 }
 
 Expression length_of(const Expression& values) {
@@ -120,8 +92,9 @@ Expression eigenvector_condition(const Expression& a) {
                          Matrix values(x.rows(), 1, true);
                          const Storage vectors(view_of(x).type, x.rows(), x.rows());
                          lapack::geev(true, view_of(x), view_of(values), vectors.view());
-                         return x.complex() ? vectors.view().load()
-                                            : pairs_unpacked(vectors.view().load(), values);
+                         return x.complex()
+                                    ? vectors.view().load()
+                                    : portable::unpacked_vectors(vectors.view().load(), values);
                        }});
 }
 
@@ -148,38 +121,17 @@ Check has_eigenpairs(const Expression& a, const Expression& v, const Expression&
 }
 
 Expression matched(const Expression& values, const Expression& like) {
-  return {
-      "matched", {values, like}, [](Expression::Values v) { return nearest_to_each(v[0], v[1]); }};
+  return PORTABLE(matched, values, like);
 }
 
-Expression complex_from(const Expression& parts) {
-  return {"complex_from", {parts}, [](Expression::Values v) {
-            const Index n = v[0].get().rows() / 2;
-            return Matrix::of(n, 1, true, [&](Index i, Index) {
-              return Scalar(v[0](i).real(), v[0](n + i).real());
-            });
-          }};
-}
+Expression complex_from(const Expression& parts) { return PORTABLE(complex_from, parts); }
 
 Expression unpacked_vectors(const Expression& packed, const Expression& values) {
-  return {"unpacked_vectors", {packed, values}, [](Expression::Values v) {
-            return pairs_unpacked(v[0], v[1]);
-          }};
+  return PORTABLE(unpacked_vectors, packed, values);
 }
 
 Expression largest_real_share(const Expression& vectors) {
-  return {"largest_real_share", {vectors}, [](Expression::Values v) {
-            const Matrix& x = v[0];
-            return Matrix::of(x.cols(), 1, false, [&](Index j, Index) {
-              double largest = 0;
-              double real = 0;
-              for (Index i = 0; i < x.rows(); ++i) {
-                largest = max_or_nan(largest, modulus(x(i, j)));
-                if (x(i, j).imag() == 0) real = std::max(real, modulus(x(i, j)));
-              }
-              return real / largest;
-            });
-          }};
+  return PORTABLE(largest_real_share, vectors);
 }
 
 }  // namespace cuconform

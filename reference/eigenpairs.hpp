@@ -8,7 +8,6 @@ namespace cuconform {
 // Of A x = λ B x, A B x = λ x or B A x = λ x, for itype 1, 2 or 3. NaN unless B is definite.
 Expression generalised_eigenvalues(const Expression& a, const Expression& b, Index itype);
 
-// Of a lower triangular matrix, by substitution.
 Expression lower_inverse(const Expression& l);
 
 // Those in (low, high].
@@ -16,7 +15,6 @@ Expression values_between(const Expression& values, double low, double high);
 // How many may have crossed an end, if each is wrong by `error` times the largest.
 Expression near_the_ends(const Expression& values, double low, double high,
                          const Expression& error);
-// The consecutive `values`, as many as `like` has, that differ least from those.
 Expression closest_run(const Expression& values, const Expression& like);
 Expression length_of(const Expression& values);
 
@@ -27,13 +25,10 @@ Expression eigenvector_condition(const Expression& a);
 // and if A is graded, D can magnify a residual that is small there.
 Check has_eigenpairs(const Expression& a, const Expression& v, const Expression& w, Limit limit,
                      Index n);
-// `values` in the order of `like`: each of those takes the nearest that is left.
+
 Expression matched(const Expression& values, const Expression& like);
-// From all the real parts, followed by all the imaginary ones.
 Expression complex_from(const Expression& parts);
-// The eigenvectors of a real matrix, of which a conjugate pair shares two columns.
 Expression unpacked_vectors(const Expression& packed, const Expression& values);
-// For each column, its largest real entry over its largest entry.
 Expression largest_real_share(const Expression& vectors);
 
 }  // namespace cuconform

@@ -6,20 +6,20 @@
 namespace cuconform {
 
 Expression ones(Index rows, Index cols);
-// Each entry of `a` fills a block of so many rows and columns.
 Expression in_blocks(const Expression& a, Index rows, Index cols, Index block_rows,
                      Index block_cols);
 Expression with_unit_diagonal(const Expression& a);
 Expression each_times(const Expression& a, const Expression& b);
-// |re| + |im|, which is BLAS's absolute value.
 // 1 or 0.
 Expression is_zero(const Expression& a);
+Expression non_finite(const Expression& a);
+// |re| + |im|, which is BLAS's absolute value.
 Expression magnitudes(const Expression& a);
 Expression powers(const Expression& a, double exponent);
 Expression saturated(const Expression& a, double lowest, double highest);
 Expression rounded_down(const Expression& a);
 
-// The activations of cuBLASLt's epilogues. Its GELU is the approximation by tanh.
+// The activations of cuBLASLt's epilogues.
 Expression relu(const Expression& a);
 Expression gelu(const Expression& a);
 Expression gelu_slope(const Expression& a);

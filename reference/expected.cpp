@@ -5,6 +5,8 @@
 
 #include "reference/lapack.hpp"
 #include "reference/limits.hpp"
+#include "reference/portable/factors.hpp"
+#include "reference/portable_call.hpp"
 
 namespace cuconform {
 namespace {
@@ -24,31 +26,7 @@ Matrix singular_values_of(const Matrix& a) {
   return values;
 }
 
-// The order of the first leading minor that is not definite once the diagonal is stretched; one
-// more than the order of the matrix if there is none.
-Index first_bad_minor(Matrix a, double stretch) {
-  for (Index i = 0; i < a.rows(); ++i) a.set(i, i, a(i, i) * stretch);
-  const int info = lapack::potrf(Part::lower, view_of(a));
-  return info == 0 ? a.rows() + 1 : info;
-}
-
-Matrix allowed_cholesky_infos(const Matrix& a, double tolerance) {
-  const double margin = tolerance * static_cast<double>(a.rows());
-  const Index first = first_bad_minor(a, 1 - margin);
-  const Index last = first > a.rows() ? first : first_bad_minor(a, 1 + margin);
-  return Matrix::of(last - first + 1, 1, false, [&](Index i, Index) {
-    return static_cast<double>(first + i > a.rows() ? 0 : first + i);
-  });
-}
-
-Matrix first_zero_pivot(const Matrix& a, const Matrix& packed) {
-  for (Index j = 0; j < std::min(a.rows(), a.cols()); ++j) {
-    bool zero_column = true;
-    for (Index i = 0; i < a.rows() && zero_column; ++i) zero_column = a(i, j) == 0.0;
-    if (zero_column || packed(j, j) == 0.0) return Matrix::scalar(static_cast<double>(j + 1));
-  }
-  return Matrix::scalar(0);
-}
+Index factor_by_lapack(Matrix& a) { return lapack::potrf(Part::lower, view_of(a)); }
 
 }  // namespace
 
@@ -91,12 +69,6 @@ Expression norm_of(const Expression& a) {
   return {"norm_of", {a}, [](Expression::Values v) { return Matrix::scalar(norm_1(v[0])); }};
 }
 
-Expression frobenius_norm_of(const Expression& a) {
-  return {"frobenius_norm_of", {a}, [](Expression::Values v) {
-            return Matrix::scalar(norm_frobenius(v[0]));
-          }};
-}
-
 Expression condition_of(const Expression& a, Index count) {
   return {"condition_of", {singular_values(a), count}, [](Expression::Values v) {
             const Matrix& values = v[0];
@@ -122,9 +94,12 @@ Expression unit_scale(const Expression& a) {
 
 Expression cholesky_infos(const Expression& hermitian, Type type) {
   const Expression tolerance(Matrix::scalar(limits::definiteness.tolerance(type)));
-  return {"cholesky_infos", {hermitian, tolerance}, [](Expression::Values v) {
-            return allowed_cholesky_infos(v[0], v[1](0).real());
-          }};
+  return {"cholesky_infos",
+          {hermitian, tolerance},
+          [](Expression::Values v) {
+            return portable::cholesky_infos(v[0], v[1](0).real(), factor_by_lapack);
+          },
+          Portable::yes};
 }
 
 Expression offset_infos(const Expression& infos, Index offset) {
@@ -136,15 +111,14 @@ Expression offset_infos(const Expression& infos, Index offset) {
 }
 
 Expression lu_info(const Expression& a, const Expression& packed) {
-  return {
-      "lu_info", {a, packed}, [](Expression::Values v) { return first_zero_pivot(v[0], v[1]); }};
+  return PORTABLE(lu_info, a, packed);
 }
 
 Conditioning conditioning_of(const Matrix& a, Type type) {
   const Matrix values = singular_values_of(a);
   const double noise =
       largest_modulus(values) * ulp_of(type) * static_cast<double>(std::max(a.rows(), a.cols()));
-  const auto sorted = values.parts();
+  const auto& sorted = values.parts();
   return {std::ranges::count_if(sorted, [&](double value) { return value <= noise; }),
           sorted.empty() ? 1 : sorted.front() / sorted.back()};
 }

@@ -12,7 +12,6 @@ Expression singular_values(const Expression& a);
 
 Expression inverse_of(const Expression& a);
 Expression norm_of(const Expression& a);
-Expression frobenius_norm_of(const Expression& a);
 // In the 2-norm, over the `count` largest singular values if that is given; at most 2¹⁰⁰.
 Expression condition_of(const Expression& a, Index count = -1);
 // 1 if that is above `most`, and else 0.
@@ -20,13 +19,11 @@ Expression exceeds(const Expression& value, double most);
 // A power of two that brings A's norm near 1, so that a check may square A.
 Expression unit_scale(const Expression& a);
 
-// Every `info` that Cholesky may give at this precision. A leading minor that is within rounding
-// of singular may be reported or not; one that is clearly definite, or clearly not, is decided.
+// Every `info` that Cholesky may give at this precision.
 Expression cholesky_infos(const Expression& hermitian, Type type);
 // With `offset` added to all but 0.
 Expression offset_infos(const Expression& infos, Index offset);
 
-// LU's `info`: the first zero on U's diagonal, which a zero column of A must not come before.
 Expression lu_info(const Expression& a, const Expression& packed);
 
 struct Conditioning {

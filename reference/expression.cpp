@@ -4,8 +4,9 @@
 
 namespace cuconform {
 
-Expression::Expression(std::string_view name, std::vector<Expression> arguments, Function function)
-    : node_(std::make_shared<Node>(Node{name, std::move(arguments), function})) {}
+Expression::Expression(std::string_view name, std::vector<Expression> arguments, Function function,
+                       Portable portable)
+    : node_(std::make_shared<Node>(Node{name, std::move(arguments), function, portable})) {}
 
 Expression::Expression(OperandState leaf)
     : node_(std::make_shared<Node>(Node{.name = "operand", .leaf = leaf})) {}

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "reference/matrix.hpp"
@@ -19,13 +20,18 @@ struct OperandState {
   bool operator==(const OperandState&) const = default;
 };
 
+// Whether reference/portable or matrix.hpp has a function of the node's name, for a reproducer to
+// call. If not, the reproducer lists its values, so it must depend on the inputs alone.
+enum class Portable { no, yes };
+
 class Expression {
  public:
   using Values = std::span<const std::reference_wrapper<const Matrix>>;
   using Function = Matrix (*)(Values);
   struct Node;
 
-  Expression(std::string_view name, std::vector<Expression> arguments, Function function);
+  Expression(std::string_view name, std::vector<Expression> arguments, Function function,
+             Portable portable = Portable::no);
   explicit Expression(OperandState leaf);
   template <std::integral Integer>
   Expression(Integer constant) : Expression(Matrix::scalar(static_cast<double>(constant))) {}
@@ -43,6 +49,7 @@ struct Expression::Node {
   std::string_view name;
   std::vector<Expression> arguments;
   Function function = nullptr;
+  Portable portable = Portable::no;
   std::optional<OperandState> leaf;
   Matrix constant;
 };

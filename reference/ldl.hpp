@@ -6,10 +6,8 @@
 
 namespace cuconform {
 
-// The matrix that was factored. Pivots that are out of range or out of step give NaN.
 Expression ldl_product(const Expression& packed, const Expression& pivots, Part uplo,
                        bool hermitian);
-// Each 1×1 block of D that is zero, counting from 1; or else 0.
 Expression ldl_infos(const Expression& packed, const Expression& pivots);
 // Those that exchange nothing.
 Expression no_pivots(Index n);

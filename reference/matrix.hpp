@@ -1,16 +1,21 @@
+// Reproducers ship this file and type.hpp, so both are C++17 and need no library.
 #pragma once
 
-#include <span>
+#include <algorithm>
+#include <stdexcept>
 #include <vector>
 
 #include "reference/type.hpp"
 
+// NOLINTBEGIN(modernize-use-ranges)
 namespace cuconform {
 
 // A dense column-major matrix in double precision, in which inputs are made and results judged.
 class Matrix {
  public:
   Matrix() = default;
+  // So that a reproducer's checks can be written with plain numbers.
+  Matrix(double scalar) : rows_(1), cols_(1), parts_{scalar} {}
   Matrix(Index rows, Index cols, bool complex = false)
       : rows_(rows), cols_(cols), complex_(complex), parts_(rows * cols * (complex ? 2 : 1)) {}
 
@@ -22,9 +27,19 @@ class Matrix {
       for (Index i = 0; i < rows; ++i) result.set(i, j, entry(i, j));
     return result;
   }
-  static Matrix scalar(Scalar value);
-  static Matrix column(std::span<const double> values);
-  static Matrix identity(Index n);
+  static Matrix scalar(Scalar value) {
+    Matrix result(value.real());
+    result.complex_ = value.imag() != 0;
+    if (result.complex_) result.parts_.push_back(value.imag());
+    return result;
+  }
+  static Matrix column(const std::vector<double>& values) {
+    return of(static_cast<Index>(values.size()), 1, false,
+              [&](Index i, Index) { return values[i]; });
+  }
+  static Matrix identity(Index n) {
+    return of(n, n, false, [](Index i, Index j) { return i == j ? 1.0 : 0.0; });
+  }
 
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
@@ -43,8 +58,8 @@ class Matrix {
   }
 
   // Real and imaginary parts, interleaved.
-  std::span<double> parts() { return parts_; }
-  std::span<const double> parts() const { return parts_; }
+  std::vector<double>& parts() { return parts_; }
+  const std::vector<double>& parts() const { return parts_; }
 
  private:
   Index rows_ = 0;
@@ -64,25 +79,114 @@ inline double modulus(Scalar z) {
 }
 
 inline bool is_finite(Scalar z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
-bool is_finite(const Matrix& a);
-Matrix as_complex(const Matrix& a);
+
+template <class Function>
+Matrix each_part(Matrix a, Function function) {
+  for (double& part : a.parts()) part = function(part);
+  return a;
+}
+
+inline bool is_finite(const Matrix& a) {
+  return std::all_of(a.parts().begin(), a.parts().end(),
+                     [](double part) { return std::isfinite(part); });
+}
+
+inline Matrix as_complex(const Matrix& a) { return Matrix::of(a.rows(), a.cols(), true, a); }
+
 // |re| + |im|
-Matrix magnitudes(const Matrix& a);
-double norm_1(const Matrix& a);
-double largest_modulus(const Matrix& a);
-Matrix apply(Op op, const Matrix& a);
+inline Matrix magnitudes(const Matrix& a) {
+  if (!a.complex()) return each_part(a, [](double x) { return std::abs(x); });
+  return Matrix::of(a.rows(), a.cols(), false, [&](Index i, Index j) {
+    return std::abs(a(i, j).real()) + std::abs(a(i, j).imag());
+  });
+}
+
+inline double norm_1(const Matrix& a) {
+  double norm = 0;
+  for (Index j = 0; j < a.cols(); ++j) {
+    double sum = 0;
+    for (Index i = 0; i < a.rows(); ++i) sum += modulus(a(i, j));
+    norm = max_or_nan(norm, sum);
+  }
+  return norm;
+}
+
+inline double largest_modulus(const Matrix& a) {
+  double largest = 0;
+  for (Index j = 0; j < a.cols(); ++j)
+    for (Index i = 0; i < a.rows(); ++i) largest = max_or_nan(largest, modulus(a(i, j)));
+  return largest;
+}
+
+inline Matrix apply(Op op, const Matrix& a) {
+  if (op == Op::none) return a;
+  return Matrix::of(a.cols(), a.rows(), a.complex(), [&](Index i, Index j) {
+    return op == Op::adjoint ? std::conj(a(j, i)) : a(j, i);
+  });
+}
+
 // From this row and column on, with zero wherever that is outside `a`.
-Matrix submatrix(const Matrix& a, Index row, Index col, Index rows, Index cols);
+inline Matrix submatrix(const Matrix& a, Index row, Index col, Index rows, Index cols) {
+  return Matrix::of(rows, cols, a.complex(), [&](Index i, Index j) {
+    const bool inside = row + i >= 0 && row + i < a.rows() && col + j >= 0 && col + j < a.cols();
+    return inside ? a(row + i, col + j) : 0;
+  });
+}
+
 // Rows and columns both in reverse, which makes an upper triangle a lower one.
-Matrix flipped(const Matrix& a);
-Matrix times(Scalar factor, const Matrix& a);
+inline Matrix flipped(const Matrix& a) {
+  return Matrix::of(a.rows(), a.cols(), a.complex(),
+                    [&](Index i, Index j) { return a(a.rows() - 1 - i, a.cols() - 1 - j); });
+}
+
+inline Matrix times(Scalar factor, const Matrix& a) {
+  // The zero's sign is as a complex product would have it, since inputs are made with this.
+  if (!a.complex())
+    return each_part(
+        a, [by = factor.real(), zero = factor.imag() * 0](double x) { return by * x - zero; });
+  return Matrix::of(a.rows(), a.cols(), a.complex(),
+                    [&](Index i, Index j) { return factor * a(i, j); });
+}
+
+inline Matrix times(double factor, const Matrix& a) { return times(Scalar(factor), a); }
+
+inline Matrix times(const Matrix& scalar, const Matrix& a) { return times(scalar(0), a); }
+
 // With sums in a fixed order, so that inputs may be made from it.
-double norm_frobenius(const Matrix& a);
-void require_same_shape(const Matrix& a, const Matrix& b);
-Matrix difference(const Matrix& a, const Matrix& b);
+inline double norm_frobenius(const Matrix& a) {
+  double largest = 0;
+  for (const double part : a.parts()) largest = max_or_nan(largest, std::abs(part));
+  if (largest == 0) return 0;
+  double sum = 0;
+  for (const double part : a.parts()) sum += (part / largest) * (part / largest);
+  return largest * std::sqrt(sum);
+}
+
+inline void require_same_shape(const Matrix& a, const Matrix& b) {
+  if (a.rows() != b.rows() || a.cols() != b.cols())
+    throw std::logic_error("a check compares matrices of different shapes");
+}
+
+inline Matrix difference(const Matrix& a, const Matrix& b) {
+  require_same_shape(a, b);
+  return Matrix::of(a.rows(), a.cols(), a.complex() || b.complex(),
+                    [&](Index i, Index j) { return a(i, j) - b(i, j); });
+}
+
 // The Hermitian matrix that has this triangle of `a`.
-Matrix mirrored(const Matrix& a, Part triangle);
+inline Matrix mirrored(const Matrix& a, Part triangle) {
+  return Matrix::of(a.rows(), a.cols(), a.complex(), [&](Index i, Index j) {
+    if (i == j) return Scalar(a(i, i).real());
+    return (i > j) == (triangle == Part::lower) ? a(i, j) : std::conj(a(j, i));
+  });
+}
+
 // The symmetric one, even if it is complex.
-Matrix symmetrised(const Matrix& a, Part triangle);
+inline Matrix symmetrised(const Matrix& a, Part triangle) {
+  return Matrix::of(a.rows(), a.cols(), a.complex(), [&](Index i, Index j) {
+    return (i >= j) == (triangle == Part::lower) ? a(i, j) : a(j, i);
+  });
+}
 
 }  // namespace cuconform
+// NOLINTEND(modernize-use-ranges)

@@ -1,48 +1,20 @@
 #include "reference/orderings.hpp"
 
 #include <algorithm>
-#include <set>
+
+#include "reference/portable/orderings.hpp"
 
 namespace cuconform {
 namespace {
 
-using Graph = std::vector<std::set<Index>>;
-
-Graph graph_of(const Matrix& pattern) {
-  Graph graph(pattern.rows());
-  for (Index j = 0; j < pattern.cols(); ++j)
-    for (Index i = 0; i < pattern.rows(); ++i)
-      if (i != j && pattern(i, j) != 0.0) {
-        graph[i].insert(j);
-        graph[j].insert(i);
-      }
-  return graph;
-}
+using portable::Graph;
+using portable::graph_of;
 
 Index node_of_least_degree(const Graph& graph, const std::vector<bool>& taken) {
   Index best = -1;
   for (Index i = 0; i < std::ssize(graph); ++i)
     if (!taken[i] && (best < 0 || graph[i].size() < graph[best].size())) best = i;
   return best;
-}
-
-struct Elimination {
-  std::vector<Index> parents;  // a root has the number of nodes
-  Index fill = 0;
-};
-
-Elimination eliminate(const Matrix& pattern) {
-  Graph graph = graph_of(pattern);
-  Elimination result{std::vector<Index>(graph.size(), pattern.rows())};
-  for (Index j = 0; j < pattern.cols(); ++j) {
-    // The first later neighbour inherits the others, and hands them on in its turn.
-    const auto parent = graph[j].upper_bound(j);
-    if (parent == graph[j].end()) continue;
-    result.parents[j] = *parent;
-    for (auto other = std::next(parent); other != graph[j].end(); ++other)
-      if (graph[*parent].insert(*other).second) ++result.fill;
-  }
-  return result;
 }
 
 // Gives `column` a row, moving other columns to other rows if need be (Kuhn).
@@ -97,18 +69,8 @@ Matrix minimum_degree(const Matrix& pattern) {
   return Matrix::column(order);
 }
 
-Index bandwidth_of(const Matrix& pattern) {
-  Index width = 0;
-  for (Index j = 0; j < pattern.cols(); ++j)
-    for (Index i = 0; i < pattern.rows(); ++i)
-      if (pattern(i, j) != 0.0) width = std::max(width, std::abs(i - j));
-  return width;
-}
-
-Index fill_of(const Matrix& pattern) { return eliminate(pattern).fill; }
-
 Matrix places_in_postorder(const Matrix& pattern) {
-  const std::vector<Index> parents = eliminate(pattern).parents;
+  const std::vector<Index> parents = portable::eliminate(pattern).parents;
   const Index n = pattern.rows();
   std::vector<Index> sizes(n + 1, 1);
   for (Index j = 0; j < n; ++j) sizes[parents[j]] += sizes[j];
@@ -123,18 +85,6 @@ Matrix places_in_postorder(const Matrix& pattern) {
   return places;
 }
 
-Index out_of_turn_in(const Matrix& pattern) {
-  const Graph graph = graph_of(pattern);
-  Index count = 0;
-  Index searching = pattern.rows();
-  for (Index i = pattern.rows() - 1; i >= 0; --i) {
-    const Index finder = graph[i].empty() ? i : std::max(i, *graph[i].rbegin());
-    if (finder > searching) ++count;
-    searching = finder;
-  }
-  return count;
-}
-
 Matrix maximum_transversal(const Matrix& pattern) {
   const Index n = pattern.rows();
   std::vector<Index> column_of_row(n, -1);
@@ -147,12 +97,6 @@ Matrix maximum_transversal(const Matrix& pattern) {
   for (Index i = 0; i < n; ++i)
     order.set(column_of_row[i] < 0 ? *spare++ : column_of_row[i], 0, static_cast<double>(i));
   return order;
-}
-
-Index diagonal_entries_of(const Matrix& pattern) {
-  Index count = 0;
-  for (Index i = 0; i < pattern.rows(); ++i) count += pattern(i, i) == 0.0 ? 0 : 1;
-  return count;
 }
 
 Matrix filled_pattern(Matrix pattern) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reference/expression.hpp"
+#include "reference/portable/packing.hpp"
 
 namespace cuconform {
 
@@ -11,15 +12,13 @@ Expression from_band(const Expression& band, Index rows, Index ku);
 
 Matrix to_packed(const Matrix& a, Part uplo);
 Expression to_packed(const Expression& a, Part uplo);
-// With zero in the other triangle.
 Expression from_packed(const Expression& packed, Index n, Part uplo);
 
 // Eight rows to a byte, the first in its lowest bit: 1 where an entry is above zero.
 Expression to_bits(const Expression& a, Index bytes);
 Expression from_bits(const Expression& bytes, Index rows);
 
-// The tiled orders of cublasLtOrder_t, by its numbers. A column holds 32 of the matrix.
-enum class Tiling { col32 = 2, col4_4r2_8c, col32_2r_4r4 };
+using portable::Tiling;
 Index tiled_rows(Tiling tiling, Index rows);
 Matrix to_tiles(const Matrix& a, Tiling tiling);
 Expression to_tiles(const Expression& a, Tiling tiling);

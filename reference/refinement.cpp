@@ -4,7 +4,7 @@
 
 #include "reference/expected.hpp"
 #include "reference/lapack.hpp"
-#include "reference/solve_errors.hpp"
+#include "reference/portable/solve_errors.hpp"
 
 namespace cuconform {
 namespace {
@@ -47,7 +47,7 @@ int refine(const Refinement& how, const View& a, const View& b, const View& x,
 
     residual.view().store(b.load());
     lapack::gemm(Op::none, Op::none, -1, a, x, 1, residual.view());
-    const double error = relative_residual(residual.view().load(), input, x.load());
+    const double error = portable::relative_residual(residual.view().load(), input, x.load());
     if (error <= bound) return step;
     if (!(error < last_error / 2)) break;
     last_error = error;

@@ -1,5 +1,8 @@
 #include "reference/rotations.hpp"
 
+#include "reference/portable/rotations.hpp"
+#include "reference/portable_call.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -21,9 +24,7 @@ std::vector<Scalar> givens_in_range(Scalar a, Scalar b, bool complex) {
 }  // namespace
 
 Expression stacked(const Expression& first, const Expression& second) {
-  return {"stacked", {first, second}, [](Expression::Values v) {
-            return column_of({v[0](0), v[1](0)}, v[0].get().complex() || v[1].get().complex());
-          }};
+  return PORTABLE(stacked, first, second);
 }
 
 Expression givens(const Expression& a, const Expression& b) {
@@ -37,28 +38,8 @@ Expression givens(const Expression& a, const Expression& b) {
           }};
 }
 
-Expression rotation_of(const Expression& z) {
-  return {"rotation_of", {z}, [](Expression::Values v) {
-            const double x = v[0](0).real();
-            if (std::abs(x) < 1) return column_of({std::sqrt(1 - x * x), x}, false);
-            const double c = x == 1 ? 0 : 1 / x;
-            return column_of({c, std::sqrt(1 - c * c)}, false);
-          }};
-}
+Expression rotation_of(const Expression& z) { return PORTABLE(rotation_of, z); }
 
-Matrix rotm_matrix(const Matrix& param) {
-  const Scalar flag = param(0);
-  return Matrix::of(2, 2, false, [&](Index i, Index j) -> Scalar {
-    const Scalar stored = param(1 + i + 2 * j);
-    if (flag == -2.0) return i == j ? 1 : 0;
-    if (flag == 0.0) return i == j ? 1 : stored;
-    if (flag == 1.0) return i == j ? stored : static_cast<double>(j - i);
-    return flag == -1.0 ? stored : NAN;
-  });
-}
-
-Expression rotm_matrix(const Expression& param) {
-  return {"rotm_matrix", {param}, [](Expression::Values v) { return rotm_matrix(v[0].get()); }};
-}
+Expression rotm_matrix(const Expression& param) { return PORTABLE(rotm_matrix, param); }
 
 }  // namespace cuconform

@@ -1,10 +1,10 @@
 #include "reference/sparse_algebra.hpp"
 
-#include <algorithm>
-#include <limits>
-
 #include "reference/orderings.hpp"
-#include "reference/sparse.hpp"
+#include "reference/portable/orderings.hpp"
+#include "reference/portable/rank.hpp"
+#include "reference/portable/sparse.hpp"
+#include "reference/portable_call.hpp"
 #include "reference/sparse_solvers.hpp"
 
 namespace cuconform {
@@ -16,86 +16,49 @@ Expression scalar_argument(Scalar value) { return Expression(Matrix::scalar(valu
 Matrix as_count(Index count) { return Matrix::scalar(static_cast<double>(count)); }
 Index index_of(const Matrix& scalar) { return scalar.integer(); }
 
-Matrix unpacked(const Matrix& values, const Matrix& row_starts, const Matrix& columns, Index cols,
-                Index base) {
-  if (is_csr(row_starts, columns, cols, base))
-    return csr_to_dense(values, row_starts, columns, cols);
-  return Matrix::of(row_starts.rows() - 1, cols, values.complex(),
-                    [](Index, Index) { return std::numeric_limits<double>::quiet_NaN(); });
-}
-
 }  // namespace
 
 Expression unpack_csr(const Expression& values, const Expression& row_starts,
                       const Expression& columns, Index cols, Index base) {
-  return {"unpack_csr", {values, row_starts, columns, cols, base}, [](Arguments v) {
-            return unpacked(v[0], v[1], v[2], index_of(v[3]), index_of(v[4]));
-          }};
+  return PORTABLE(unpack_csr, values, row_starts, columns, cols, base);
 }
 
 Expression unpack_pattern(const Expression& row_starts, const Expression& columns, Index cols,
                           Index base) {
-  return {"unpack_pattern", {row_starts, columns, cols, base}, [](Arguments v) {
-            const Matrix ones =
-                Matrix::of(v[1].get().rows(), 1, false, [](Index, Index) { return 1.0; });
-            return unpacked(ones, v[0], v[1], index_of(v[2]), index_of(v[3]));
-          }};
+  return PORTABLE(unpack_pattern, row_starts, columns, cols, base);
 }
 
 Expression stored_entries(const Expression& row_starts) {
-  return {"stored_entries", {row_starts}, [](Arguments v) {
-            const Matrix& starts = v[0];
-            return Matrix::scalar(starts(starts.rows() - 1) - starts(0));
-          }};
+  return PORTABLE(stored_entries, row_starts);
 }
 
 Expression gathered(const Expression& a, const Expression& rows, const Expression& cols) {
-  return {"gathered", {a, rows, cols}, [](Arguments v) { return gather(v[0], v[1], v[2]); }};
+  return PORTABLE(gathered, a, rows, cols);
 }
 
-Expression first_indices(Index count) {
-  return {"first_indices", {count}, [](Arguments v) { return indices_below(index_of(v[0])); }};
-}
+Expression first_indices(Index count) { return PORTABLE(first_indices, count); }
 
-Expression missing_indices(const Expression& order) {
-  return {"missing_indices", {order}, [](Arguments v) {
-            const Matrix& indices = v[0];
-            Index missing = 0;
-            for (Index i = 0; i < indices.rows(); ++i)
-              if (std::ranges::count(indices.parts(), static_cast<double>(i)) == 0) ++missing;
-            return as_count(missing);
-          }};
-}
+Expression missing_indices(const Expression& order) { return PORTABLE(missing_indices, order); }
 
-Expression bandwidth(const Expression& pattern) {
-  return {"bandwidth", {pattern}, [](Arguments v) { return as_count(bandwidth_of(v[0])); }};
-}
+Expression bandwidth(const Expression& pattern) { return PORTABLE(bandwidth, pattern); }
 
-Expression cholesky_fill(const Expression& pattern) {
-  return {"cholesky_fill", {pattern}, [](Arguments v) { return as_count(fill_of(v[0])); }};
-}
+Expression cholesky_fill(const Expression& pattern) { return PORTABLE(cholesky_fill, pattern); }
 
-Expression out_of_turn(const Expression& pattern) {
-  return {"out_of_turn", {pattern}, [](Arguments v) { return as_count(out_of_turn_in(v[0])); }};
-}
+Expression out_of_turn(const Expression& pattern) { return PORTABLE(out_of_turn, pattern); }
 
 Expression diagonal_entries(const Expression& pattern) {
-  return {"diagonal_entries", {pattern}, [](Arguments v) {
-            return as_count(diagonal_entries_of(v[0]));
-          }};
+  return PORTABLE(diagonal_entries, pattern);
 }
 
 Expression column_rank(const Expression& a, double tolerance) {
-  return {"column_rank", {a, scalar_argument(tolerance)}, [](Arguments v) {
-            return as_count(independent_columns_first(v[0], v[1](0).real()).rank);
-          }};
+  return PORTABLE(column_rank, a, tolerance);
 }
 
 Expression structural_rank(const Expression& pattern) {
   return {"structural_rank", {pattern}, [](Arguments v) {
             const Matrix& a = v[0];
-            return as_count(
-                diagonal_entries_of(gather(a, maximum_transversal(a), indices_below(a.cols()))));
+            return portable::diagonal_entries(
+                portable::gathered(a, maximum_transversal(a), portable::first_indices(a.cols())));
           }};
 }
 

@@ -5,29 +5,23 @@
 
 namespace cuconform {
 
-// Of arrays that a library wrote: NaN unless they are sound, with sorted columns.
 Expression unpack_csr(const Expression& values, const Expression& row_starts,
                       const Expression& columns, Index cols, Index base);
-// 1 wherever an entry is stored.
 Expression unpack_pattern(const Expression& row_starts, const Expression& columns, Index cols,
                           Index base);
 Expression stored_entries(const Expression& row_starts);
 
-// A(rows, cols). An index that is out of range gives NaN.
 Expression gathered(const Expression& a, const Expression& rows, const Expression& cols);
 Expression first_indices(Index count);
-// 0 for a permutation.
 Expression missing_indices(const Expression& order);
 
-// As in reference/orderings.hpp.
 Expression bandwidth(const Expression& pattern);
 Expression cholesky_fill(const Expression& pattern);
 Expression out_of_turn(const Expression& pattern);
 Expression diagonal_entries(const Expression& pattern);
-// As in reference/sparse_solvers.hpp.
 Expression column_rank(const Expression& a, double tolerance);
 
-// The rest have no twin for reproducers, and so take only inputs.
+// The rest are not portable, and so take only inputs.
 Expression structural_rank(const Expression& pattern);
 Expression postorder_places(const Expression& pattern);
 Expression is_symmetric(const Expression& pattern);

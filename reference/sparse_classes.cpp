@@ -124,7 +124,7 @@ Matrix SparseClass::draw(Type type, Random& random, bool defective) const {
 Matrix SparseClass::arranged(const Matrix& a) const {
   if (recipe_.entries != Entries::shuffled) return a;
   const Matrix order = seeded_permutation(a.rows(), recipe_.seed, Shuffle::rows);
-  return gather(a, order, recipe_.definite ? order : indices_below(a.cols()));
+  return portable::gathered(a, order, recipe_.definite ? order : portable::first_indices(a.cols()));
 }
 
 Matrix SparseClass::with_defect(Matrix a, Defect defect) const {
@@ -144,7 +144,7 @@ Matrix SparseClass::with_defect(Matrix a, Defect defect) const {
 
 Matrix seeded_permutation(Index count, Index seed, Shuffle use) {
   Random random(seed, static_cast<std::uint64_t>(use), 0);
-  Matrix order = indices_below(count);
+  Matrix order = portable::first_indices(count);
   for (Index i = 1; i < count; ++i) std::swap(order.parts()[i], order.parts()[random.below(i + 1)]);
   return order;
 }

@@ -1,26 +1,17 @@
 #include "reference/sparse_solvers.hpp"
 
 #include "reference/lapack.hpp"
+#include "reference/portable/rank.hpp"
 #include "reference/sparse.hpp"
 
 namespace cuconform {
 namespace {
 
+using portable::add_column;
+using portable::column_length;
+using portable::column_product;
+
 Type widest_type_of(const Matrix& a) { return a.complex() ? Type::c64 : Type::f64; }
-
-Scalar column_product(const Matrix& a, Index j, const Matrix& b, Index k) {
-  Scalar sum = 0;
-  for (Index i = 0; i < a.rows(); ++i) sum += std::conj(a(i, j)) * b(i, k);
-  return sum;
-}
-
-double column_length(const Matrix& a, Index j) {
-  return std::sqrt(column_product(a, j, a, j).real());
-}
-
-void add_column(Scalar factor, const Matrix& a, Index j, Matrix& b, Index k) {
-  for (Index i = 0; i < a.rows(); ++i) b.set(i, k, b(i, k) + factor * a(i, j));
-}
 
 Matrix by_truncated_svd(const Matrix& a, const Matrix& b, Index rank) {
   const Index n = a.cols();
@@ -72,7 +63,7 @@ PivotedLu pivoted_lu(const Matrix& a, Type type) {
   const Storage factors(type, a);
   const Storage pivots(Type::i32, n, 1);
   lapack::getrf(factors.view(), pivots.view());
-  PivotedLu lu{indices_below(n), factors.view().load(Part::lower),
+  PivotedLu lu{portable::first_indices(n), factors.view().load(Part::lower),
                factors.view().load(Part::upper)};
   const Matrix swaps = pivots.view().load();
   for (Index i = 0; i < n; ++i) {
@@ -97,20 +88,6 @@ UnpivotedLu unpivoted_lu(const Matrix& a, double zero, double boost) {
       for (Index i = k + 1; i < n && at(k, j) != 0; ++i) at(i, j) -= at(i, k) * at(k, j);
   }
   return lu;
-}
-
-ColumnOrder independent_columns_first(Matrix a, double tolerance) {
-  std::vector<double> order;
-  std::vector<double> dependent;
-  for (Index j = 0; j < a.cols(); ++j) {
-    const double length = column_length(a, j);
-    (length > tolerance ? order : dependent).push_back(static_cast<double>(j));
-    for (Index k = j + 1; k < a.cols() && length > tolerance; ++k)
-      add_column(-column_product(a, j, a, k) / length / length, a, j, a, k);
-  }
-  const Index rank = std::ssize(order);
-  order.insert(order.end(), dependent.begin(), dependent.end());
-  return {Matrix::column(order), rank};
 }
 
 LeastNorm least_norm(const Matrix& a, const Matrix& b, Index rank) {

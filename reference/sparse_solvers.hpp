@@ -29,13 +29,6 @@ struct UnpivotedLu {
 };
 UnpivotedLu unpivoted_lu(const Matrix& a, double zero, double boost);
 
-// The columns that lie further than `tolerance` from the span of those before, and then the rest.
-struct ColumnOrder {
-  Matrix order;
-  Index rank;
-};
-ColumnOrder independent_columns_first(Matrix a, double tolerance);
-
 // pinv(A) b from the largest `rank` singular values, and the length of b - A x.
 struct LeastNorm {
   Matrix x;

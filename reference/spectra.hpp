@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "reference/matrix_classes.hpp"
 
 namespace cuconform {

@@ -1,11 +1,13 @@
 // Element types are run-time data, so one family body serves them all.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <complex>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace cuconform {
 
@@ -65,6 +67,17 @@ inline double smallest_normal(Type type) { return std::ldexp(1.0, format_of(type
 enum class Part { lower, upper, all, none };
 constexpr std::string_view name_of(Part part) {
   return std::array{"lower", "upper", "all", "none"}.at(static_cast<std::size_t>(part));
+}
+
+constexpr bool is_in(Part part, Index row, Index column) {
+  return part == Part::all || (part == Part::lower && row >= column) ||
+         (part == Part::upper && row <= column);
+}
+// The rows of a column that lie in the part, as [first, end).
+inline std::pair<Index, Index> rows_in(Part part, Index rows, Index column) {
+  if (part == Part::lower) return {std::min(column, rows), rows};
+  if (part == Part::upper) return {0, std::min(column + 1, rows)};
+  return {0, part == Part::all ? rows : 0};
 }
 
 enum class Diagonal { stored, unit };

@@ -45,7 +45,7 @@ Real narrowed(double value) {
 
 Matrix View::load(Part part) const {
   Matrix values(rows, cols, is_complex(type));
-  const auto wide = values.parts();
+  double* const wide = values.parts().data();
   for_each_column(*this, part, [&](const auto* stored, Index at, Index count) {
     for (Index i = 0; i < count; ++i) wide[at + i] = static_cast<double>(stored[i]);
   });
@@ -59,7 +59,7 @@ void View::store(const Matrix& values, Part part) const {
     store(Matrix::of(rows, cols, is_complex(type), values), part);
     return;
   }
-  const auto wide = values.parts();
+  const double* const wide = values.parts().data();
   for_each_column(*this, part, [&]<class Real>(Real* stored, Index at, Index count) {
     for (Index i = 0; i < count; ++i) stored[i] = narrowed<Real>(wide[at + i]);
   });

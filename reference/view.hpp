@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <utility>
 
 #include "reference/matrix.hpp"
 
@@ -26,13 +25,6 @@ struct View {
 };
 
 View view_of(Matrix& matrix);
-
-// The rows of a column that lie in the part, as [first, end).
-inline std::pair<Index, Index> rows_in(Part part, Index rows, Index column) {
-  if (part == Part::lower) return {std::min(column, rows), rows};
-  if (part == Part::upper) return {0, std::min(column + 1, rows)};
-  return {0, part == Part::all ? rows : 0};
-}
 
 // A matrix that owns its memory, in any element type. It has a column to spare, because OpenBLAS
 // 0.3.21's zgemv for Haswell reads one element past a vector, and LAPACK gives it rows.

@@ -28,7 +28,7 @@ void serialize(Archive& archive, Matrix& a) {
   auto [rows, cols, complex] = std::tuple(a.rows(), a.cols(), a.complex());
   archive(rows, cols, complex);
   if (Archive::is_loading::value) a = {rows, cols, complex};
-  archive(cereal::binary_data(a.parts().data(), a.parts().size_bytes()));
+  archive(cereal::binary_data(a.parts().data(), std::span(a.parts()).size_bytes()));
 }
 
 SENT_WHOLE(Failure, check, symptoms, input, members, first_member, ratio, limit, text, error,

@@ -1,4 +1,5 @@
 // Applying a plane rotation, or a modified one, to two vectors.
+#include "reference/portable/rotations.hpp"
 #include "reference/rotations.hpp"
 #include "suites/cublas/level1.hpp"
 
@@ -65,7 +66,7 @@ void rotm(Case& c) {
   const bool ex = takes_types(c);
   const auto [n, incx, incy, flag] = c.axes(wide::n, axis::incx, axis::incy, rotm_flag);
   const auto [cos, sin] = cosine_and_sine(c.id());
-  std::array entries{static_cast<double>(flag), cos, sin.imag(), sin.real(), 2 * cos};
+  std::vector entries{static_cast<double>(flag), cos, sin.imag(), sin.real(), 2 * cos};
   if (flag == 0 || flag == -2) entries[1] = entries[4] = NAN;
   if (flag == 1 || flag == -2) entries[2] = entries[3] = NAN;
   const Vector x(c, "x", n, incx);
@@ -80,7 +81,7 @@ void rotm(Case& c) {
     blas::call(x.type(), "?rotm", x.length(), x.in(i), y.in(i), param[i]);
   });
 
-  expect_rotated(c, x, y, rotm_matrix(Matrix::column(entries)), c.type());
+  expect_rotated(c, x, y, portable::rotm_matrix(Matrix::column(entries)), c.type());
 }
 
 const char* is_no_real_rotm(const CaseId& id) {

@@ -1,4 +1,5 @@
 // A = U H, with orthonormal columns in U, and H Hermitian and positive semidefinite.
+#include "reference/entrywise.hpp"
 #include "suites/cusolver/svd.hpp"
 
 namespace cuconform {
@@ -53,7 +54,7 @@ void polar(Case& c) {
   expect("definite", near(row_of_ones * diagonal_of(h), row_of_ones * singular_values(a.before()),
                           limits::svd, m * n)
                          .relative_to({allowed}));
-  expect("norm", near(norm, frobenius_norm_of(a.before()), limits::svd, m));
+  expect("norm", near(norm, euclidean_norm(a.before()), limits::svd, m));
 }
 
 const char* not_for_polar(const CaseId& id) {

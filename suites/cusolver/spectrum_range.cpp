@@ -17,10 +17,10 @@ Bounds::Bounds(Range wanted, Index n, Type type, const std::function<double()>& 
   constexpr std::array<std::array<double, 2>, 4> ends{
       {{-far, 0.113}, {-0.531, 1.371}, {0.113, far}, {far, 2 * far}}};
   const double size = typical();
-  const Matrix chosen = rounded_to(
-      real_of(type), times(size > 0 ? size : 1,
-                           Matrix::column(ends.at(static_cast<std::size_t>(range) -
-                                                  static_cast<std::size_t>(Range::value_low)))));
+  const auto [low, high] =
+      ends.at(static_cast<std::size_t>(range) - static_cast<std::size_t>(Range::value_low));
+  const Matrix chosen =
+      rounded_to(real_of(type), times(size > 0 ? size : 1, Matrix::column({low, high})));
   vl = chosen(0).real();
   vu = chosen(1).real();
 }

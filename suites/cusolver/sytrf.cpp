@@ -42,8 +42,8 @@ void sytrf(Case& c) {
   // Without pivots it is stable only where the diagonal dominates.
   Values values = unpivoted ? c.definite(n) : c.hermitian(n);
   if (is_complex(c.type()) && !hermitian) {
-    values =
-        derived(values, [](const Matrix& x) { return times({1, 1}, symmetrised(x, Part::lower)); });
+    values = derived(
+        values, [](const Matrix& x) { return times(Scalar{1, 1}, symmetrised(x, Part::lower)); });
     values.symmetric = true;
   }
   const auto a = c.in("A", values).reads(uplo).writes(uplo);

@@ -78,12 +78,13 @@ TEST_F(MatrixFiles, WrittenNpyComesBackBitForBit) {
     const MatrixFile back = read_matrix_file(file);
     EXPECT_EQ(back.type, type);
     ASSERT_EQ(back.members.size(), 2);
-    EXPECT_TRUE(std::ranges::equal(as_bytes(back.members[1].parts()), as_bytes(a.parts())));
+    EXPECT_TRUE(std::ranges::equal(as_bytes(std::span(back.members[1].parts())),
+                                   as_bytes(std::span(a.parts()))));
   }
 }
 
 TEST_F(MatrixFiles, NpyIsWrittenAsNumPyWritesIt) {
-  const std::vector column{Matrix::column(std::array{0.1, 2.0})};
+  const std::vector column{Matrix::column({0.1, 2.0})};
   write_npy(file, Type::f32, column);
   std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }";
   header.resize(117, ' ');

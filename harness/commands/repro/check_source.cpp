@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "harness/commands/repro/support_header.hpp"
 #include "harness/commands/repro/values_source.hpp"
 
 namespace cuconform {
@@ -15,7 +14,7 @@ using Node = Expression::Node;
 bool is_operator(const Node& node) { return node.name == "product" || node.name == "sum"; }
 
 bool needs_lapack(const Node& node) {
-  return node.function != nullptr && !is_operator(node) && !support_defines(node.name);
+  return node.function != nullptr && node.portable == Portable::no;
 }
 
 bool is_relative_to_want(const Check& check) {
@@ -97,7 +96,7 @@ class CheckWriter {
       Evaluator evaluate([&](OperandState state) {
         if (!state.before_the_call)
           throw std::logic_error(
-              fmt::format("harness/commands/repro/support lacks {}", expression.node().name));
+              fmt::format("reference/portable lacks {}", expression.node().name));
         const OperandRecord& operand = record_.operands[state.operand];
         return rounded_to(operand.type, operand.values(operand.type, member % operand.members),
                           operand.read);

@@ -1,7 +1,5 @@
 #include "harness/commands/repro/support_header.hpp"
 
-#include <fmt/format.h>
-
 namespace cuconform {
 
 std::string_view support_header() {
@@ -12,11 +10,6 @@ std::string_view support_header() {
       ;
 #pragma GCC diagnostic pop
   return text;
-}
-
-bool support_defines(std::string_view function) {
-  return support_header().find(fmt::format("inline Matrix {}(", function)) !=
-         std::string_view::npos;
 }
 
 }  // namespace cuconform

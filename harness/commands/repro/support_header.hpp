@@ -1,4 +1,4 @@
-// check.hpp, which the build makes of the files of support/.
+// check.hpp, which the build makes of reference/portable and support/.
 #pragma once
 
 #include <string_view>
@@ -6,6 +6,5 @@
 namespace cuconform {
 
 std::string_view support_header();
-bool support_defines(std::string_view function);
 
 }  // namespace cuconform

@@ -48,7 +48,8 @@ std::string content_name(const StoredInput& input) {
       const std::string head = fmt::format("{} {} {}", operand, member.rows(), member.cols());
       hash = XXH3_64bits_withSeed(head.data(), head.size(), hash);
       Matrix values = Matrix::of(member.rows(), member.cols(), true, member);
-      hash = XXH3_64bits_withSeed(values.parts().data(), values.parts().size_bytes(), hash);
+      hash =
+          XXH3_64bits_withSeed(values.parts().data(), std::span(values.parts()).size_bytes(), hash);
     }
   return fmt::format("{}{:012x}", content_prefix, hash >> 16);
 }

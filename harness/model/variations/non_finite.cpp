@@ -1,6 +1,7 @@
 // One NaN or Inf in the first input. It must show in the result, and spoil no other member.
 #include "harness/model/variations/variations.hpp"
 #include "reference/algebra.hpp"
+#include "reference/entrywise.hpp"
 
 namespace cuconform {
 namespace {
@@ -11,15 +12,6 @@ bool is_info(const OperandRecord& operand) {
 
 bool is_result(const OperandRecord& operand) {
   return operand.written != Part::none && !operand.scratch && !is_integer(operand.type);
-}
-
-// 1 at each NaN or Inf, and 0 elsewhere.
-Expression non_finite(const Expression& a) {
-  return {"non_finite", {a}, [](Expression::Values v) {
-            const Matrix& x = v[0];
-            return Matrix::of(x.rows(), x.cols(), false,
-                              [&](Index i, Index j) { return is_finite(x(i, j)) ? 0.0 : 1.0; });
-          }};
 }
 
 Expression is_all_finite(const Record& record, std::size_t operand) {

@@ -35,7 +35,8 @@ struct CsrMatrix {
   Expression dense;  // a Hermitian one whole
 
   Matrix load(const Member& i) const {
-    return csr_to_dense(values[i].load(), row_starts[i].load(), columns[i].load(), cols);
+    return portable::dense_from_csr(values[i].load(), row_starts[i].load(), columns[i].load(),
+                                    cols);
   }
 };
 

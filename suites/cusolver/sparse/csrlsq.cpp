@@ -1,4 +1,5 @@
 // x = pinv(A) b, by a sparse QR that moves dependent columns to the end.
+#include "reference/portable/rank.hpp"
 #include "suites/cusolver/sparse/system.hpp"
 
 namespace cuconform {
@@ -22,7 +23,7 @@ void csrlsqvqr(Case& c) {
   c.call(SPARSE(csrlsqvqrHost), m, n, a.nnz, a.descriptor, a.values, a.row_starts, a.columns, b,
          tolerance, found_rank, x, p, min_norm);
   c.control([=](const Member& i) {
-    const ColumnOrder columns = independent_columns_first(a.load(i), std::max(tolerance, 0.0));
+    const auto columns = portable::independent_columns_first(a.load(i), std::max(tolerance, 0.0));
     const LeastNorm best = least_norm(a.load(i), b[i].load(), columns.rank);
     found_rank[i].store(static_cast<int>(columns.rank));
     p[i].store(columns.order);

@@ -72,7 +72,7 @@ void csrlu_stages(Case& c) {
     system.solve_on_host(i);
     const PivotedLu lu = pivoted_lu(a.load(i), type);
     p[i].store(lu.rows);
-    q[i].store(indices_below(n));
+    q[i].store(portable::first_indices(n));
     l.store(i, lu.l);
     u.store(i, lu.u);
   });

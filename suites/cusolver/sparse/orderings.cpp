@@ -1,6 +1,8 @@
 // Orderings, and the other routines that see only a pattern. Permutations count from 0, whatever
 // the matrix's base is.
 #include "reference/orderings.hpp"
+
+#include "reference/portable/orderings.hpp"
 #include "suites/cusolver/sparse/csr.hpp"
 
 namespace cuconform {
@@ -34,8 +36,8 @@ Matrix chosen_mask(Case& c) {
     return whole(i, j) == 0.0 || (hollow && i == j) || (lower && i < j) ? 0.0 : 1.0;
   });
   if (!c.id()[rows_shuffled]) return mask;
-  return gather(mask, seeded_permutation(recipe.rows, recipe.seed, Shuffle::rows),
-                indices_below(recipe.cols));
+  return portable::gathered(mask, seeded_permutation(recipe.rows, recipe.seed, Shuffle::rows),
+                            portable::first_indices(recipe.cols));
 }
 
 CsrStructure declare_structure(Case& c) {
@@ -124,7 +126,8 @@ void csrzfd(Case& c) {
   c.control([=](const Member& i) {
     const Matrix order = maximum_transversal(a.mask);
     p[i].store(order);
-    found[i].store(static_cast<int>(diagonal_entries_of(gather(a.mask, order, indices_below(n)))));
+    found[i].store(
+        portable::diagonal_entries(portable::gathered(a.mask, order, portable::first_indices(n))));
   });
 
   const auto most = structural_rank(a.before);
@@ -137,8 +140,7 @@ void csrissym(Case& c) {
   const Index n = c.id()[axis::n];
   const CsrStructure a = declare_structure(c);
   const Matrix starts = CsrPattern(a.mask, a.base).row_starts;
-  const auto row_ends =
-      index_array(c, "csrEndPtr", Matrix::column(starts.parts().subspan(1))).on_host();
+  const auto row_ends = index_array(c, "csrEndPtr", submatrix(starts, 1, 0, n, 1)).on_host();
   const auto answer = index_result(c, "issym", 1);
 
   c.call(FUNCTION(cusolverSpXcsrissymHost), n, a.nnz, a.descriptor, a.row_starts, row_ends,
@@ -155,7 +157,7 @@ void csrperm(Case& c) {
   const CsrStructure a = declare_structure(c);
   const auto p = index_array(c, "p", seeded_permutation(m, seed, Shuffle::left)).on_host();
   const auto q = index_array(c, "q", seeded_permutation(n, seed, Shuffle::right)).on_host();
-  const auto map = index_array(c, "map", indices_below(a.nnz)).on_host();
+  const auto map = index_array(c, "map", portable::first_indices(a.nnz)).on_host();
   for (const Operand& operand : {a.row_starts, a.columns, map}) operand.writes(Part::all);
 
   const auto work = c.host_workspace();
@@ -164,10 +166,12 @@ void csrperm(Case& c) {
   c.call(FUNCTION(cusolverSpXcsrpermHost), m, n, a.nnz, a.descriptor, a.row_starts, a.columns, p, q,
          map, work);
   c.control([=](const Member& i) {
-    const auto moved = [&](const Matrix& x) { return gather(x, p[i].load(), q[i].load()); };
+    const auto moved = [&](const Matrix& x) {
+      return portable::gathered(x, p[i].load(), q[i].load());
+    };
     const CsrPattern csr(moved(a.mask), a.base);
-    map[i].store(csr.values_of(moved(
-        csr_to_dense(map[i].load(), a.row_starts[i].load(), a.columns[i].load(), a.mask.cols()))));
+    map[i].store(csr.values_of(moved(portable::dense_from_csr(
+        map[i].load(), a.row_starts[i].load(), a.columns[i].load(), a.mask.cols()))));
     a.row_starts[i].store(csr.row_starts);
     a.columns[i].store(csr.columns);
   });

@@ -51,10 +51,11 @@ struct Refactorisation {
   }
   // B x(Q) = f(P), for B = A(P, Q).
   void solve_on_host(const Member& i, const Matrix& b) const {
-    const Matrix first = indices_below(1);
+    const Matrix first = portable::first_indices(1);
     const Storage y(Type::f64, n, 1);
-    solve_or_report(Factorisation::lu, b, gather(xf[i].load(), at.p[i].load(), first), 0, y.view());
-    xf[i].store(gather(y.view().load(), inverse_permutation(at.q[i].load()), first));
+    solve_or_report(Factorisation::lu, b, portable::gathered(xf[i].load(), at.p[i].load(), first),
+                    0, y.view());
+    xf[i].store(portable::gathered(y.view().load(), inverse_permutation(at.q[i].load()), first));
   }
   Check solves(const Expression& b) const {
     const auto x = gathered(xf, at.q.before(), 0);

@@ -7,7 +7,7 @@ namespace cuconform {
 namespace {
 
 Matrix rf_order(const CaseId& id, Shuffle side) {
-  if (id[sparse_axis::in_order]) return indices_below(id[axis::n]);
+  if (id[sparse_axis::in_order]) return portable::first_indices(id[axis::n]);
   return seeded_permutation(id[axis::n], id[axis::seed], side);
 }
 
@@ -41,11 +41,12 @@ RfProblem::RfProblem(const CaseId& id)
       csr_(as_stored(matrices_->mask()), 0) {}
 
 Matrix RfProblem::as_stored(const Matrix& b) const {
-  return apply(layout_, gather(b, inverse_permutation(p_), inverse_permutation(q_)));
+  return apply(layout_, portable::gathered(b, inverse_permutation(p_), inverse_permutation(q_)));
 }
 
 Matrix RfProblem::permuted_matrix(const Matrix& values) const {
-  return gather(apply(layout_, csr_to_dense(values, csr_.row_starts, csr_.columns, n_)), p_, q_);
+  return portable::gathered(
+      apply(layout_, portable::dense_from_csr(values, csr_.row_starts, csr_.columns, n_)), p_, q_);
 }
 
 Expression RfProblem::permuted_matrix(const Operand& values, const RfIndices& at) const {

@@ -3,12 +3,8 @@
 #include "tests/commands/repro/repro_folder.hpp"
 
 // For the compiler's warnings and the linter, which see these nowhere else.
-#include "harness/commands/repro/support/block_cyclic.hpp"
 #include "harness/commands/repro/support/buffer.hpp"
 #include "harness/commands/repro/support/checks.hpp"
-#include "harness/commands/repro/support/dense.hpp"
-#include "harness/commands/repro/support/solve_errors.hpp"
-#include "harness/commands/repro/support/sparse.hpp"
 #include "harness/commands/repro/support/spread.hpp"
 #include "suites/cublas/library.hpp"
 

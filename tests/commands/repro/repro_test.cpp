@@ -1,5 +1,4 @@
 #include "harness/commands/repro/control_statement.hpp"
-#include "harness/commands/repro/support/blas.hpp"
 #include "harness/results/files/matrix_file.hpp"
 #include "tests/commands/repro/repro_folder.hpp"
 
@@ -90,15 +89,6 @@ TEST(ControlStatement, NamesLapacksRoutineOnlyIfTheControlCallsIt) {
   for (const char* no_result : {"cusolverDnDpotrf/n=3,illegal=lda", "cusolverDnDpotrf/n=0",
                                 "cusolverDnDpotrf/n=3,run=query"})
     EXPECT_EQ(statement(no_result), "") << no_result;
-}
-
-TEST(ReproducerChecks, TheLargestEntryAndTheNormKeepNan) {
-  for (long at = 0; at < 3; ++at) {
-    const ::check::Matrix a(3, 1, [&](long i, long) { return i == at ? NAN : 0.0; });
-    EXPECT_TRUE(std::isnan(::check::largest_of(a)(0).real())) << at;
-    EXPECT_TRUE(std::isnan(::check::euclidean_norm(a)(0).real())) << at;
-  }
-  EXPECT_EQ(::check::largest_of(::check::stacked(-3, 2))(0), 3.0);
 }
 
 TEST_F(Repro, SaysSoIfItsReproducerDoesNotConfirmTheFailure) {

@@ -11,7 +11,7 @@ Probe probe_on(const std::string& id, std::vector<Matrix> members) {
 
 std::vector<double> parts_of(const std::optional<Probe>& probe) {
   if (!probe) return {};
-  const auto parts = probe->input->at("A").at(0).parts();
+  const auto& parts = probe->input->at("A").at(0).parts();
   return {parts.begin(), parts.end()};
 }
 
@@ -27,7 +27,7 @@ TEST(SimplerInput, IsCutFromEitherCornerOfTheChosenMember) {
 }
 
 TEST(SimplerInput, LosesBitsAndEntriesUntilTheFaultWouldGo) {
-  const std::array values{0.3, 1234.5678, -77.7, 1e-9};
+  const std::vector values{0.3, 1234.5678, -77.7, 1e-9};
   Probe probe = probe_on("cusolverDnDgeqrf/m=4,n=1,data=x", {Matrix::column(values)});
   const auto still_fails = [&](const Probe& offered) {
     const auto parts = parts_of(offered);

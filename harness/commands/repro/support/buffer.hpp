@@ -6,17 +6,17 @@
 #include <fstream>
 #include <type_traits>
 
-#include "harness/commands/repro/support/matrix.hpp"
 #include "harness/commands/repro/support/program.hpp"
+#include "harness/commands/repro/support/values.hpp"
 
 // NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
-namespace check {
+namespace cuconform::portable {
 
 class ComplexInt8 {
  public:
-  explicit ComplexInt8(Number z)
+  explicit ComplexInt8(Scalar z)
       : parts_{static_cast<signed char>(z.real()), static_cast<signed char>(z.imag())} {}
-  operator Number() const {
+  operator Scalar() const {
     return {static_cast<double>(parts_[0]), static_cast<double>(parts_[1])};
   }
 
@@ -25,10 +25,10 @@ class ComplexInt8 {
 };
 
 template <class T>
-Number number_at(const char* bytes) {
+Scalar number_at(const char* bytes) {
   T value(0);
   std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
-  if constexpr (std::is_constructible_v<T, Number>)
+  if constexpr (std::is_constructible_v<T, Scalar>)
     return value;
   else
     return static_cast<double>(value);
@@ -36,7 +36,7 @@ Number number_at(const char* bytes) {
 
 // The entries of a .npy file in C order, in the current folder or beside the program.
 template <class T>
-std::vector<Number> npy(const std::string& name) {
+std::vector<Scalar> npy(const std::string& name) {
   std::array<char, 4096> self{};
   const std::string program(self.data(),
                             std::max(readlink("/proc/self/exe", self.data(), 4096), 0L));
@@ -44,7 +44,7 @@ std::vector<Number> npy(const std::string& name) {
   std::ifstream file(folder + name, std::ios::binary);
   const int low = file.ignore(8).get();
   file.ignore(low + 256 * file.get());
-  std::vector<Number> entries;
+  std::vector<Scalar> entries;
   for (std::array<char, sizeof(T)> bytes{}; file.read(bytes.data(), sizeof(T));)
     entries.push_back(number_at<T>(bytes.data()));
   if (entries.empty()) stop(cannot_run, "cannot read " + name);
@@ -78,7 +78,7 @@ struct Pointer {
 template <class T>
 class Buffer : public Pointer {
  public:
-  Buffer(std::string name, Layout layout, std::vector<Number> values = {})
+  Buffer(std::string name, Layout layout, std::vector<Scalar> values = {})
       : Pointer{nullptr}, name_(std::move(name)), layout_(layout) {
     if (layout.rows < 0) stop(faulty, "the library gave no size for " + name_);
     const long bytes = (layout.misalignment + layout.members * layout.stride) * element;
@@ -128,7 +128,7 @@ class Buffer : public Pointer {
   }
 
   // To each member, as numbers.
-  void add_addresses(std::vector<Number>& list) const {
+  void add_addresses(std::vector<Scalar>& list) const {
     for (long member = 0; member < layout_.members; ++member)
       list.emplace_back(static_cast<double>(reinterpret_cast<long>(block_ + offset(member, 0, 0))));
   }
@@ -177,8 +177,8 @@ class Buffer : public Pointer {
   static constexpr long guard = 65536;
   static constexpr std::uint16_t poison = 0xFFF5;
 
-  static T rounded(Number z) {
-    if constexpr (std::is_constructible_v<T, Number>)
+  static T rounded(Scalar z) {
+    if constexpr (std::is_constructible_v<T, Scalar>)
       return static_cast<T>(z);
     else
       return static_cast<T>(z.real());
@@ -190,16 +190,17 @@ class Buffer : public Pointer {
   }
   template <class Visit>
   void for_each_column(Part part, Visit visit) const {
-    const long rows = layout_.rows;
     for (long member = 0; member < layout_.members && part != none; ++member)
-      for (long j = 0; j < layout_.cols; ++j)
-        visit(member, j, part == lower ? std::min(j, rows) : 0,
-              part == upper ? std::min(j + 1, rows) : rows);
+      for (long j = 0; j < layout_.cols; ++j) {
+        const auto [first, end] = rows_in(part, layout_.rows, j);
+        visit(member, j, first, end);
+      }
   }
   Matrix load(const std::vector<char>& bytes, long member, Part part) const {
-    return {layout_.rows, layout_.cols, [&](long i, long j) {
-              return is_in(part, i, j) ? number_at<T>(&bytes[offset(member, i, j)]) : 0;
-            }};
+    const bool complex = std::is_constructible_v<T, Scalar>;
+    return Matrix::of(layout_.rows, layout_.cols, complex, [&](long i, long j) {
+      return is_in(part, i, j) ? number_at<T>(&bytes[offset(member, i, j)]) : 0;
+    });
   }
 
   std::string name_;
@@ -223,8 +224,8 @@ Buffer<T> workspace(const std::string& name, long long size, bool on_host = fals
 
 // One list of the addresses of every member of these.
 template <class... Buffers>
-std::vector<Number> addresses_of(const Buffers&... buffers) {
-  std::vector<Number> list;
+std::vector<Scalar> addresses_of(const Buffers&... buffers) {
+  std::vector<Scalar> list;
   (buffers.add_addresses(list), ...);
   return list;
 }
@@ -248,5 +249,5 @@ void fetch(Buffers&... buffers) {
   alarm(0);
 }
 
-}  // namespace check
+}  // namespace cuconform::portable
 // NOLINTEND(modernize-use-ranges)

@@ -17,7 +17,7 @@
 struct CUstream_st;
 
 // NOLINTBEGIN(modernize-use-starts-ends-with): a reproducer is C++17
-namespace check {
+namespace cuconform::portable {
 
 enum Exit { sound = 0, faulty = 1, cannot_run = 2 };
 
@@ -32,8 +32,8 @@ inline void require(int status, const std::string& call, Exit otherwise) {
     stop(otherwise, call.substr(0, call.find('(')) + " returned " + std::to_string(status));
 }
 
-#define SET_UP(call) check::require(call, #call, check::cannot_run)
-#define CALL(call) check::require(call, #call, check::faulty)
+#define SET_UP(call) require(call, #call, cannot_run)
+#define CALL(call) require(call, #call, faulty)
 
 inline void require_refusal(int invalid_value, int status) {
   if (status != invalid_value)
@@ -91,14 +91,14 @@ inline CUstream_st* default_stream(long which) {
 
 // Of a green context with a few of the GPU's multiprocessors.
 inline CUstream_st* green_stream() {
-  std::array<long, 256> all{};
+  std::array<long, 256> whole{};
   std::array<long, 256> part{};
   unsigned parts = 1;
   void* description = nullptr;
   void* context = nullptr;
   CUstream_st* green = nullptr;
-  driver(cannot_run, "cuDeviceGetDevResource", 0, all.data(), /*multiprocessors=*/1);
-  driver(cannot_run, "cuDevSmResourceSplitByCount", part.data(), &parts, all.data(), nullptr, 0U,
+  driver(cannot_run, "cuDeviceGetDevResource", 0, whole.data(), /*multiprocessors=*/1);
+  driver(cannot_run, "cuDevSmResourceSplitByCount", part.data(), &parts, whole.data(), nullptr, 0U,
          8U);
   driver(cannot_run, "cuDevResourceGenerateDesc", &description, part.data(), 1U);
   driver(cannot_run, "cuGreenCtxCreate", &context, description, 0, /*default stream=*/1U);
@@ -197,5 +197,5 @@ inline void* open_gpu() {
   stop(faulty, "failed checks: " + std::to_string(checks_failed));
 }
 
-}  // namespace check
+}  // namespace cuconform::portable
 // NOLINTEND(modernize-use-starts-ends-with)

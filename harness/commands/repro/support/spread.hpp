@@ -4,16 +4,13 @@
 #include "harness/commands/repro/support/buffer.hpp"
 #include "harness/model/cases/span.hpp"
 
-// In check.hpp, both namespaces are one.
-using cuconform::Span;  // NOLINT(misc-unused-using-decls)
-
-namespace check {
+namespace cuconform::portable {
 
 // An operand over a span that is too large to copy. The buffer holds its entries side by side.
 template <class T>
 class Spread : public Buffer<T> {
  public:
-  Spread(const std::string& name, Span span, Layout layout, std::vector<Number> values = {})
+  Spread(const std::string& name, Span span, Layout layout, std::vector<Scalar> values = {})
       : Buffer<T>(name, layout, std::move(values)), span_(span), layout_(layout), packed_(*this) {
     const long extent = span.offset(layout.members - 1, layout.rows - 1, layout.cols - 1) + 1;
     const std::size_t bytes = (extent + layout.misalignment + 2) * sizeof(T);
@@ -67,4 +64,4 @@ class Spread : public Buffer<T> {
   std::vector<T*> members_;
 };
 
-}  // namespace check
+}  // namespace cuconform::portable

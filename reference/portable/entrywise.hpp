@@ -1,0 +1,80 @@
+// Functions that work entry by entry, or reduce all entries to one.
+#pragma once
+
+#include "reference/matrix.hpp"
+
+namespace cuconform::portable {
+
+template <class Function>
+Matrix real_map(const Matrix& a, Function function) {
+  return Matrix::of(a.rows(), a.cols(), false,
+                    [&](Index i, Index j) { return function(a(i, j).real()); });
+}
+
+inline Matrix ones(Index rows, Index cols) {
+  return Matrix::of(rows, cols, false, [](Index, Index) { return 1.0; });
+}
+
+// Each entry of A fills a block of so many rows and columns.
+inline Matrix in_blocks(const Matrix& a, Index rows, Index cols, Index block_rows,
+                        Index block_cols) {
+  return Matrix::of(rows, cols, a.complex(),
+                    [&](Index i, Index j) { return a(i / block_rows, j / block_cols); });
+}
+
+inline Matrix with_unit_diagonal(const Matrix& a) {
+  return Matrix::of(a.rows(), a.cols(), a.complex(),
+                    [&](Index i, Index j) { return i == j ? 1 : a(i, j); });
+}
+
+inline Matrix each_times(const Matrix& a, const Matrix& b) {
+  return Matrix::of(a.rows(), a.cols(), a.complex() || b.complex(),
+                    [&](Index i, Index j) { return a(i, j) * b(i, j); });
+}
+
+inline Matrix powers(const Matrix& a, double exponent) {
+  return real_map(a, [&](double x) { return std::pow(x, exponent); });
+}
+
+inline Matrix saturated(const Matrix& a, double lowest, double highest) {
+  return real_map(a, [&](double x) { return std::clamp(x, lowest, highest); });
+}
+
+inline Matrix relu(const Matrix& a) {
+  return real_map(a, [](double x) { return max_or_nan(x, 0); });
+}
+
+// cuBLASLt's GELU is the approximation by tanh.
+inline constexpr double gelu_cubic = 0.044715;
+inline constexpr double gelu_factor = M_SQRT2 * (M_2_SQRTPI / 2);  // NOLINT(*-use-std-numbers)
+
+inline double gelu_tanh(double x) { return std::tanh(gelu_factor * (x + gelu_cubic * x * x * x)); }
+
+inline Matrix gelu(const Matrix& a) {
+  return real_map(a, [](double x) { return x * (1 + gelu_tanh(x)) / 2; });
+}
+
+inline Matrix gelu_slope(const Matrix& a) {
+  return real_map(a, [](double x) {
+    const double t = gelu_tanh(x);
+    return (1 + t + x * (1 - t * t) * gelu_factor * (1 + 3 * gelu_cubic * x * x)) / 2;
+  });
+}
+
+inline Matrix largest_of(const Matrix& a) { return largest_modulus(a); }
+
+inline Matrix euclidean_norm(const Matrix& a) { return norm_frobenius(a); }
+
+// The rest give 1 for yes, and 0 for no.
+inline Matrix non_finite(const Matrix& a) {
+  return Matrix::of(a.rows(), a.cols(), false,
+                    [&](Index i, Index j) { return is_finite(a(i, j)) ? 0 : 1; });
+}
+
+inline Matrix all_finite(const Matrix& a) { return is_finite(a) ? 1 : 0; }
+
+inline Matrix is_negative(const Matrix& number) { return number.integer() < 0 ? 1 : 0; }
+
+inline Matrix is_not_negative(const Matrix& number) { return number.integer() < 0 ? 0 : 1; }
+
+}  // namespace cuconform::portable

@@ -1,0 +1,114 @@
+// How far a result is from what is right, for each kind of check.
+#pragma once
+
+#include "reference/matrix.hpp"
+
+// NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
+namespace cuconform::portable {
+
+// A measure of what is wrong, which is 0 if nothing is, and the entry that shows it best.
+struct Error {
+  double size = 0;
+  Index row = 0;
+  Index col = 0;
+};
+
+// Counts the entries that are not `right`, and points to the first of them.
+template <class Right>
+Error count_wrong(const Matrix& a, Right right) {
+  Error wrong;
+  for (Index j = 0; j < a.cols(); ++j)
+    for (Index i = 0; i < a.rows(); ++i)
+      if (!right(i, j) && ++wrong.size == 1) wrong = {1, i, j};
+  return wrong;
+}
+
+// The largest of `error(i, j)`, NaN above all.
+template <class Measure>
+Error worst_entry(const Matrix& a, Measure error) {
+  Error worst;
+  for (Index j = 0; j < a.cols(); ++j)
+    for (Index i = 0; i < a.rows(); ++i) {
+      const double value = error(i, j);
+      if (value <= worst.size) continue;
+      worst = {value, i, j};
+      if (std::isnan(value)) return worst;
+    }
+  return worst;
+}
+
+inline Error unequal_entries(const Matrix& got, const Matrix& want) {
+  const Matrix error = difference(got, want);
+  return count_wrong(got, [&](Index i, Index j) { return error(i, j) == 0.0; });
+}
+
+inline Error entries_not_among(const Matrix& got, const Matrix& allowed) {
+  return count_wrong(got, [&](Index i, Index j) {
+    for (Index at = 0; at < allowed.rows() * allowed.cols(); ++at)
+      if (allowed(at) == got(i, j)) return true;
+    return false;
+  });
+}
+
+inline Error entries_above(const Matrix& got, double largest) {
+  return count_wrong(got, [&](Index i, Index j) { return modulus(got(i, j)) <= largest; });
+}
+
+inline Error entries_below(const Matrix& got, const Matrix& least) {
+  return count_wrong(got, [&](Index i, Index j) { return got(i, j).real() >= least(i, j).real(); });
+}
+
+inline Error entries_not_positive(const Matrix& got) {
+  return count_wrong(
+      got, [&](Index i, Index j) { return got(i, j).real() > 0 && got(i, j).imag() == 0; });
+}
+
+// Falling values are singular values, and so end at zero at the least.
+inline Error entries_out_of_order(const Matrix& values, bool rising) {
+  return count_wrong(values, [&](Index i, Index) {
+    const double value = values(i).real();
+    if (rising) return value >= (i == 0 ? -HUGE_VAL : values(i - 1).real());
+    return value >= (i + 1 == values.rows() ? 0 : values(i + 1).real());
+  });
+}
+
+// The 1-norm of `error` over each divisor in turn, so that scaled inputs do not overflow the check.
+inline double norm_ratio(const Matrix& error, const std::vector<double>& divisors) {
+  double ratio = norm_1(error);
+  if (ratio != 0)
+    for (const double divisor : divisors) ratio /= divisor;
+  return ratio;
+}
+
+inline Error largest_entry(const Matrix& a) {
+  return worst_entry(a, [&](Index i, Index j) { return modulus(a(i, j)); });
+}
+
+// NaN does not count, since it stands where a routine must not look.
+inline bool holds_only_integers(const Matrix& a) {
+  return std::all_of(a.parts().begin(), a.parts().end(),
+                     [](double x) { return x == std::rint(x) || std::isnan(x); });
+}
+
+// Of a sum of products, relative to the `gauge`, which is the same sum over magnitudes. Below the
+// `floor` of the normal range, a rounding error no longer shrinks with the value. `rounding` is the
+// relative error of storing the result in a narrower type.
+inline Error entrywise_error(const Matrix& got, const Matrix& want, const Matrix& gauge,
+                             double floor, double rounding) {
+  require_same_shape(got, want);
+  const auto error_of_any = [&](Index i, Index j) {
+    const double storing = rounding == 0 ? 0 : rounding * (modulus(want(i, j)) + floor);
+    return (modulus(got(i, j) - want(i, j)) - storing) / (gauge(i, j).real() + floor);
+  };
+  const auto error_of_plain = [x = got.parts().data(), y = want.parts().data(),
+                               size = gauge.parts().data(), floor,
+                               rows = got.rows()](Index i, Index j) {
+    const Index at = i + j * rows;
+    return std::abs(x[at] - y[at]) / (size[at] + floor);
+  };
+  const bool plain = rounding == 0 && !got.complex() && !want.complex() && !gauge.complex();
+  return plain ? worst_entry(got, error_of_plain) : worst_entry(got, error_of_any);
+}
+
+}  // namespace cuconform::portable
+// NOLINTEND(modernize-use-ranges)
