@@ -44,6 +44,15 @@ Environment::Environment(std::string json) : json_(std::move(json)) {
   platform_.capability = Version::parse(fields.value("capability", ""));
 }
 
+Environment::Fields Environment::cuda_variables() const {
+  constexpr std::string_view prefix = "variables.";
+  Fields variables;
+  for (const auto& [field, value] : fields_)
+    if (field.starts_with(prefix) && !field.starts_with("variables.OPENBLAS"))
+      variables[field.substr(prefix.size())] = value;
+  return variables;
+}
+
 std::string Environment::label() const {
   if (platform_.control) return "Host control (OpenBLAS and LAPACK; it says nothing about any GPU)";
   return fmt::format("CUDA {} on {}, driver {}{}", toolkit_, platform_.gpu, driver_,
@@ -51,8 +60,10 @@ std::string Environment::label() const {
 }
 
 std::string Environment::difference_from(const Environment& other) const {
-  const Json mine = Json::parse(json_);
-  const Json theirs = Json::parse(other.json_);
+  Json mine = Json::parse(json_);
+  Json theirs = Json::parse(other.json_);
+  mine["variables"] = cuda_variables();
+  theirs["variables"] = other.cuda_variables();
   for (const char* key : {"gpu", "driver", "toolkit", "libraries", "variables"})
     if (mine.at(key) != theirs.at(key))
       return fmt::format("{} was {} and is now {}", key, theirs.at(key).dump(),

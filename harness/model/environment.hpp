@@ -34,6 +34,9 @@ class Environment {
   // Every value as text, by its path: "libraries.NAME.version".
   using Fields = std::map<std::string, std::string>;
   const Fields& fields() const { return fields_; }
+  // The recorded ones but OpenBLAS's, which only choose the reference's kernels, as a processor
+  // does.
+  Fields cuda_variables() const;
   const std::string& driver() const { return driver_; }
   const std::string& toolkit() const { return toolkit_; }
   bool predates_gpu() const { return predates_gpu_; }

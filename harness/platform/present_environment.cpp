@@ -12,9 +12,7 @@
 
 namespace cuconform {
 
-namespace {
-
-std::map<std::string, std::string> variables_that_matter() {
+std::map<std::string, std::string> recorded_variables() {
   std::vector<std::string> globs{"CUDA_*_JIT", "CUDA_LAUNCH_BLOCKING", "CUDA_MODULE_LOADING",
                                  "OPENBLAS_CORETYPE"};
   for (const Library library : all_libraries())
@@ -30,10 +28,12 @@ std::map<std::string, std::string> variables_that_matter() {
   return variables;
 }
 
+namespace {
+
 Environment with_the_host(Json fields) {
   fields["processor"] = processor_name();
   fields["reference"] = lapack::description();
-  fields["variables"] = variables_that_matter();
+  fields["variables"] = recorded_variables();
   return Environment(json_text(fields));
 }
 

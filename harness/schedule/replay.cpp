@@ -28,7 +28,7 @@ std::string require_the_baselines_libraries(const RunSummary& base, const Enviro
     throw CannotRun(
         fmt::format("{} no longer holds the baseline's libraries", base.settings.toolkit));
   if (here.driver() != base.environment.driver()) return "driver";
-  return agree_on(fields, base.environment.fields(), "variables.") ? "" : "environment variables";
+  return here.cuda_variables() == base.environment.cuda_variables() ? "" : "environment variables";
 }
 
 void replay_cases(const RunSummary& base, const RunSettings& settings,

@@ -82,6 +82,16 @@ TEST_F(ReleaseFiles, AnInterruptedRunIsResumed) {
   expect_the_stored_cases(old_run, measured);
 }
 
+TEST_F(ReleaseFiles, OnlyAVariableOfCudaKeepsTheRunFromBeingResumed) {
+  change_the_run("DELETE FROM results WHERE position > 100");
+  const Finished refused = program({"run", "--resume", old_run}, {{"NVIDIA_TF32_OVERRIDE", "0"}});
+  EXPECT_EQ(refused.status, 3);
+  EXPECT_THAT(refused.err, HasSubstr(R"(was {} and is now {"NVIDIA_TF32_OVERRIDE":"0"})"));
+  const Finished resumed =
+      program({"run", "--resume", old_run}, {{"OPENBLAS_CORETYPE", "Nehalem"}});
+  EXPECT_EQ(resumed.status, 0) << resumed.err;
+}
+
 TEST_F(ReleaseFiles, TheRunIsMerged) {
   const Finished merged = program({"merge", old_run, "--out", scratch / "merged"});
   ASSERT_EQ(merged.status, 0) << merged.err;

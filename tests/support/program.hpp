@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "harness/platform/present_environment.hpp"
 #include "tests/support/process.hpp"
 
 namespace cuconform::test {
@@ -28,6 +29,9 @@ inline Words lines_of(const std::string& text) {
 inline Environment with_standin(Environment environment) {
   environment.emplace("LD_LIBRARY_PATH", STANDIN_DRIVER_FOLDER);
   environment.emplace("CUDA_VISIBLE_DEVICES", std::nullopt);
+  // Containers often set these, and a run that is stored as a fixture has none.
+  for (const auto& [name, value] : recorded_variables())
+    if (!name.starts_with("OPENBLAS")) environment.emplace(name, std::nullopt);
   return environment;
 }
 

@@ -3,19 +3,6 @@
 #include <fmt/format.h>
 
 namespace cuconform {
-namespace {
-
-// OpenBLAS's own only choose the reference's kernels.
-std::map<std::string, std::string> cuda_variables_of(const RunSummary& run) {
-  constexpr std::string_view prefix = "variables.";
-  std::map<std::string, std::string> variables;
-  for (const auto& [field, value] : run.environment.fields())
-    if (field.starts_with(prefix) && !field.starts_with("variables.OPENBLAS"))
-      variables[field.substr(prefix.size())] = value;
-  return variables;
-}
-
-}  // namespace
 
 std::vector<std::string> build_differences(const RunSummary& run, const RunSummary& other) {
   std::vector<std::string> differences;
@@ -31,8 +18,8 @@ std::vector<std::string> build_differences(const RunSummary& run, const RunSumma
           fmt::format("{} {}{}", library->name, word, run.environment.fields().at(field)));
       break;
     }
-  const auto own = cuda_variables_of(run);
-  const auto others = cuda_variables_of(other);
+  const auto own = run.environment.cuda_variables();
+  const auto others = other.environment.cuda_variables();
   for (const auto& [name, value] : own)
     if (!others.contains(name) || others.at(name) != value)
       differences.push_back(fmt::format("{}={}", name, value));
