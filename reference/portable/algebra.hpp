@@ -1,6 +1,8 @@
 // Products, and the parts of a matrix.
 #pragma once
 
+#include <functional>
+
 #include "reference/matrix.hpp"
 
 // NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
@@ -25,12 +27,12 @@ inline Matrix operator*(const Matrix& a, const Matrix& b) {
 }
 
 inline Matrix operator+(const Matrix& a, const Matrix& b) {
-  if (a.complex() != b.complex() || a.rows() != b.rows())
+  if (a.complex() != b.complex() || a.rows() != b.rows() || a.cols() != b.cols())
     return Matrix::of(a.rows(), a.cols(), a.complex() || b.complex(),
                       [&](Index i, Index j) { return a(i, j) + b(i, j); });
   Matrix sum = a;
-  for (std::size_t at = 0; at < std::min(a.parts().size(), b.parts().size()); ++at)
-    sum.parts()[at] += b.parts()[at];
+  std::transform(a.parts().begin(), a.parts().end(), b.parts().begin(), sum.parts().begin(),
+                 std::plus());
   return sum;
 }
 
@@ -84,8 +86,10 @@ inline Matrix sorted(const Matrix& values) {
 }
 
 inline Matrix triangle(const Matrix& a, Part uplo) {
-  return Matrix::of(a.rows(), a.cols(), a.complex(),
-                    [&](Index i, Index j) { return is_in(uplo, i, j) ? a(i, j) : 0; });
+  Matrix result(a.rows(), a.cols(), a.complex());
+  for (Index j = 0; j < a.cols(); ++j)
+    for (auto [i, end] = rows_in(uplo, a.rows(), j); i < end; ++i) result.set(i, j, a(i, j));
+  return result;
 }
 
 inline Matrix hermitian_from(const Matrix& a, Part uplo) { return mirrored(a, uplo); }
