@@ -14,13 +14,13 @@ inline Expression as_argument(Part part) {
 }
 
 template <class Parameter>
-Parameter as_parameter(const Matrix& value) {
+Parameter as_parameter(std::reference_wrapper<const Matrix> value) {
   if constexpr (std::is_same_v<Parameter, const Matrix&>)
-    return value;
+    return value.get();
   else if constexpr (std::is_same_v<Parameter, double>)
     return value(0).real();
   else
-    return static_cast<Parameter>(value.integer());
+    return static_cast<Parameter>(value.get().integer());
 }
 
 template <class... Parameters>

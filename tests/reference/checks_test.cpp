@@ -9,8 +9,9 @@
 namespace cuconform {
 namespace {
 
-Matrix column_of(std::vector<double> values) { return Matrix::column(values); }
-Expression constant(std::vector<double> values) { return Expression(column_of(std::move(values))); }
+Expression constant(const std::vector<double>& values) {
+  return Expression(Matrix::column(values));
+}
 Expression leaf(std::size_t operand) { return Expression(OperandState{operand, true}); }
 
 Score scored(const Check& check, Type type = Type::f64, const std::vector<Matrix>& operands = {}) {
@@ -81,7 +82,7 @@ TEST(Checks, OrderMeansNoNegativeSingularValue) {
 TEST(Checks, IntegerProductsAreExactWhileTheyFit) {
   const auto off_by_one = [](double x, Type type) {
     return scored(near_each(leaf(0), leaf(1) * leaf(1), 1), type,
-                  {column_of({x * x + 1}), column_of({x})})
+                  {Matrix::column({x * x + 1}), Matrix::column({x})})
         .passed();
   };
   EXPECT_FALSE(off_by_one(45, Type::f16));
