@@ -1,5 +1,5 @@
-// The functions from which checks put a result back together. portable/algebra.hpp and
-// portable/factors.hpp say what each does.
+// The functions from which checks put a result back together. Each is described beside its
+// namesake in portable/ or matrix.hpp.
 #pragma once
 
 #include "reference/expression.hpp"

@@ -1,7 +1,6 @@
 #include "reference/check.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 

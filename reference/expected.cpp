@@ -93,7 +93,7 @@ Expression unit_scale(const Expression& a) {
 }
 
 Expression cholesky_infos(const Expression& hermitian, Type type) {
-  const Expression tolerance(Matrix::scalar(limits::definiteness.tolerance(type)));
+  const Expression tolerance = as_argument(limits::definiteness.tolerance(type));
   return {"cholesky_infos",
           {hermitian, tolerance},
           [](Expression::Values v) {

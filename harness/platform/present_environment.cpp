@@ -12,7 +12,9 @@
 
 namespace cuconform {
 
-std::map<std::string, std::string> recorded_variables() {
+namespace {
+
+std::map<std::string, std::string> variables_that_matter() {
   std::vector<std::string> globs{"CUDA_*_JIT", "CUDA_LAUNCH_BLOCKING", "CUDA_MODULE_LOADING",
                                  "OPENBLAS_CORETYPE"};
   for (const Library library : all_libraries())
@@ -28,12 +30,10 @@ std::map<std::string, std::string> recorded_variables() {
   return variables;
 }
 
-namespace {
-
 Environment with_the_host(Json fields) {
   fields["processor"] = processor_name();
   fields["reference"] = lapack::description();
-  fields["variables"] = recorded_variables();
+  fields["variables"] = variables_that_matter();
   return Environment(json_text(fields));
 }
 

@@ -7,9 +7,6 @@
 
 namespace cuconform {
 
-// Those of this process that can change a result.
-std::map<std::string, std::string> recorded_variables();
-
 Environment environment_of_host_control();
 // With the libraries that are loaded so far.
 Environment environment_of(const Driver& driver, LoadedToolkit& toolkit);

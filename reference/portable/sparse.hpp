@@ -1,6 +1,7 @@
 // Compressed sparse rows, and lists of indices, which count from 0.
 #pragma once
 
+#include "reference/portable/algebra.hpp"
 #include "reference/portable/entrywise.hpp"
 
 // NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
@@ -74,7 +75,7 @@ inline Matrix first_indices(Index count) {
 
 // 0 for a permutation.
 inline Matrix missing_indices(const Matrix& order) {
-  const std::vector<double> indices = Matrix::of(order.rows(), 1, false, order).parts();
+  const std::vector<double> indices = real_part(order).parts();
   double missing = 0;
   for (Index i = 0; i < order.rows(); ++i)
     if (std::count(indices.begin(), indices.end(), static_cast<double>(i)) == 0) ++missing;

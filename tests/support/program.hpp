@@ -30,8 +30,8 @@ inline Environment with_standin(Environment environment) {
   environment.emplace("LD_LIBRARY_PATH", STANDIN_DRIVER_FOLDER);
   environment.emplace("CUDA_VISIBLE_DEVICES", std::nullopt);
   // Containers often set these, and a run that is stored as a fixture has none.
-  for (const auto& [name, value] : recorded_variables())
-    if (!name.starts_with("OPENBLAS")) environment.emplace(name, std::nullopt);
+  for (const auto& [name, value] : environment_of_host_control().cuda_variables())
+    environment.emplace(name, std::nullopt);
   return environment;
 }
 
