@@ -29,7 +29,6 @@ void expect_input_kept(Case& c, const mixed::Solve& solve, const Operand& a,
   const auto gave_up = is_negative(solve.iter());
   c.expect("unchanged",
            how.falls_back ? equal(a, a.before()).if_zero(gave_up) : equal(a, a.before()));
-  c.symptom("iter-zero", {"unchanged", "residual"}, equal(solve.iter(), 0));
   Check solved = equal(solve.info(), 0).if_zero(gave_up);
   // Without refinement the lowest precision's LU is all there is, and info is that one's.
   if (!how.refines) solved = std::move(solved).if_zero(singular_in(a.before(), how.lowest_digits));

@@ -146,6 +146,7 @@ void Solve::expect_report(std::function<Refined(const Member&)> control) const {
             how_.falls_back ? equal(status, 0).if_zero(info_) : if_converged(equal(status, 0)));
   const Index most = std::max<Index>(how_.most_steps, lowest_reason);
   c_.expect("iter", at_most(iter_, static_cast<double>(most)));
+  c_.symptom("iter-zero", {"unchanged", "residual"}, equal(iter_, 0));
 
   std::optional<Operand> niters;
   if (expert()) {

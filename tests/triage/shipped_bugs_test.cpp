@@ -225,22 +225,29 @@ TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyByItsValue) {
   }
 }
 
-// No program has shown this with iter = 0 without the harness, so only a positive iter is known.
-TEST(ShippedBugs, KnowAnUnconvergedSolutionOnlyAfterSteps) {
-  const auto judged_after = [](double steps) {
-    const Spoil count = [=](const Matrix&) { return Matrix::scalar(steps); };
-    const Spoil a_little_off = [](const Matrix& x) { return times(1 + 3e-15, x); };
-    return judged_with(
-        "cusolverDnIRSXgesv/n=9,nrhs=1,type=D,refine=classical_gmres,maxiters=1,fallback=no,"
-        "matrix=identity",
-        {{"X", a_little_off}, {"iter", count}, {"niters", count}});
-  };
-  const CaseResult known = judged_after(1);
-  EXPECT_EQ(known.verdict, Verdict::known) << known.message;
-  EXPECT_EQ(known.bug, "gesv-converged-above-rule");
-  const CaseResult unexplained = judged_after(0);
-  EXPECT_EQ(unexplained.verdict, Verdict::fail);
-  EXPECT_THAT(unexplained.message, testing::HasSubstr("iter-zero"));
+TEST(ShippedBugs, KnowIterZeroWithoutConvergenceOnlyAtALimitOfOneIteration) {
+  for (const std::string solver : {"cusolverDnIRSXgesv/n=9", "cusolverDnIRSXgels/m=9,n=9"}) {
+    const auto judged_for = [&](const std::string& settings, std::string_view output, double error,
+                                double steps = 0) {
+      const Spoil count = [=](const Matrix&) { return Matrix::scalar(steps); };
+      const Spoil off = [=](const Matrix& x) { return times(1 + error, x); };
+      return judged_with(
+          solver + ",nrhs=1,type=D,refine=classical_gmres,matrix=identity," + settings,
+          {{output, off}, {"iter", count}, {"niters", count}});
+    };
+    const std::string bug = "irsxgesv-fallback-as-converged";
+    for (const CaseResult& result :
+         {judged_for("maxiters=1,fallback=no", "X", 1e-8), judged_for("maxiters=1", "A", 1)}) {
+      EXPECT_EQ(result.verdict, Verdict::known) << solver << result.message;
+      EXPECT_EQ(result.bug, bug) << solver;
+    }
+    EXPECT_EQ(judged_for("maxiters=1,fallback=no", "X", 1e-8, 1).bug, "gesv-converged-above-rule");
+    for (const CaseResult& result :
+         {judged_for("maxiters=1,fallback=no", "X", 1e-5),
+          judged_for("maxiters=2,fallback=no", "X", 1e-8), judged_for("maxiters=1", "X", 1e-8),
+          judged_for("maxiters=1,fallback=no", "A", 1), judged_for("maxiters=1", "A", 1, 1)})
+      EXPECT_EQ(result.verdict, Verdict::fail) << solver << result.message;
+  }
 }
 
 // Each is a known cause, with a seed or a size at which it was first missed.
@@ -248,6 +255,12 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
   const std::vector<std::pair<std::string, Failure>> sightings{
       {"cusolverDnIRSXgels/m=9,n=9,nrhs=1,type=D,lowest=half,refine=gmres_gmres,seed=7717",
        {"residual", {"after-steps", "nan"}}},
+      {"cusolverDnIRSXgesv/n=1025,nrhs=1,type=Z,lowest=bf16,refine=classical_gmres,tol=1e-10,"
+       "maxiters=1,fallback=no,seed=60034",
+       {.check = "residual", .symptoms = {"iter-zero"}, .error = 4.5e-3}},
+      {"cusolverDnIRSXgels/m=58,n=58,nrhs=1,type=C,lowest=half,refine=classical_gmres,tol=1e-6,"
+       "maxiters=1,fallback=no,matrix=laplacian,seed=60900",
+       {.check = "residual", .symptoms = {"iter-zero"}, .error = 0.89}},
       {"cusolverDnDBgesv/n=17,nrhs=1,matrix=cond_max,seed=7717",
        {"residual", {"after-steps", "nan"}}},
       {"cusolverDnXsyevBatched/n=12,type=D,uplo=U,matrix=geometric,seed=7726",
