@@ -227,13 +227,12 @@ TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyByItsValue) {
 
 TEST(ShippedBugs, KnowIterZeroWithoutConvergenceOnlyAtALimitOfOneIteration) {
   for (const std::string solver : {"cusolverDnIRSXgesv/n=9", "cusolverDnIRSXgels/m=9,n=9"}) {
+    const std::string id = solver + ",nrhs=1,type=D,refine=classical_gmres,matrix=identity,";
     const auto judged_for = [&](const std::string& settings, std::string_view output, double error,
                                 double steps = 0) {
       const Spoil count = [=](const Matrix&) { return Matrix::scalar(steps); };
       const Spoil off = [=](const Matrix& x) { return times(1 + error, x); };
-      return judged_with(
-          solver + ",nrhs=1,type=D,refine=classical_gmres,matrix=identity," + settings,
-          {{output, off}, {"iter", count}, {"niters", count}});
+      return judged_with(id + settings, {{output, off}, {"iter", count}, {"niters", count}});
     };
     const std::string bug = "irsxgesv-fallback-as-converged";
     for (const CaseResult& result :
