@@ -60,6 +60,7 @@ class Caller::Sequence {
 
  private:
   static constexpr std::int32_t dirty_size = -655371;
+  static constexpr Index most_bytes_wasted = Index{1} << 31;
 
   // Host memory for an argument that is passed by address. Sizes start dirty.
   struct Cell {
@@ -144,17 +145,6 @@ class Caller::Sequence {
     return take_sizes(step, std::span(words).subspan(first), cells);
   }
 
-  // In elements or bytes, so that an absurd request fails and is not skipped as too large. It
-  // leaves room for a fixed part, for many copies of the operands, for dense fill-in, and for the
-  // megabyte that a batched eigensolver takes for each member, however small.
-  double most_plausible_workspace() const {
-    double side = 0;
-    for (const OperandRecord& operand : record_.operands)
-      side = std::max(side, static_cast<double>(std::max(operand.rows, operand.cols)));
-    return 0x1p29 + 256 * Image::estimate_bytes(record_) + 64 * side * side +
-           0x1p21 * static_cast<double>(record_.members);
-  }
-
   bool counts_offers(const Argument& size) const {
     return std::ranges::any_of(record_.calls.steps.back().arguments, [&](const Argument& argument) {
       return argument.kind == Argument::Kind::offer && argument.value == size.value;
@@ -178,11 +168,16 @@ class Caller::Sequence {
             .check = "workspace-size",
             .symptoms = {"below-zero"},
             .message = fmt::format("{} reported a size of {}", step.function.name, size)};
-      } else if (static_cast<double>(size) > most_plausible_workspace()) {
-        return Failure{.check = "workspace-size",
-                       .symptoms = {"implausible"},
-                       .message = fmt::format("{} asked for a size of {}, for operands of {} bytes",
-                                              step.function.name, size, image_.bytes())};
+      } else if (static_cast<double>(size) > most_plausible_workspace(record_)) {
+        Failure too_much{
+            .check = "workspace-size",
+            .symptoms = {"implausible"},
+            .ratio = static_cast<double>(size) / most_plausible_workspace(record_),
+            .message = fmt::format("{} asked for a size of {}, for operands of {} bytes",
+                                   step.function.name, size, image_.bytes())};
+        // A few gigabytes can still be granted, so that the routine itself is judged.
+        if (words[i].pointer == &cells[i].narrow || size > most_bytes_wasted) return too_much;
+        failures_.push_back(std::move(too_much));
       } else if (size == 0 && step.answer == Answer::success && counts_offers(step.arguments[i])) {
         return Failure{.check = std::string(status_check),
                        .symptoms = {"no-algorithm"},

@@ -22,6 +22,16 @@ bool still_poison(const std::byte* bytes, Index parity) {
 
 }  // namespace
 
+// It leaves room for a fixed part, for many copies of the operands, for dense fill-in, and for the
+// megabyte that a batched eigensolver takes for each member, however small.
+double most_plausible_workspace(const Record& record) {
+  double side = 0;
+  for (const OperandRecord& operand : record.operands)
+    side = std::max(side, static_cast<double>(std::max(operand.rows, operand.cols)));
+  return 0x1p29 + 256 * Image::estimate_bytes(record) + 64 * side * side +
+         0x1p21 * static_cast<double>(record.members);
+}
+
 void Workspaces::start_case(double budget) {
   budget_ = budget;
   for (Slot& slot : slots_) slot.data = nullptr;

@@ -2,10 +2,14 @@
 
 #include <deque>
 
+#include "harness/model/cases/record.hpp"
 #include "harness/model/outcome.hpp"
 #include "harness/platform/gpu.hpp"
 
 namespace cuconform {
+
+// In elements or bytes, so that an absurd request fails and is not skipped as too large.
+double most_plausible_workspace(const Record& record);
 
 // A lane's workspaces: dirty memory of exactly the size asked for, between guards.
 class Workspaces {

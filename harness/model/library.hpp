@@ -76,6 +76,8 @@ struct Conventions {
   bool (*needs_an_idle_stream)(const Function&) = nullptr;
   // It touches only the entries of a matrix, so the host can keep a vast one packed.
   bool takes_spans = false;
+  // Even a sound case can leave an error in its thread, which the next case must not inherit.
+  bool leaves_errors_behind = false;
 
   // Of variations.hpp, beyond `plant`.
   std::vector<const Axis*> (*variation_axes)(const Function&) = nullptr;

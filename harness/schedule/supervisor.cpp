@@ -6,6 +6,7 @@
 #include <random>
 
 #include "harness/model/text/names.hpp"
+#include "harness/model/variations/variations.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/results/spread_bugs.hpp"
 #include "harness/schedule/expendable_workers.hpp"
@@ -122,8 +123,13 @@ void Supervisor::run_deadly_cases(CaseStore& store, double timeout_seconds, Prog
     progress.show(store.counts());
     Task& task = known_to_kill_.front();
     task.gpu = setup().gpu;
+    // A workspace query computes nothing, so one that is known to hang is not waited for long.
+    constexpr double seconds_for_a_query = 5;
+    const double limit = task.id[axis::run] == Extent::query
+                             ? std::min(timeout_seconds, seconds_for_a_query)
+                             : timeout_seconds;
     Outcome outcome;
-    do outcome = workers.run(task.id, timeout_seconds, known_to_kill_.size() - 1);
+    do outcome = workers.run(task.id, limit, known_to_kill_.size() - 1);
     while (Prober::was_killed(outcome) && may_try_again(store, task, "a signal"));
     if (!Prober::was_killed(outcome)) settle(store, task, outcome);
   }

@@ -173,7 +173,8 @@ class Worker {
         provoker_ && id[axis::promise] == Promise::thread_safe
             ? provoker_->run(id, stored, budget)
             : lane.run(id, stored, budget, assignment.timed, assignment.measures_input);
-    const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable;
+    const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable &&
+                       !id.symbol().function.library()->conventions.leaves_errors_behind;
     report({assignment.position, std::move(outcome)});
     board_.stop(number);
     return clean;

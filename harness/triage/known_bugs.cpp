@@ -14,6 +14,15 @@ std::optional<Version> latest_up_to(const std::vector<KnownBug::Sighting>& sight
   return latest;
 }
 
+// Between a version that lacks a bug and the next that was tested, which has it, nobody knows.
+bool may_have_begun_by(const KnownBug& bug, Version version) {
+  const std::optional<Version> last_absent = latest_up_to(bug.absent, version);
+  return bug.affected.empty() && last_absent != version &&
+         std::ranges::any_of(bug.seen, [&](const KnownBug::Sighting& later) {
+           return later.version > version && latest_up_to(bug.absent, later.version) == last_absent;
+         });
+}
+
 }  // namespace
 
 Harm harm_of_check(std::string_view check) {
@@ -57,7 +66,8 @@ bool KnownBug::may_show_on(const Platform& platform) const {
 
 KnownBug::Expectation KnownBug::expectation(Version version) const {
   if (std::ranges::count(seen, version, &Sighting::version) > 0) return Expectation::expected;
-  if (standing({version}) != Standing::unconfirmed) return Expectation::not_expected;
+  if (standing({version}) != Standing::unconfirmed)
+    return may_have_begun_by(*this, version) ? Expectation::possible : Expectation::not_expected;
   return affected.empty() ? Expectation::possible : Expectation::expected;
 }
 

@@ -124,6 +124,12 @@ void expect_product(Case& c, const Product& p, const ProductCheck& check) {
   if (const Index kept = p.depth - p.depth % 64; kept != p.depth && kept > 0)
     c.symptom("drops-k-tail", {"product"},
               check(first_columns(p.left, kept), first_rows(p.right, kept)));
+  // The manual promises an emulation the accuracy of double precision, but not its exact integers.
+  if (c.id()[axis::math] == Math::emulated && real_of(p.types.compute) == Type::f64) {
+    Check rounded = check(p.left, p.right);
+    rounded.exact_up_to = -1;
+    c.permitted_symptom("rounded-by-emulation", {"product"}, std::move(rounded));
+  }
 }
 
 void expect_plain_product(Case& c, const Product& p, const Expression& result) {

@@ -22,6 +22,11 @@ Values parts_of(const BlockCyclic& layout) {
 
 Object<cusolverMgHandle_t> handle_on(Case& c, const Operand& device_ids) {
   c.uses_default_stream();
+  if (c.id()[earlier_handle]) {
+    const auto earlier = c.new_object(FUNCTION(cusolverMgCreate));
+    c.call(FUNCTION(cusolverMgDeviceSelect), earlier, device_ids.rows(), device_ids);
+    c.call(FUNCTION(cusolverMgDestroy), earlier);
+  }
   const auto handle = c.create(FUNCTION(cusolverMgCreate), FUNCTION(cusolverMgDestroy));
   c.call(FUNCTION(cusolverMgDeviceSelect), handle, device_ids.rows(), device_ids);
   return handle;

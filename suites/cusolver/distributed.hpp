@@ -14,6 +14,8 @@ inline const auto ia = number_axis("ia", 1, 1, 1024);
 inline const auto ja = number_axis("ja", 1, 1, 1024);
 inline const auto ib = number_axis("ib", 1, 1, 1024);
 inline const auto jb = number_axis("jb", 1, 1, 1024);
+// Whether the thread has created and destroyed another handle before.
+inline const auto earlier_handle = choice_axis<bool>("earlier_handle", {"no", "yes"});
 
 const char* unsupported(const CaseId& id);
 

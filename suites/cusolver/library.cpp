@@ -85,18 +85,19 @@ const LibraryRegistration cusolver{{.name = "cusolver",
                                                     .mode_setting = cusolver_mode_setting}}};
 
 // It is deprecated, and not every package has it.
-const LibraryRegistration cusolver_mg{
-    {.name = "cusolverMg",
-     .title = "cusolverMg",
-     .needs = {"cublas", "cusolver"},
-     .prefix = "cusolverMg",
-     .statuses = cusolver_statuses(),
-     .packaging = {.part_of = "cusolver",
-                   .required_since = std::nullopt,
-                   .has_own_version = false,
-                   .numbered_as_cuda = true,
-                   .major_releases = major_releases_of_cusolver},
-     .conventions = {.routine_name = lapack_style_name, .variation_axes = cusolver_variations}}};
+const LibraryRegistration cusolver_mg{{.name = "cusolverMg",
+                                       .title = "cusolverMg",
+                                       .needs = {"cublas", "cusolver"},
+                                       .prefix = "cusolverMg",
+                                       .statuses = cusolver_statuses(),
+                                       .packaging = {.part_of = "cusolver",
+                                                     .required_since = std::nullopt,
+                                                     .has_own_version = false,
+                                                     .numbered_as_cuda = true,
+                                                     .major_releases = major_releases_of_cusolver},
+                                       .conventions = {.routine_name = lapack_style_name,
+                                                       .leaves_errors_behind = true,
+                                                       .variation_axes = cusolver_variations}}};
 
 }  // namespace
 }  // namespace cuconform

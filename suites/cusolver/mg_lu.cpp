@@ -123,7 +123,7 @@ const char* outside_mg_lu(const CaseId& id) {
 
 const std::vector<const Axis*> mg_lu_axes{&axis::type,   &mg::devices, &mg::block,
                                           &mg::ia,       &mg::ja,      &axis::no_pivots,
-                                          &axis::matrix, &axis::scale};
+                                          &axis::matrix, &axis::scale, &mg::earlier_handle};
 
 const Family mg_getrf_family{
     "mg",

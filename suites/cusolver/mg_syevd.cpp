@@ -42,11 +42,11 @@ void mg_syevd(Case& c) {
   c.expect("residual", near(scale_columns(v, w) * adjoint(v), input, limits::eigen, n));
 }
 
-const Family mg_syevd_family{
-    "mg",
-    mg_syevd,
-    {&axis::n, &axis::type, &axis::jobz, &mg::devices, &mg::block, &axis::matrix, &axis::scale},
-    {{FUNCTION(cusolverMgSyevd), Form::single, {}, mg::unsupported}}};
+const Family mg_syevd_family{"mg",
+                             mg_syevd,
+                             {&axis::n, &axis::type, &axis::jobz, &mg::devices, &mg::block,
+                              &axis::matrix, &axis::scale, &mg::earlier_handle},
+                             {{FUNCTION(cusolverMgSyevd), Form::single, {}, mg::unsupported}}};
 
 }  // namespace
 }  // namespace cuconform

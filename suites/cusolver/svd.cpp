@@ -53,9 +53,11 @@ void expect_svd(Case& c, const SvdResult& result) {
   c.expect("order", descending(falling));
   // Like LAPACK, an empty problem leaves the vectors unwritten.
   if (rank == 0) return;
-  if (perturbation)
+  if (perturbation) {
     c.expect("perturbation", near(*perturbation, 0, limits::small_perturbation(c.type()), 1)
                                  .relative_to({transpose(exact)}));
+    c.symptom("minus-one", {"perturbation"}, equal(*perturbation, -1));
+  }
   if (u) c.expect("orthogonality-u", orthogonal(*u, limits::svd));
   if (v) {
     c.expect("orthogonality-v", orthogonal(*v, limits::svd));

@@ -64,6 +64,9 @@ void sytrf(Case& c) {
   const auto input =
       hermitian ? hermitian_from(a.before(), uplo) : symmetric_from(a.before(), uplo);
   c.expect("info", one_of(info, ldl_infos(a, used)));
+  if (unpivoted)
+    c.symptom("counted-from-the-end", {"info"},
+              one_of(times(-1, info) + number(static_cast<double>(n + 1)), ldl_infos(a, used)));
   Check rebuilds_a = near(ldl_product(a, used, uplo, hermitian), input, limits::linear, n);
   c.expect("residual", unpivoted ? std::move(rebuilds_a).if_zero(info) : rebuilds_a);
   // The manual calls this a failed factorisation, and blocked LAPACK's factors are wrong there too.

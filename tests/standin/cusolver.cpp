@@ -147,7 +147,7 @@ cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
                                              cudaDataType /*type*/, const void* /*a*/,
                                              int64_t /*lda*/, cudaDataType /*compute*/,
                                              size_t* device_bytes, size_t* host_bytes) {
-  *device_bytes = 0;
+  *device_bytes = standin::variable("STANDIN_FAULT") == "huge-lwork" ? 600 << 20 : 0;
   *host_bytes = 7;
   return CUSOLVER_STATUS_SUCCESS;
 }

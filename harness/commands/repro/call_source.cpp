@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "harness/commands/repro/prototype_source.hpp"
+#include "harness/execute/workspaces.hpp"
 
 namespace cuconform {
 namespace {
@@ -42,10 +43,13 @@ class CallWriter {
     name_objects();
   }
 
-  CallSource write(double time_limit) {
-    if (time_limit > 0) source_.calls += fmt::format("alarm({:.0f});\n", std::ceil(time_limit));
-    for (const Step& step : record_.calls.steps)
+  CallSource write(const ReproducerOptions& options) {
+    if (options.time_limit > 0)
+      source_.calls += fmt::format("alarm({:.0f});\n", std::ceil(options.time_limit));
+    for (const Step& step : record_.calls.steps) {
       call(step, &step == &record_.calls.steps.back() ? record_.scheduling.promise : Promise::none);
+      if (options.judges_workspace_sizes) judge_sizes_from(step);
+    }
     if (record_.calls.next_call) {
       source_.calls +=
           "// Sound by itself: it fails only if the call before left an error behind.\n";
@@ -74,6 +78,15 @@ class CallWriter {
           objects_[index] = names_.claim(parameters[first + i]);
       }
     }
+  }
+
+  void judge_sizes_from(const Step& query) {
+    for (const Argument& argument : query.arguments)
+      if (argument.kind == Argument::Kind::size_address)
+        source_.calls += fmt::format(
+            "if ({0} > {1:.0f}.0)\n"
+            "  expect(\"workspace-size\", \"{0} is \" + std::to_string({0}));\n",
+            sizes_[argument.value], most_plausible_workspace(record_));
   }
 
   std::string handle(const HandleKind* kind) {
@@ -228,8 +241,9 @@ class CallWriter {
 
 }  // namespace
 
-CallSource call_source(const Record& record, double time_limit, VariableNames& names) {
-  return CallWriter(record, names).write(time_limit);
+CallSource call_source(const Record& record, const ReproducerOptions& options,
+                       VariableNames& names) {
+  return CallWriter(record, names).write(options);
 }
 
 }  // namespace cuconform

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/commands/repro/reproducer.hpp"
 #include "harness/commands/repro/source_text.hpp"
 #include "harness/model/cases/record.hpp"
 
@@ -12,7 +13,8 @@ struct CallSource {
   std::string calls;
 };
 
-// The operands are variables of their own names. A time limit of 0 is none.
-CallSource call_source(const Record& record, double time_limit, VariableNames& names);
+// The operands are variables of their own names.
+CallSource call_source(const Record& record, const ReproducerOptions& options,
+                       VariableNames& names);
 
 }  // namespace cuconform

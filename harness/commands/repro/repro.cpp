@@ -92,6 +92,9 @@ void require_memory_for(const Probe& probe) {
 ReproducerOptions how_to_show(const Investigation& found, double timeout) {
   ReproducerOptions options{.threads = found.threads};
   if (found.result.check == timeout_check) options.time_limit = timeout;
+  options.judges_workspace_sizes = std::ranges::any_of(
+      found.reported().outcome.failures,
+      [](const Failure& failure) { return has_name(failure.symptoms, "implausible"); });
   if (!found.failed() || found.repeats.kind() == "always") return options;
   const auto& [alone, fresh, beside] = found.repeats;
   const Tally seen = found.threads > 1 ? beside : alone;

@@ -47,7 +47,7 @@ BuildLines write_reproducer(const Record& record, const ReproducerOptions& optio
                             const std::filesystem::path& folder) {
   VariableNames names;
   for (const OperandRecord& operand : record.operands) names.claim(operand.name);
-  const CallSource calls = call_source(record, options.time_limit, names);
+  const CallSource calls = call_source(record, options, names);
   std::string attempt = fmt::format(
       attempt_outline, fmt::arg("operands", operands_source(record, folder)),
       fmt::arg("calls", calls.calls), fmt::arg("checks", checks_source(record, folder, names)));

@@ -13,6 +13,7 @@ struct ReproducerOptions {
   Index tries = 1;
   int threads = 1;
   double time_limit = 0;  // for a hang, in seconds
+  bool judges_workspace_sizes = false;
 };
 
 // Writes repro.cpp, check.hpp and the inputs as .npy. Throws CannotRun.

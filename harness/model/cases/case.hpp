@@ -72,6 +72,7 @@ class Case {
     return std::ranges::count(routine.variants, id_.symbol().name(), &Function::name) > 0;
   }
   bool library_before(Version version) const { return version_ && *version_ < version; }
+  bool library_from(Version version) const { return version_ && *version_ >= version; }
 
   // Of the class and at the scale that the `matrix` and `scale` axes name.
   Values general(Index rows, Index cols) const {
@@ -139,12 +140,18 @@ class Case {
   void finally(const Routine<Prototypes...>& routine, const Given&... given) {
     record_.calls.cleanups.emplace_back(record_.calls.steps.size() - 1, step(routine, given...));
   }
-  // A descriptor that lives as long as the case.
-  template <class Create, class Destroy, class... Given>
-  auto create(const Routine<Create>& make, const Routine<Destroy>& destroy, const Given&... given) {
+  // A descriptor that a later call of the case must destroy.
+  template <class Create, class... Given>
+  auto new_object(const Routine<Create>& make, const Given&... given) {
     using Descriptor = std::remove_pointer_t<typename ArgumentsFor<Create>::FirstParameter>;
     const Object<Descriptor> object{static_cast<Index>(record_.calls.objects++)};
     call(make, NewObject<Descriptor>{object.index}, given...);
+    return object;
+  }
+  // One that lives as long as the case.
+  template <class Create, class Destroy, class... Given>
+  auto create(const Routine<Create>& make, const Routine<Destroy>& destroy, const Given&... given) {
+    const auto object = new_object(make, given...);
     finally(destroy, object);
     return object;
   }

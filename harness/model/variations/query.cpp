@@ -7,9 +7,9 @@
 namespace cuconform {
 namespace {
 
-// A library may change its method and need less for more. But no workspace grows eightfold when a
-// size doubles, so one of at most this cannot have passed 2³¹.
-constexpr double too_small_to_wrap = 0x1p28;
+// A library may change its method and need less for more. But when the sizes double, the workspace
+// for a matrix grows at most fourfold, and for a batch eightfold. So below this it cannot pass 2³¹.
+double too_small_to_wrap(const CaseId& id) { return id[axis::batch] > 1 ? 0x1p28 : 0x1p29; }
 
 CaseId with_largest_size_halved(const CaseId& id) {
   auto axes = id.symbol().sizes();
@@ -109,7 +109,7 @@ void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version
     if (!can_exist) continue;
     record.contract.checks.push_back(
         {"workspace-growth",
-         at_least(size, size_for_half).or_else(at_most(size_for_half, too_small_to_wrap))});
+         at_least(size, size_for_half).or_else(at_most(size_for_half, too_small_to_wrap(id)))});
   }
   // LAPACKE takes its workspace itself.
   record.contract.control = [=](const Member& member) {
