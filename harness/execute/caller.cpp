@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 #include <ranges>
 #include <shared_mutex>
 
@@ -147,9 +148,18 @@ Caller::Result Caller::call_repeatedly(Staged& staged, const Stopwatch& stopwatc
   Result result;
   gpu_.upload(inputs, staged.before, bytes, stream_);
   gpu_.wait_for(stream_);
+  const auto once = [&] { result = run_sequence(staged, &stopwatch); };
+  const bool leaves_errors =
+      staged.record.calls.steps.back().function.library()->conventions.leaves_errors_behind;
   stopwatch.take_sample([&] {
     if (bytes > 0) gpu_.copy(staged.device, inputs, bytes, stream_);
-    result = run_sequence(staged, &stopwatch);
+    if (leaves_errors)
+      std::async(std::launch::async, [&] {
+        gpu_.use_in_this_thread();
+        once();
+      }).get();
+    else
+      once();
     return result.completed && result.failures.empty() ? result.time : CallTime();
   });
   download(staged, result);

@@ -46,6 +46,8 @@ INSTANTIATE_TEST_SUITE_P(
          "got -2147479015"},
         {"square-lwork", "cusolverDnDpotrf/n=65537,run=query", "fail", "workspace-growth",
          "got 131073"},
+        {"clamped-lwork", "cusolverDnDpotrf/n=65537,run=query", "fail", "workspace-growth",
+         "got 65537"},
         {"refuse-some-lwork", "cusolverDnDpotrf/n=100000,run=query", "fail", "status",
          "returned 3"},
         {"drop-nan", small_potrf + ",plant=nan", "fail", "non-finite", "got 1, expected 0"},

@@ -21,6 +21,10 @@ cusolverStatus_t report_workspace(int n, int* lwork) {
     return CUSOLVER_STATUS_INVALID_VALUE;
   if (fault == "square-lwork")
     *lwork = static_cast<int>(static_cast<unsigned>(n) * static_cast<unsigned>(n));
+  else if (fault == "other-method-lwork")
+    *lwork = n > 65536 ? n * 8192 : n * 16384;
+  else if (fault == "clamped-lwork")
+    *lwork = n > 65536 ? n : n * 16384;
   else if (fault != "no-lwork")
     *lwork = fault == "huge-lwork" ? 1 << 30 : n + 1;
   return CUSOLVER_STATUS_SUCCESS;
@@ -147,7 +151,7 @@ cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
                                              cudaDataType /*type*/, const void* /*a*/,
                                              int64_t /*lda*/, cudaDataType /*compute*/,
                                              size_t* device_bytes, size_t* host_bytes) {
-  *device_bytes = standin::variable("STANDIN_FAULT") == "huge-lwork" ? 600 << 20 : 0;
+  *device_bytes = standin::variable("STANDIN_FAULT") == "huge-lwork" ? 768 << 20 : 0;
   *host_bytes = 7;
   return CUSOLVER_STATUS_SUCCESS;
 }

@@ -3,13 +3,24 @@
 // given more.
 #include "harness/model/cases/case.hpp"
 #include "harness/model/variations/variations.hpp"
+#include "reference/rotations.hpp"
 
 namespace cuconform {
 namespace {
 
-// A library may change its method and need less for more. But when the sizes double, the workspace
-// for a matrix grows at most fourfold, and for a batch eightfold. So below this it cannot pass 2³¹.
-double too_small_to_wrap(const CaseId& id) { return id[axis::batch] > 1 ? 0x1p28 : 0x1p29; }
+// A library may change its method and need less for more. But no workspace grows eightfold when a
+// size doubles, so one of at most this cannot have passed 2³¹.
+constexpr double too_small_to_wrap = 0x1p28;
+
+// A wrap takes 2³² off a size, and a clamp after it leaves next to nothing. Any other drop is a
+// change of method, as Xgeqrf makes above 65,536 rows.
+Check has_not_wrapped(const Expression& size, const Expression& size_for_half) {
+  const Check neither_wrapped_nor_clamped =
+      at_least(stacked(size + number(0x1p32), times(4, size)),
+               stacked(times(8, size_for_half), size_for_half));
+  return at_least(size, size_for_half)
+      .or_else(at_most(size_for_half, too_small_to_wrap).or_else(neither_wrapped_nor_clamped));
+}
 
 CaseId with_largest_size_halved(const CaseId& id) {
   auto axes = id.symbol().sizes();
@@ -107,9 +118,7 @@ void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version
     if (can_exist) record.contract.checks.push_back({"workspace-size", at_least(size, 0)});
     record.contract.checks.push_back({"workspace-size", at_least(size_for_half, 0)});
     if (!can_exist) continue;
-    record.contract.checks.push_back(
-        {"workspace-growth",
-         at_least(size, size_for_half).or_else(at_most(size_for_half, too_small_to_wrap(id)))});
+    record.contract.checks.push_back({"workspace-growth", has_not_wrapped(size, size_for_half)});
   }
   // LAPACKE takes its workspace itself.
   record.contract.control = [=](const Member& member) {
