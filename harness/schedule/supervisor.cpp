@@ -209,8 +209,12 @@ void Supervisor::take_pending(CaseStore& store, std::size_t most) {
       Task task{position, CaseId::parse(text), std::move(text)};
       if (!store.settings().allow_hangs && hazards_.bug_that_hangs(task.id))
         settle(store, task, {Outcome::State::held_back});
+      else if (hazards_.may_kill(task.id))
+        known_to_kill_.push_back(std::move(task));
+      else if (hazards_.may_overrun(task.id))
+        requeue(std::move(task), true);
       else
-        (hazards_.may_kill(task.id) ? known_to_kill_ : waiting_).push_back(std::move(task));
+        waiting_.push_back(std::move(task));
     }
   }
 }

@@ -6,6 +6,9 @@ Hazards::Hazards(const std::vector<KnownBug>& bugs, const Platform& platform) {
   for (const KnownBug& bug : bugs) {
     if (!bug.may_show_on(platform)) continue;
     for (const Trigger& trigger : bug.triggers) {
+      if (trigger.overruns_a_workspace())
+        for (const std::string& name : trigger.symbols())
+          overrunning_.emplace(&symbol_named(name), &trigger);
       if (!bug.hangs && !trigger.kills_the_worker()) continue;
       for (const std::string& name : trigger.symbols()) {
         killing_.emplace(&symbol_named(name), &trigger);
@@ -15,10 +18,13 @@ Hazards::Hazards(const std::vector<KnownBug>& bugs, const Platform& platform) {
   }
 }
 
-bool Hazards::may_kill(const CaseId& id) const {
-  const auto [first, end] = killing_.equal_range(&id.symbol());
+bool Hazards::any_covers(const Triggers& triggers, const CaseId& id) {
+  const auto [first, end] = triggers.equal_range(&id.symbol());
   return std::any_of(first, end, [&](const auto& each) { return each.second->covers(id); });
 }
+
+bool Hazards::may_kill(const CaseId& id) const { return any_covers(killing_, id); }
+bool Hazards::may_overrun(const CaseId& id) const { return any_covers(overrunning_, id); }
 
 const KnownBug* Hazards::bug_that_hangs(const CaseId& id) const {
   const auto [first, end] = hanging_.equal_range(&id.symbol());

@@ -201,6 +201,8 @@ bool Trigger::kills_the_worker() const {
   return has_name(checks_, crash_check) || has_name(checks_, timeout_check);
 }
 
+bool Trigger::overruns_a_workspace() const { return has_name(checks_, "workspace-guard"); }
+
 std::set<std::string> Trigger::symbols() const {
   std::set<std::string> names;
   for (const auto& [symbol, conditions] : conditions_) names.insert(symbol->name());

@@ -24,6 +24,7 @@ class Trigger {
   // Of a symbol's cases that it covers, if no more than that may fail.
   std::optional<double> max_share() const { return max_share_; }
   bool kills_the_worker() const;
+  bool overruns_a_workspace() const;
   std::set<std::string> symbols() const;
 
  private:

@@ -147,5 +147,24 @@ TEST_F(WrongResults, AKnownRaceExcusesOnlyWhatPassesAlone) {
   EXPECT_EQ(summary()["counts"]["fail"], 1);
 }
 
+using WorkspaceSizes = ProgramTest;
+
+TEST_F(WorkspaceSizes, MayDropWhenTheMethodChanges) {
+  EXPECT_EQ(
+      run({"--case", "cusolverDnDpotrf/n=65537,run=query"}, fault("other-method-lwork")).status, 0);
+  EXPECT_EQ(summary()["counts"]["pass"], 1);
+}
+
+TEST_F(WorkspaceSizes, ThatAreWastefulDoNotKeepTheRoutineFromBeingJudged) {
+  const Words potrf{"--case", "cusolverDnXpotrf/n=5,type=D", "--retry-seconds", "0"};
+  ASSERT_EQ(run(potrf).status, 0);
+  const auto right_bits = cases().at(0)["output_hash"];
+  ASSERT_FALSE(right_bits.is_null());
+  remove_all(scratch / "out");
+  EXPECT_EQ(run(potrf, fault("huge-lwork")).status, 1);
+  EXPECT_THAT(cases().at(0)["message"], HasSubstr("[implausible]"));
+  EXPECT_EQ(cases().at(0)["output_hash"], right_bits);
+}
+
 }  // namespace
 }  // namespace cuconform::test

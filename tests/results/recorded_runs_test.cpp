@@ -81,8 +81,7 @@ TEST_F(RecordedRuns, ShowByTheirCountsThatAKnownBugHasSpread) {
 }
 
 TEST_F(RecordedRuns, OfOtherSeedsAreNoRegressionEvenUnderAnotherDriver) {
-  const Words runs{h100_runs + "13.0/2026-12-30T08-35-46Z",
-                   h100_runs + "13.0/2026-12-30T08-36-28Z"};
+  const Words runs{quick_on("13.0"), h100_runs + "13.0/2027-01-02T08-33-39Z"};
   for (const int base : {0, 1}) {
     EXPECT_EQ(of_folders(runs[base], runs[1 - base])["status"], 0);
     RunJson upgraded = run_json_in(runs[1 - base]);

@@ -77,6 +77,30 @@ TEST_F(Deaths, AKnownCrashRunsAloneAndIsKnown) {
   EXPECT_EQ(run(options, fault("segfault", 17)).status, 1);
 }
 
+TEST_F(Deaths, ACaseThatIsKnownToOverrunItsWorkspaceRunsAlone) {
+  const Environment crowded{
+      {"STANDIN_FAULT", "wrong"}, {"STANDIN_WHEN", "crowded"}, {"STANDIN_CALL_MS", "2"}};
+  const Words options = gemm_up_to(40) + Words{"--jobs", "4", "--retry-seconds", "0"};
+  ASSERT_EQ(run(options, crowded).status, 1);
+  write_file(scratch / "bugs/site.json",
+             R"({"id": "site", "title": "t", "library": "cublas", "triggers":
+      [{"symbols": "cublasDgemm_v2", "checks": "workspace-guard"}]})");
+  remove_all(scratch / "out");
+  EXPECT_EQ(run(options + Words{"--known-bugs", scratch / "bugs"}, crowded).status, 0);
+  EXPECT_EQ(summary()["counts"]["pass"], 40);
+}
+
+TEST_F(Deaths, AQueryThatIsKnownToHangIsNotWaitedForLong) {
+  write_file(scratch / "bugs/site.json",
+             R"({"id": "site", "title": "t", "library": "cusolver", "triggers":
+      [{"symbols": "cusolverDnDpotrf", "when": {"run": "query"}, "checks": "timeout"}]})");
+  EXPECT_EQ(run({"--known-bugs", scratch / "bugs", "--case", "cusolverDnDpotrf/n=9,run=query"},
+                {{"STANDIN_FAULT", "slow-lwork"}})
+                .status,
+            0);
+  EXPECT_THAT(cases().at(0)["message"], HasSubstr("no answer in 5 s"));
+}
+
 TEST_F(Deaths, KnownCrashesAlsoRunOnAGpuThatServesOneProcess) {
   write_file(scratch / "bugs/site.json",
              R"({"id": "site", "title": "t", "library": "cublas", "triggers":

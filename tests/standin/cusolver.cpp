@@ -19,6 +19,7 @@ cusolverStatus_t report_workspace(int n, int* lwork) {
   const std::string fault = standin::variable("STANDIN_FAULT");
   if (fault == "refuse-lwork" || (fault == "refuse-some-lwork" && n < 100000))
     return CUSOLVER_STATUS_INVALID_VALUE;
+  if (fault == "slow-lwork") std::this_thread::sleep_for(std::chrono::minutes(1));
   if (fault == "square-lwork")
     *lwork = static_cast<int>(static_cast<unsigned>(n) * static_cast<unsigned>(n));
   else if (fault == "other-method-lwork")

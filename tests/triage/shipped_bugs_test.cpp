@@ -210,6 +210,40 @@ TEST(ShippedBugs, ExcuseNoFaultThatIsPlantedBesideThem) {
               Verdict::fail);
 }
 
+TEST(ShippedBugs, NeedNoEntryForRoundingThatTheManualAllows) {
+  const auto with_pivot = [](Scalar factor) {
+    return verdict_with("cusolverDnZpotrf/n=4", "A", [=](Matrix l) {
+      l.set(3, 3, factor * l(3, 3));
+      return l;
+    });
+  };
+  EXPECT_EQ(with_pivot({1, 1e-17}), Verdict::differs);
+  // Each of these leaves L Lᴴ as it is.
+  for (const Scalar phase : {Scalar(-1), Scalar(0, 1), std::polar(1.0, 1e-9)})
+    EXPECT_EQ(with_pivot(phase), Verdict::fail) << phase;
+
+  const auto product = [](const std::string& math, double error) {
+    return verdict_with("cublasZgemm_v2/m=8,n=8,k=8,matrix=integers,math=" + math, "C",
+                        [=](const Matrix& c) { return times(1 + error, c); });
+  };
+  EXPECT_EQ(product("emulated", 0x1p-52), Verdict::differs);
+  EXPECT_EQ(product("emulated", 1e-12), Verdict::fail);
+  EXPECT_EQ(product("pedantic", 0x1p-52), Verdict::fail);
+}
+
+TEST(ShippedBugs, MayHaveBegunAnywhereBetweenAVersionWithoutAndOneWith) {
+  using Expectation = KnownBug::Expectation;
+  const KnownBug& bug = *shipped().find("rf-batch-analyze-crash");
+  for (const auto& [version, expectation] :
+       std::vector<std::pair<Version, Expectation>>{{{11, 1, 0}, Expectation::not_expected},
+                                                    {{11, 4, 1}, Expectation::not_expected},
+                                                    {{11, 5, 2}, Expectation::possible},
+                                                    {{11, 6, 1}, Expectation::expected},
+                                                    {{12, 3, 2}, Expectation::possible},
+                                                    {{12, 5, 0}, Expectation::not_expected}})
+    EXPECT_EQ(bug.expectation(version), expectation) << version.text();
+}
+
 // A later member of each batch happens to be singular, and a GPU reported these for member 0.
 TEST(ShippedBugs, KnowTheWrongResidualOfGesvdaInAnyBatchAndOnlyByItsValue) {
   for (const auto& [axes, seen] : std::vector<std::pair<std::string, double>>{

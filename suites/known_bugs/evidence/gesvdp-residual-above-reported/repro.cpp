@@ -1,0 +1,105 @@
+// cusolverDnXgesvdp/m=8,n=17,type=Z,econ=yes,matrix=rank_3,seed=9289
+//
+//   g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl -Wl,--disable-new-dtags,--no-as-needed -L/opt/cuda-13.5/nvidia/cu13/lib -Wl,-rpath,/opt/cuda-13.5/nvidia/cu13/lib -l:libcusolver.so.12 -l:libcusparse.so.12 -l:libcublas.so.13 -l:libcublasLt.so.13 -l:libnvJitLink.so.13
+//   ./repro
+//
+// It exits 1 if the library is wrong, 0 if it is right, and 2 if it cannot run.
+#include "check.hpp"
+
+#ifdef WITH_CUDA_HEADERS
+#include <cusolverDn.h>
+#else  // wheels and conda packages may lack them
+struct CUstream_st;
+struct cusolverDnContext;
+struct cusolverDnParams;
+enum cudaDataType_t { CUDA_C_64F = 5, CUDA_R_64F = 1 };
+enum cusolverEigMode_t { CUSOLVER_EIG_MODE_VECTOR = 1 };
+extern "C" {
+int cusolverDnCreate(cusolverDnContext** handle);
+int cusolverDnSetStream(cusolverDnContext* handle, CUstream_st* streamId);
+int cusolverDnCreateParams(cusolverDnParams** params);
+int cusolverDnXgesvdp_bufferSize(cusolverDnContext* handle, cusolverDnParams* params,
+    cusolverEigMode_t jobz, int econ, long m, long n, cudaDataType_t dataTypeA, const void* A,
+    long lda, cudaDataType_t dataTypeS, const void* S, cudaDataType_t dataTypeU, const void* U,
+    long ldu, cudaDataType_t dataTypeV, const void* V, long ldv, cudaDataType_t computeType,
+    size_t* workspaceInBytesOnDevice, size_t* workspaceInBytesOnHost);
+int cusolverDnXgesvdp(cusolverDnContext* handle, cusolverDnParams* params,
+    cusolverEigMode_t jobz, int econ, long m, long n, cudaDataType_t dataTypeA, void* A,
+    long lda, cudaDataType_t dataTypeS, void* S, cudaDataType_t dataTypeU, void* U, long ldu,
+    cudaDataType_t dataTypeV, void* V, long ldv, cudaDataType_t computeType,
+    void* bufferOnDevice, size_t workspaceInBytesOnDevice, void* bufferOnHost,
+    size_t workspaceInBytesOnHost, int* d_info, double* h_err_sigma);
+int cusolverDnDestroyParams(cusolverDnParams* params);
+}
+#endif
+
+using namespace check;
+
+void test() {
+  cusolverDnContext* handle = nullptr;
+  SET_UP(cusolverDnCreate(&handle));
+  SET_UP(cusolverDnSetStream(handle, stream));
+
+  // Values are listed row by row, and stored column by column. All other memory starts as NaN.
+  Buffer<std::complex<double>> A("A", {.rows = 8, .cols = 17, .ld = 8, .reads = all,
+      .writes = all}, {
+      {0, 0}, {2, 0}, {2, 0}, {3, 0}, {0, 0}, {5, 0}, {2, 0}, {-3, 0}, {-5, 0}, {-3, 0}, {4, 0},
+      {-2, 0}, {-6, 0}, {-4, 0}, {1, 0}, {4, 0}, {-2, 0},
+      {3, 0}, {2, 0}, {-2, 0}, {5, 0}, {4, 0}, {8, 0}, {1, 0}, {-2, 0}, {-8, 0}, {-5, 0}, {4, 0},
+      {-2, 0}, {-6, 0}, {-4, 0}, {3, 0}, {8, 0}, {-3, 0},
+      {3, 0}, {2, 0}, {-2, 0}, {5, 0}, {4, 0}, {8, 0}, {1, 0}, {-2, 0}, {-8, 0}, {-5, 0}, {4, 0},
+      {-2, 0}, {-6, 0}, {-4, 0}, {3, 0}, {8, 0}, {-3, 0},
+      {2, 0}, {-2, 0}, {-2, 0}, {1, 0}, {2, 0}, {1, 0}, {0, 0}, {-1, 0}, {-1, 0}, {-1, 0}, {0, 0},
+      {2, 0}, {-2, 0}, {0, 0}, {1, 0}, {2, 0}, {0, 0},
+      {-3, 0}, {4, 0}, {4, 0}, {0, 0}, {-3, 0}, {1, 0}, {1, 0}, {0, 0}, {-1, 0}, {0, 0}, {2, 0},
+      {-4, 0}, {0, 0}, {-2, 0}, {-1, 0}, {-1, 0}, {-1, 0},
+      {4, 0}, {-12, 0}, {-4, 0}, {-2, 0}, {2, 0}, {-6, 0}, {0, 0}, {-4, 0}, {6, 0}, {2, 0},
+      {-4, 0}, {12, 0}, {-4, 0}, {4, 0}, {0, 0}, {-2, 0}, {4, 0},
+      {2, 0}, {4, 0}, {-4, 0}, {2, 0}, {4, 0}, {4, 0}, {-2, 0}, {4, 0}, {-4, 0}, {-2, 0}, {0, 0},
+      {-4, 0}, {4, 0}, {0, 0}, {2, 0}, {4, 0}, {-2, 0},
+      {-2, 0}, {10, 0}, {2, 0}, {3, 0}, {0, 0}, {7, 0}, {0, 0}, {3, 0}, {-7, 0}, {-3, 0}, {4, 0},
+      {-10, 0}, {2, 0}, {-4, 0}, {1, 0}, {4, 0}, {-4, 0},
+  });
+  Buffer<double> S("S", {.rows = 8, .writes = all});
+  Buffer<std::complex<double>> U("U", {.rows = 8, .cols = 8, .ld = 8, .writes = all});
+  Buffer<std::complex<double>> V("V", {.rows = 17, .cols = 8, .ld = 17, .writes = all});
+  Buffer<int> info("info", {.writes = all});
+  Buffer<double> h_err_sigma("h_err_sigma", {.writes = all, .on_host = true});
+
+  cusolverDnParams* params = nullptr;
+  CALL(cusolverDnCreateParams(&params));
+  size_t workspaceInBytesOnDevice = -1;
+  size_t workspaceInBytesOnHost = -1;
+  CALL(cusolverDnXgesvdp_bufferSize(handle, params, CUSOLVER_EIG_MODE_VECTOR, /*econ=*/1, /*m=*/8,
+      /*n=*/17, CUDA_C_64F, A, /*lda=*/8, CUDA_R_64F, S, CUDA_C_64F, U, /*ldu=*/8, CUDA_C_64F, V,
+      /*ldv=*/17, CUDA_C_64F, &workspaceInBytesOnDevice, &workspaceInBytesOnHost));
+  auto bufferOnDevice = workspace<char>("bufferOnDevice", workspaceInBytesOnDevice);
+  auto bufferOnHost = workspace<char>("bufferOnHost", workspaceInBytesOnHost, /*on_host=*/true);
+  CALL(cusolverDnXgesvdp(handle, params, CUSOLVER_EIG_MODE_VECTOR, /*econ=*/1, /*m=*/8, /*n=*/17,
+      CUDA_C_64F, A, /*lda=*/8, CUDA_R_64F, S, CUDA_C_64F, U, /*ldu=*/8, CUDA_C_64F, V,
+      /*ldv=*/17, CUDA_C_64F, bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost,
+      workspaceInBytesOnHost, info, h_err_sigma));
+  fetch(A, S, U, V, info, h_err_sigma, bufferOnDevice, bufferOnHost);
+  CALL(cusolverDnDestroyParams(params));
+
+  const Stack lapack_singular_values{/*rows=*/8, /*cols=*/1, {
+      37.86004328049607, 22.66937469533989, 12.112661710839934, 5.121799729408064e-15,
+      3.0081795308672283e-15, 9.8943520379726e-16, 4.662064458701285e-16, 4.2479155029503734e-16,
+  }};
+  const Stack lapack_norm_of{/*rows=*/1, /*cols=*/1, every_entry(37.86004328049607)};
+  const Stack lapack_norm_of2{/*rows=*/1, /*cols=*/1, every_entry(40)};
+  expect("info", equal(info.after(), 0));
+  expect("singular-values", near(transpose(S.after()), transpose(lapack_singular_values[0]),
+      {.threshold = 50, .unit = 17 * 0x1p-52},
+      /*factors=*/{lapack_norm_of[0] + times(90071992547409.92, h_err_sigma.after())}));
+  expect("order", descending(S.after()));
+  expect("perturbation", near(h_err_sigma.after(), 0, {.threshold = 1, .unit = 0x1p-7},
+      /*factors=*/{transpose(lapack_singular_values[0])}));
+  expect("orthogonality-u", orthogonal(U.after(), {.threshold = 50, .unit = 0x1p-52}));
+  expect("orthogonality-v", orthogonal(V.after(), {.threshold = 50, .unit = 0x1p-52}));
+  expect("residual", near(scale_columns(U.after(), S.after()) * adjoint(first_columns(V.after(), 8)),
+      A.before(), {.threshold = 50, .unit = 17 * 0x1p-52},
+      /*factors=*/{lapack_norm_of2[0] + times(90071992547409.92, h_err_sigma.after())}));
+}
+
+int main() { run(test); }

@@ -1,0 +1,111 @@
+// cublasLtMatmul/m=32,n=32,k=1,transb=T,types=f16_f16_f32,epilogue=bgrada
+//
+//   g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl -Wl,--disable-new-dtags,--no-as-needed -L/opt/cuda-11.8/nvidia/cublas/lib -Wl,-rpath,/opt/cuda-11.8/nvidia/cublas/lib -l:libcublasLt.so.11
+//   ./repro
+//
+// It exits 1 if the library is wrong, 0 if it is right, and 2 if it cannot run.
+#include "check.hpp"
+
+#ifdef WITH_CUDA_HEADERS
+#include <cublasLt.h>
+#else  // wheels and conda packages may lack them
+struct CUstream_st;
+struct cublasLtContext;
+struct cublasLtMatmulAlgo_t;
+struct cublasLtMatmulDescOpaque_t;
+struct cublasLtMatrixLayoutOpaque_t;
+enum { CUBLASLT_EPILOGUE_BGRADA = 256, CUBLAS_OP_N = 0, CUBLAS_OP_T = 1 };
+enum cublasComputeType_t { CUBLAS_COMPUTE_32F = 68 };
+enum cublasLtMatmulDescAttributes_t { CUBLASLT_MATMUL_DESC_BIAS_POINTER = 8,
+    CUBLASLT_MATMUL_DESC_EPILOGUE = 7, CUBLASLT_MATMUL_DESC_TRANSA = 3,
+    CUBLASLT_MATMUL_DESC_TRANSB = 4 };
+enum cudaDataType_t { CUDA_R_16F = 2, CUDA_R_32F = 0 };
+extern "C" {
+int cublasLtCreate(cublasLtContext** lightHandle);
+int cublasLtMatmulDescCreate(cublasLtMatmulDescOpaque_t** matmulDesc,
+    cublasComputeType_t computeType, cudaDataType_t scaleType);
+int cublasLtMatmulDescSetAttribute(cublasLtMatmulDescOpaque_t* matmulDesc,
+    cublasLtMatmulDescAttributes_t attr, const void* buf, size_t sizeInBytes);
+int cublasLtMatrixLayoutCreate(cublasLtMatrixLayoutOpaque_t** matLayout, cudaDataType_t type,
+    size_t rows, size_t cols, long ld);
+int cublasLtMatmul(cublasLtContext* lightHandle, cublasLtMatmulDescOpaque_t* computeDesc,
+    const void* alpha, const void* A, cublasLtMatrixLayoutOpaque_t* Adesc, const void* B,
+    cublasLtMatrixLayoutOpaque_t* Bdesc, const void* beta, const void* C,
+    cublasLtMatrixLayoutOpaque_t* Cdesc, void* D, cublasLtMatrixLayoutOpaque_t* Ddesc,
+    const cublasLtMatmulAlgo_t* algo, void* workspace, size_t workspaceSizeInBytes,
+    CUstream_st* stream);
+int cublasLtMatrixLayoutDestroy(cublasLtMatrixLayoutOpaque_t* matLayout);
+int cublasLtMatmulDescDestroy(cublasLtMatmulDescOpaque_t* matmulDesc);
+}
+#endif
+
+using namespace check;
+
+void test() {
+  cublasLtContext* handle = nullptr;
+  SET_UP(cublasLtCreate(&handle));
+
+  // Values are listed row by row, and stored column by column. All other memory starts as NaN.
+  Buffer<float> alpha("alpha", {.reads = all, .on_host = true}, every_entry(1));
+  Buffer<float> beta("beta", {.reads = all, .on_host = true}, every_entry(0));
+  Buffer<Half> A("A", {.rows = 32, .cols = 1, .ld = 32, .reads = all}, {
+      -0.82666015625, 0.61865234375, -0.7998046875, 0.06280517578125, 0.37158203125,
+      -0.197509765625, -0.03271484375, -0.99462890625, 0.489990234375, -0.424560546875,
+      -0.99365234375, 0.755859375, 0.2205810546875, -0.94873046875, -0.44384765625,
+      -0.1707763671875, 0.67431640625, -0.38232421875, 0.26513671875, 0.76220703125,
+      -0.07220458984375, 0.2196044921875, 0.10888671875, -0.7412109375, 0.0012350082397460938,
+      -0.97705078125, 0.7490234375, 0.383544921875, 0.0706787109375, 0.029754638671875,
+      0.54638671875, 0.43994140625,
+  });
+  Buffer<Half> B("B", {.rows = 32, .cols = 1, .ld = 32, .reads = all}, {
+      -0.7177734375, -0.21044921875, 0.85009765625, 0.1177978515625, 0.228271484375, 0.8720703125,
+      -0.049560546875, 0.92822265625, 0.54052734375, 0.1357421875, 0.669921875, 0.95068359375,
+      -0.309326171875, -0.498046875, 0.496826171875, -0.67041015625, -0.283447265625,
+      0.77001953125, -0.472900390625, 0.030731201171875, 0.44189453125, -0.109619140625,
+      -0.2232666015625, -0.7919921875, -0.8984375, 0.08917236328125, 0.65966796875, 0.59912109375,
+      0.65771484375, -0.82763671875, -0.9697265625, 0.46826171875,
+  });
+  Buffer<Half> C("C", {.rows = 32, .cols = 32, .ld = 32, .writes = all});
+  Buffer<Half> bias("bias", {.rows = 32, .cols = 1, .ld = 32, .writes = all});
+
+  cublasLtMatmulDescOpaque_t* computeDesc = nullptr;
+  CALL(cublasLtMatmulDescCreate(&computeDesc, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+  CALL(cublasLtMatmulDescSetAttribute(computeDesc, CUBLASLT_MATMUL_DESC_TRANSA,
+      address_of(CUBLAS_OP_N), /*sizeInBytes=*/4));
+  CALL(cublasLtMatmulDescSetAttribute(computeDesc, CUBLASLT_MATMUL_DESC_TRANSB,
+      address_of(CUBLAS_OP_T), /*sizeInBytes=*/4));
+  cublasLtMatrixLayoutOpaque_t* Adesc = nullptr;
+  CALL(cublasLtMatrixLayoutCreate(&Adesc, CUDA_R_16F, /*rows=*/32, /*cols=*/1, /*ld=*/32));
+  cublasLtMatrixLayoutOpaque_t* Bdesc = nullptr;
+  CALL(cublasLtMatrixLayoutCreate(&Bdesc, CUDA_R_16F, /*rows=*/32, /*cols=*/1, /*ld=*/32));
+  cublasLtMatrixLayoutOpaque_t* Cdesc = nullptr;
+  CALL(cublasLtMatrixLayoutCreate(&Cdesc, CUDA_R_16F, /*rows=*/32, /*cols=*/32, /*ld=*/32));
+  CALL(cublasLtMatmulDescSetAttribute(computeDesc, CUBLASLT_MATMUL_DESC_EPILOGUE,
+      address_of(CUBLASLT_EPILOGUE_BGRADA), /*sizeInBytes=*/4));
+  CALL(cublasLtMatmulDescSetAttribute(computeDesc, CUBLASLT_MATMUL_DESC_BIAS_POINTER,
+      address_of_pointer(bias), /*sizeInBytes=*/8));
+  auto work = workspace<char>("work", /*size=*/33554432);
+  allow_unsupported(cublasLtMatmul(handle, computeDesc, alpha, A, Adesc, B, Bdesc, beta, C, Cdesc,
+      C, Cdesc, /*algo=*/nullptr, work, /*workspaceSizeInBytes=*/33554432, stream));
+  fetch(alpha, beta, A, B, C, bias, work);
+  CALL(cublasLtMatrixLayoutDestroy(Cdesc));
+  CALL(cublasLtMatrixLayoutDestroy(Bdesc));
+  CALL(cublasLtMatrixLayoutDestroy(Adesc));
+  CALL(cublasLtMatmulDescDestroy(computeDesc));
+
+  const auto sum = [&](auto of) {
+    return times(of(alpha.before()), of(A.before()) * transpose(of(B.before()))) +
+           times(of(beta.before()), of(C.before()));
+  };
+  expect("product", near_each(C.after(), sum,
+      {.threshold = 16, .unit = 577 * 0x1p-23, .least_norm = 6.103515625e-05},
+      /*smallest=*/0x1p-14, /*exact_up_to=*/0x1p11, /*rounding=*/0x1p-10));
+  const auto sum2 = [&](auto of) {
+    return of(A.before()) * ones(1, 1);
+  };
+  expect("bias-gradient", near_each(bias.after(), sum2,
+      {.threshold = 16, .unit = 881.5668635939466 * 0x1p-23, .least_norm = 6.103515625e-05},
+      /*smallest=*/0x1p-14, /*exact_up_to=*/0x1p11, /*rounding=*/0x1p-10));
+}
+
+int main() { run(test); }
