@@ -71,6 +71,16 @@ KnownBug::Expectation KnownBug::expectation(Version version) const {
   return affected.empty() ? Expectation::possible : Expectation::expected;
 }
 
+const KnownBug::Sighting* KnownBug::first_absence() const {
+  if (seen.empty()) return nullptr;
+  const Version last_seen = std::ranges::max(seen, {}, &Sighting::version).version;
+  const Sighting* first = nullptr;
+  for (const Sighting& each : absent)
+    if (each.version > last_seen && (first == nullptr || each.version < first->version))
+      first = &each;
+  return first;
+}
+
 std::set<std::string> KnownBug::symbols() const {
   std::set<std::string> names;
   for (const Trigger& trigger : triggers) names.merge(trigger.symbols());

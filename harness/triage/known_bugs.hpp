@@ -64,6 +64,8 @@ struct KnownBug {
   bool may_show_on(const Platform& platform) const;
   // From the version alone, whatever the GPU.
   Expectation expectation(Version version) const;
+  // The earliest version without it after the last one with it. Null if there is none.
+  const Sighting* first_absence() const;
   std::set<std::string> symbols() const;
   std::vector<std::string> architecture_names() const;
   bool covers(const CaseId& case_id) const;

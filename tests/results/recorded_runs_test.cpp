@@ -1,4 +1,5 @@
 // The runs under results/, which a real H100 made.
+#include "harness/triage/known_bugs.hpp"
 #include "tests/support/stored_runs.hpp"
 
 namespace cuconform::test {
@@ -6,6 +7,14 @@ namespace {
 
 auto has_row(const std::string& pattern) {
   return testing::Contains(testing::ContainsRegex(pattern));
+}
+
+// The runs of docs/releases.md, which share one seed.
+std::string quick_on(const std::string& release) {
+  const std::map<std::string, std::string> times{{"11.8", "18-06"}, {"12.4", "17-33"},
+                                                 {"12.8", "18-50"}, {"13.0", "17-04"},
+                                                 {"13.2", "19-21"}, {"13.5", "34-15"}};
+  return h100_runs + release + "/2027-01-02T08-" + times.at(release) + "Z";
 }
 
 class RecordedRuns : public StoredRuns {
@@ -23,8 +32,7 @@ class RecordedRuns : public StoredRuns {
     return counts;
   }
 
-  // The rows of the report on these runs of 13.0; by default those of
-  // docs/guide/qualify-a-release.md.
+  // The rows of the report on these runs of 13.0; by default those that were made beside 9.2's.
   Words report_against_cuda_92(const Words& times = {"2026-12-27T11-16-06Z",
                                                      "2026-12-27T11-23-55Z"}) const {
     Words command{"report", "--baseline", h100_runs + "9.2", "--out", scratch / "r.md"};
@@ -88,6 +96,43 @@ TEST_F(RecordedRuns, OfOtherSeedsAreNoRegressionEvenUnderAnotherDriver) {
     upgraded["environment"]["driver"] = "590.1";
     EXPECT_EQ(of_folders(runs[base], stored(upgraded))["status"], 0);
   }
+}
+
+TEST_F(RecordedRuns, OfEachReleaseHaveOnlyBugsThatTheEntriesListThere) {
+  const KnownBugs known({SOURCE_FOLDER "/suites/known_bugs"});
+  for (const char* release : {"11.8", "12.4", "12.8", "13.0", "13.2", "13.5"}) {
+    SCOPED_TRACE(release);
+    const RunJson run = run_json_in(quick_on(release));
+    EXPECT_EQ(run["complete"], true);
+    for (const char* verdict : {"fail", "crash", "timeout", "error"})
+      EXPECT_EQ(run["counts"][verdict], 0) << verdict;
+    const Platform platform = cuconform::Environment(run["environment"].dump()).platform();
+    for (const auto& [id, state] : run["known_bugs"].items()) {
+      if (state != "present") continue;
+      ASSERT_NE(known.find(id), nullptr) << id;
+      EXPECT_EQ(known.find(id)->standing_on(platform), KnownBug::Standing::confirmed) << id;
+    }
+  }
+}
+
+TEST_F(RecordedRuns, WithCutLibrariesDifferOnlyInIntermittentBugs) {
+  const Words runs{quick_on("13.0"), h100_runs + "13.0/2027-01-02T08-20-45Z"};
+  for (const int base : {0, 1}) {
+    const RunJson result = of_folders(runs[base], runs[1 - base]);
+    EXPECT_EQ(result["status"], 0);
+    EXPECT_THAT(result["environment"], testing::SizeIs(5)) << "the hashes of the libraries";
+    EXPECT_THAT(result["fixes"], testing::IsEmpty());
+  }
+}
+
+TEST_F(RecordedRuns, ShowTheDroppedTailComeAndGo) {
+  const auto has_the_bug = [](const RunJson& changes) {
+    return changes.dump().find("gemm-drops-k-tail") != std::string::npos;
+  };
+  const RunJson to_12_8 = of_folders(quick_on("12.4"), quick_on("12.8"));
+  EXPECT_EQ(to_12_8["status"], 1);
+  EXPECT_TRUE(has_the_bug(to_12_8["bugs_came"]));
+  EXPECT_TRUE(has_the_bug(of_folders(quick_on("13.2"), quick_on("13.5"))["bugs_went"]));
 }
 
 TEST_F(RecordedRuns, ShowWhatChangedSinceCuda92) {

@@ -128,8 +128,13 @@ std::vector<std::pair<std::string, std::string>> facts_of(const KnownBug& bug) {
                                  fixed ? " before " + fixed->text() : ""),
                      cuda, "CUDA: "));
   if (std::ranges::none_of(bug.affected,
-                           [](const KnownBug::Span& span) { return span.fixed.has_value(); }))
-    facts.emplace_back("fix", "none is known");
+                           [](const KnownBug::Span& span) { return span.fixed.has_value(); })) {
+    const KnownBug::Sighting* gone = bug.first_absence();
+    facts.emplace_back("fix", gone ? with_release(fmt::format("it no longer shows in {} {}",
+                                                              library, gone->version.text()),
+                                                  gone->cuda, "CUDA ")
+                                   : "none is known");
+  }
   if (bug.hangs) facts.emplace_back("caution", "it can hang the GPU; its cases need --allow-hangs");
   if (!bug.workaround.empty()) facts.emplace_back("workaround", bug.workaround);
   for (const std::string& source : bug.sources) facts.emplace_back("source", source);
