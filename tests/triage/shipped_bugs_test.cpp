@@ -150,6 +150,7 @@ TEST(ShippedBugs, OneThatWasAbsentStaysSoInLaterVersionsAndOnOtherGpus) {
       ++absences;
       Version next = absent.version;
       ++next.patch;
+      if (std::ranges::count(bug.affected, next, &KnownBug::Span::from) > 0) next = absent.version;
       for (const Version version : {absent.version, next})
         EXPECT_GT(bug.standing({version, "another GPU"}), KnownBug::Standing::unconfirmed)
             << bug.id << ' ' << version.text();
