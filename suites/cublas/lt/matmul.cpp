@@ -191,9 +191,8 @@ void expect_matmul(Case& c, const Product& p, const Operand& d, const Epilogue& 
 void matmul(Case& c) {
   needs_todays_lt(c);
   if (c.id()[behind_pointers]) needs_cublas(c, {12, 9, 0}, "arrays of pointers");
-  // That release ends the misreading of such inputs, and 13.11 multiplies them rightly.
-  if (c.id()[conflict] == Conflict::input_type && c.library_from({13, 6, 0}))
-    throw Unavailable("from version 13.6.0, cuBLAS need not refuse these types");
+  if (c.id()[conflict] == Conflict::input_type && c.library_from({13, 11, 0}))
+    throw Unavailable("from version 13.11.0, cuBLAS supports these types, so they are no conflict");
   Product p(c, matmul_shape(c.id()));
   needs_math(c, p.types.compute);
   const bool in_place = c.id()[addend_is] == Addend::in_place && p.types.c == p.types.d;
