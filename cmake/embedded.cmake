@@ -12,7 +12,7 @@ file(READ ${PROJECT_SOURCE_DIR}/harness/render/document/page.html text)
 embed(report_page.inc "${text}")
 
 # check.hpp is these files in one, each after those that it includes.
-set(reference_parts narrow_float type matrix)
+set(reference_parts narrow_float kernels/element kernels/recipe type matrix)
 list(TRANSFORM reference_parts PREPEND reference/)
 set(portable_parts algebra entrywise packing rotations factors ldl eigenpairs solve_errors rank sparse orderings
                    block_cyclic errors)

@@ -29,6 +29,11 @@ Check Check::or_else(Check other) && {
   return std::move(*this);
 }
 
+Check Check::implied_if(bool condition) && {
+  is_implied = condition;
+  return std::move(*this);
+}
+
 Check equal(const Expression& got, const Expression& want) {
   return {Check::Kind::equal, got, want};
 }
@@ -50,7 +55,7 @@ Check ascending(const Expression& values) { return {Check::Kind::ordered, values
 Check descending(const Expression& values) { return {Check::Kind::ordered, values, -1}; }
 
 Check near(const Expression& got, const Expression& want, Limit limit, Index n) {
-  return {Check::Kind::near, got, want, limit, static_cast<double>(std::max<Index>(n, 1)), {want}};
+  return {Check::Kind::near, got, want, limit, portable::order_factor(n), {want}};
 }
 
 Check near_values(const Expression& got, const Expression& want, Limit limit, Index n) {
@@ -195,7 +200,7 @@ Score score_by_kind(const Check& check, Type type, Evaluator& evaluate) {
     case Check::Kind::near_each:
       return score_each(check, type, evaluate);
     case Check::Kind::orthogonal:
-      divisors = {static_cast<double>(got.rows()), check.limit.unit(type)};
+      divisors = {portable::order_factor(got.rows()), check.limit.unit(type)};
       return score_norm(want, Matrix::identity(got.cols()), divisors, check.limit);
     case Check::Kind::near:
       for (const Expression& factor : check.norms)
@@ -212,7 +217,7 @@ double allowed_error(const Check& check, Type type, Evaluator& evaluate) {
   const double tolerance = check.limit.tolerance(check.precision.value_or(type)) * check.growth;
   const Matrix& want = evaluate(check.want);
   if (check.kind == Check::Kind::orthogonal)
-    return tolerance * static_cast<double>(evaluate(check.got).rows());
+    return tolerance * portable::order_factor(evaluate(check.got).rows());
   double looser = 1;  // for cancellation, or an ill-conditioned problem
   if (check.kind == Check::Kind::near) {
     for (const Expression& factor : check.norms) looser *= norm_1(evaluate(factor));

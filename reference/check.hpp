@@ -35,6 +35,7 @@ struct Check {
   double rounding = 0;
   std::optional<double> exact_up_to;
   std::shared_ptr<const Check> alternative;
+  bool is_implied = false;
 
   double underflow_level(Type type) const { return std::max(smallest_normal(type), least_norm); }
   double largest_exact(Type type) const {
@@ -49,6 +50,8 @@ struct Check {
   Check if_zero(const Expression& info) &&;
   // Where the manual allows a result in either of two forms.
   Check or_else(Check other) &&;
+  // The case's other checks bound this error too, so a huge case need not wait for LAPACK.
+  Check implied_if(bool condition) &&;
 };
 
 Check equal(const Expression& got, const Expression& want);

@@ -13,6 +13,10 @@ Expression in_blocks(const Expression& a, Index rows, Index cols, Index block_ro
   return PORTABLE(in_blocks, a, rows, cols, block_rows, block_cols);
 }
 
+Expression dealt_to_columns(const Expression& v, Index count) {
+  return PORTABLE(dealt_to_columns, v, count);
+}
+
 Expression with_unit_diagonal(const Expression& a) { return PORTABLE(with_unit_diagonal, a); }
 
 Expression each_times(const Expression& a, const Expression& b) {

@@ -8,6 +8,7 @@ namespace cuconform {
 Expression ones(Index rows, Index cols);
 Expression in_blocks(const Expression& a, Index rows, Index cols, Index block_rows,
                      Index block_cols);
+Expression dealt_to_columns(const Expression& v, Index count);
 Expression with_unit_diagonal(const Expression& a);
 Expression each_times(const Expression& a, const Expression& b);
 // 1 or 0.

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "reference/kernels/recipe.hpp"
 #include "reference/type.hpp"
 
 // NOLINTBEGIN(modernize-use-ranges)
@@ -67,6 +68,14 @@ class Matrix {
   bool complex_ = false;
   std::vector<double> parts_;
 };
+
+inline Matrix matrix_of(Recipe recipe, Type type, Index member) {
+  recipe.complex = is_complex(type);
+  return Matrix::of(recipe.rows, recipe.cols, recipe.complex, [&](Index i, Index j) {
+    const Number entry = entry_of(recipe, member, i, j);
+    return Scalar(entry.re, entry.im);
+  });
+}
 
 // The larger of the two, or NaN if either is: std::max would lose it.
 inline double max_or_nan(double a, double b) { return a >= b || std::isnan(a) ? a : b; }

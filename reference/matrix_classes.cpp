@@ -217,6 +217,13 @@ Matrix generate(MatrixClass matrix_class, const Request& request, Random& random
   return mirrored(a, Part::lower);
 }
 
+std::optional<Recipe> recipe_of(MatrixClass matrix_class, Index rows, Index cols,
+                                Structure structure) {
+  if (static_cast<int>(matrix_class) > static_cast<int>(Draw::binary)) return std::nullopt;
+  return Recipe{
+      .draw = static_cast<Draw>(matrix_class), .rows = rows, .cols = cols, .structure = structure};
+}
+
 Matrix scaled(Matrix values, Scale scale, Type type) {
   if (scale == Scale::one) return values;
   const Format format = format_of(type);

@@ -1,16 +1,14 @@
 // Inputs by name. A name's bits never change once released: a case id means the same for ever.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
+#include "reference/kernels/recipe.hpp"
 #include "reference/matrix.hpp"
 #include "reference/random.hpp"
 
 namespace cuconform {
-
-// What a routine takes. A class bends to it where it can: `random` is definite for Cholesky, while
-// `ones` stays as it is, and the routine must report it.
-enum class Structure { general, hermitian, definite };
 
 struct Request {
   Index rows;
@@ -23,6 +21,9 @@ struct Request {
 enum class MatrixClass : int { random };
 std::vector<std::string_view> matrix_class_names();
 Matrix generate(MatrixClass matrix_class, const Request& request, Random& random);
+// For the classes that a GPU can make.
+std::optional<Recipe> recipe_of(MatrixClass matrix_class, Index rows, Index cols,
+                                Structure structure);
 
 // Powers of two near LAPACK's scaled matrix types, so that scaling rounds nothing. `subnormal`
 // costs an entry below 1 four bits or more.

@@ -1,10 +1,7 @@
+// The kernels include this, so it has the compiler's built-in functions for the C++ library's.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
-#include <cstring>
-#include <limits>
+#include <stdint.h>  // NOLINT(modernize-deprecated-headers)
 
 namespace cuconform {
 
@@ -14,16 +11,16 @@ template <class Bits, int fraction_bits, bool has_infinity = true>
 class NarrowFloat {
  public:
   explicit NarrowFloat(double value)
-      : bits_(static_cast<Bits>(magnitude_bits(std::abs(value)) +
-                                (std::signbit(value) ? sign_bit : 0))) {}
+      : bits_(static_cast<Bits>(magnitude_bits(__builtin_fabs(value)) +
+                                (bits_of(value) < 0 ? sign_bit : 0))) {}
 
   explicit operator double() const {
     const long bits = bits_ % sign_bit;
-    const long exponent = std::max(bits / one - 1, 0L);
+    const long exponent = bits < one ? 0 : bits / one - 1;
     double magnitude = static_cast<double>(bits - exponent * one) *
                        two_to_the(exponent + min_exponent - fraction_bits);
-    if (has_infinity && bits == overflow) magnitude = HUGE_VAL;
-    if (bits > overflow) magnitude = std::numeric_limits<double>::quiet_NaN();
+    if (has_infinity && bits == overflow) magnitude = __builtin_inf();
+    if (bits > overflow) magnitude = __builtin_nan("");
     return bits_ < sign_bit ? magnitude : -magnitude;
   }
 
@@ -37,33 +34,35 @@ class NarrowFloat {
   static double two_to_the(long exponent) {
     const long bits = (exponent + 1023) << 52;
     double power = 0;
-    std::memcpy(&power, &bits, sizeof power);
+    __builtin_memcpy(&power, &bits, sizeof power);
     return power;
   }
-  static long exponent_of(double magnitude) {
+  static long bits_of(double value) {
     long bits = 0;
-    std::memcpy(&bits, &magnitude, sizeof bits);
-    return (bits >> 52) - 1023;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
   }
 
   static long magnitude_bits(double magnitude) {
-    if (std::isnan(magnitude)) return overflow + (has_infinity ? one / 2 : 1);
+    if (__builtin_isnan(magnitude)) return overflow + (has_infinity ? one / 2 : 1);
     if (magnitude > 0x1p200) return overflow;
-    const long exponent = std::max<long>(exponent_of(magnitude), min_exponent);
+    const long own = (bits_of(magnitude) >> 52) - 1023;
+    const long exponent = own > min_exponent ? own : min_exponent;
     // A significand that rounds up to 2 carries into the exponent by itself.
-    const long significand = std::lrint(magnitude * two_to_the(fraction_bits - exponent));
-    return std::min((exponent - min_exponent) * one + significand, overflow);
+    const double significand = __builtin_rint(magnitude * two_to_the(fraction_bits - exponent));
+    const long bits = (exponent - min_exponent) * one + static_cast<long>(significand);
+    return bits < overflow ? bits : overflow;
   }
 
   Bits bits_;
 };
 
-using Half = NarrowFloat<std::uint16_t, 10>;
+using Half = NarrowFloat<uint16_t, 10>;
 
-using Bfloat16 = NarrowFloat<std::uint16_t, 7>;
+using Bfloat16 = NarrowFloat<uint16_t, 7>;
 
-using Float8E4M3 = NarrowFloat<std::uint8_t, 3, false>;
+using Float8E4M3 = NarrowFloat<uint8_t, 3, false>;
 
-using Float8E5M2 = NarrowFloat<std::uint8_t, 2>;
+using Float8E5M2 = NarrowFloat<uint8_t, 2>;
 
 }  // namespace cuconform

@@ -9,12 +9,11 @@
 #include <string_view>
 #include <utility>
 
+#include "reference/kernels/element.hpp"
+
 namespace cuconform {
 
-using Index = std::int64_t;
 using Scalar = std::complex<double>;
-
-enum class Type { f16, f32, f64, c32, c64, i32, i64, bf16, e4m3, e5m2, i8, u8, ci8 };
 
 struct Format {
   Index bytes;
@@ -63,16 +62,10 @@ constexpr std::string_view name_of(Type type) {
 inline double ulp_of(Type type) { return std::ldexp(1.0, 1 - format_of(type).digits); }
 inline double smallest_normal(Type type) { return std::ldexp(1.0, format_of(type).min_exponent); }
 
-// Which entries of a matrix; a triangle includes the diagonal.
-enum class Part { lower, upper, all, none };
 constexpr std::string_view name_of(Part part) {
   return std::array{"lower", "upper", "all", "none"}.at(static_cast<std::size_t>(part));
 }
 
-constexpr bool is_in(Part part, Index row, Index column) {
-  return part == Part::all || (part == Part::lower && row >= column) ||
-         (part == Part::upper && row <= column);
-}
 // The rows of a column that lie in the part, as [first, end).
 inline std::pair<Index, Index> rows_in(Part part, Index rows, Index column) {
   if (part == Part::lower) return {std::min(column, rows), rows};

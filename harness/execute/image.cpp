@@ -90,20 +90,27 @@ View Image::view(std::byte* block, std::size_t operand, Index member) const {
 }
 
 void Image::fill(std::byte* block, const AddressOfMember& address_of) const {
-  fill_with_poison(block, bytes_);
-  for (const Placement& place : placements_) {
-    const OperandRecord& data = record_.operands[place.operand];
-    for (Index member = 0; member < data.members && data.read != Part::none; ++member)
-      view(block, place.operand, member).store(data.values(data.type, member), data.read);
-    const auto point = [&](Index at, std::span<const std::size_t> targets) {
-      auto* next = reinterpret_cast<const std::byte**>(block + at);
-      for (const std::size_t target : targets)
-        for (Index member = 0; member < record_.operands[target].members; ++member)
-          *next++ = address_of(target, member);
-    };
-    if (data.scattered) point(place.pointers, {&place.operand, 1});
-    point(place.data, data.points_to);
-  }
+  for (const Placement& place : placements_) fill(block, place.operand, address_of);
+}
+
+void Image::fill(std::byte* block, std::size_t operand, const AddressOfMember& address_of) const {
+  const Placement& place = placements_[operand];
+  const OperandRecord& data = record_.operands[operand];
+  fill_with_poison(block + place.begin, place.end - place.begin);
+  for (Index member = 0; member < data.members && data.read != Part::none; ++member)
+    view(block, operand, member).store(data.values(data.type, member), data.read);
+  if (data.scattered) fill_pointers(block, operand, address_of);
+  auto* next = reinterpret_cast<const std::byte**>(block + place.data);
+  for (const std::size_t target : data.points_to)
+    for (Index member = 0; member < record_.operands[target].members; ++member)
+      *next++ = address_of(target, member);
+}
+
+void Image::fill_pointers(std::byte* block, std::size_t operand,
+                          const AddressOfMember& address_of) const {
+  auto* next = reinterpret_cast<const std::byte**>(block + placements_[operand].pointers);
+  for (Index member = 0; member < record_.operands[operand].members; ++member)
+    *next++ = address_of(operand, member);
 }
 
 std::uint64_t Image::hash_parts(const std::byte* block,

@@ -29,6 +29,21 @@ class Image {
   using AddressOfMember = std::function<std::byte*(std::size_t operand, Index member)>;
   // Poison everywhere, then the inputs and the arrays of pointers.
   void fill(std::byte* block, const AddressOfMember& address_of) const;
+  // The same for one operand and its guards.
+  void fill(std::byte* block, std::size_t operand, const AddressOfMember& address_of) const;
+  // Only the array of pointers to the members of a scattered operand.
+  void fill_pointers(std::byte* block, std::size_t operand,
+                     const AddressOfMember& address_of) const;
+
+  struct Placement {
+    std::size_t operand;
+    Index begin;  // of its guard
+    Index data;
+    Index stride;  // in bytes
+    Index pointers;
+    Index end;
+  };
+  const Placement& placement(std::size_t operand) const { return placements_[operand]; }
   Index member_offset(std::size_t operand, Index member) const;
   View view(std::byte* block, std::size_t operand, Index member) const;
   Index pointers_offset(std::size_t operand) const { return placements_[operand].pointers; }
@@ -56,14 +71,6 @@ class Image {
   std::vector<StrayWrite> find_stray_writes(const std::byte* before, const std::byte* after) const;
 
  private:
-  struct Placement {
-    std::size_t operand;
-    Index begin;  // of its guard
-    Index data;
-    Index stride;  // in bytes
-    Index pointers;
-    Index end;
-  };
   void place(std::size_t operand);
   std::uint64_t hash_parts(const std::byte* block, Part (*part_of)(const OperandRecord&)) const;
   enum class Region { before, past, padding, inside, pointers };

@@ -163,7 +163,7 @@ void write_junit(const std::string& file, RunResults& results) {
 }  // namespace
 
 double default_timeout(Tier tier, const Environment& environment) {
-  constexpr std::array<double, 4> by_tier{120, 600, 1800, 120};
+  constexpr std::array<double, 5> by_tier{120, 600, 1800, 120, 600};
   // Such a toolkit may compile a kernel only when a case first needs it.
   return by_tier.at(static_cast<std::size_t>(tier)) * (environment.predates_gpu() ? 5 : 1);
 }

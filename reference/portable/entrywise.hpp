@@ -22,6 +22,12 @@ inline Matrix in_blocks(const Matrix& a, Index rows, Index cols, Index block_row
                     [&](Index i, Index j) { return a(i / block_rows, j / block_cols); });
 }
 
+// Entry i of the vector goes to column i mod `count`, and all else is zero.
+inline Matrix dealt_to_columns(const Matrix& v, Index count) {
+  return Matrix::of(v.rows(), count, v.complex(),
+                    [&](Index i, Index j) { return i % count == j ? v(i) : 0; });
+}
+
 inline Matrix with_unit_diagonal(const Matrix& a) {
   return Matrix::of(a.rows(), a.cols(), a.complex(),
                     [&](Index i, Index j) { return i == j ? 1 : a(i, j); });

@@ -13,6 +13,10 @@ struct Error {
   Index col = 0;
 };
 
+// LAPACK's testers divide an error by the order of the matrix. Past 2^14, that would soon let any
+// result pass in single precision, and sums in blocks err far less.
+inline double order_factor(Index n) { return static_cast<double>(std::clamp<Index>(n, 1, 16384)); }
+
 // Counts the entries that are not `right`, and points to the first of them.
 template <class Right>
 Error count_wrong(const Matrix& a, Right right) {

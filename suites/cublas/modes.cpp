@@ -118,7 +118,7 @@ Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
 bool holds_small_integers(const CaseId& id) {
   const std::string name = axis::matrix.text(id.value(axis::matrix));
   return (name == "integers" || name == "binary" || name == "ones" ||
-          id[axis::terms] == Terms::few) &&
+          id[axis::terms] != Terms::all) &&
          id.data().empty() && id[axis::bad] < 0 && id[axis::scale] == Scale::one;
 }
 

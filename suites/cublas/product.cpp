@@ -5,8 +5,10 @@
 namespace cuconform {
 namespace {
 
-// Of multiplications. Above it, only the product with a vector is checked.
+// Of multiplications. Above it, only projections of the result are checked.
 constexpr double most_checked_in_full = 0x1p34;
+// Each covers its own share of the columns, so that fewer rounding errors hide a wrong entry.
+constexpr Index projections = 64;
 
 Arithmetic product_arithmetic(const CaseId& id, const ProductTypes& types) {
   Arithmetic arithmetic = arithmetic_of(id, types.compute, types.d);
@@ -22,8 +24,12 @@ Operand factor_operand(Case& c, const ProductShape& shape, std::size_t which, Ty
       ((which == 0 ? shape.transa : shape.transb) != Op::none) != shape.row_major.at(which);
   if (turned) std::swap(rows, cols);
   Values values = product_values(c, type, rows, cols, which == 0);
-  if (shape.few_terms_in_b == (which == 1))
-    values = with_few_terms(c, values, turned == (which == 0), exact_term_count(arithmetic));
+  const bool down_columns = turned == (which == 0);
+  const bool is_special = shape.few_terms_in_b == (which == 1);
+  if (c.id()[axis::terms] == Terms::telescoping)
+    values = with_telescoping_terms(values, down_columns, is_special);
+  else if (is_special)
+    values = with_few_terms(c, values, down_columns, exact_term_count(arithmetic));
   const auto operand = c.in(shape.names.at(2 + which), values)
                            .of_type(type)
                            .unread_by_convention(shape.alpha_is == Factor::zero);
@@ -40,8 +46,16 @@ Operand addend_operand(Case& c, const ProductShape& shape, Type type) {
       .reads(shape.beta_is == Factor::zero ? Part::none : Part::all);
 }
 
-// Freivalds's check, with weights of ±1 and ±2 so that integers stay exact.
-void expect_product_with_a_vector(Case& c, const Product& p, const Expression& result) {
+std::pair<Expression, Expression> first_terms(const Product& p, Index count) {
+  if (!p.telescopes) return {first_columns(p.left, count), first_rows(p.right, count)};
+  const Expression picks("uncancelled_among", {count, p.depth}, [](Expression::Values v) {
+    return uncancelled_among(v[0].get().integer(), v[1].get().integer());
+  });
+  return {p.left * picks, transpose(picks) * p.right};
+}
+
+// Freivalds's check, with weights of ±1 and ±2 so that integers give exact checksums.
+void expect_projections(Case& c, const Product& p, const Expression& result) {
   const auto draw = [n = p.n](Type, Random& random, bool) {
     return Matrix::of(n, 1, false, [&](Index, Index) {
       return std::array{-2.0, -1.0, 1.0, 2.0}.at(random.below(4));
@@ -51,8 +65,7 @@ void expect_product_with_a_vector(Case& c, const Product& p, const Expression& r
                      .of_type(Type::f64)
                      .on_host()
                      .scratch();
-  const auto want =
-      p.alpha.times(p.left * (p.right * v.before())) + p.beta.times(p.addend * v.before());
+  const auto weights = dealt_to_columns(v.before(), std::min(p.n, projections));
   // No term is above 8 in magnitude, nor alpha or beta above 2.
   const bool exact = holds_small_integers(c.id()) && p.alpha_is != Factor::general &&
                      p.beta_is != Factor::general &&
@@ -61,11 +74,15 @@ void expect_product_with_a_vector(Case& c, const Product& p, const Expression& r
   // Each entry is rounded to the result's type before the weighted sum cancels.
   Arithmetic arithmetic = p.arithmetic;
   arithmetic.reduces_in_output = true;
-  Check check = exact ? equal(result * v.before(), want)
-                      : near_sum(c, result * v.before(), want, p.k, arithmetic);
-  if (sums_random_signs(c.id())) check.growth *= limits::weighted_errors_share(p.n);
-  check.exact_up_to = -1;
-  c.expect("product", check);
+  expect_product(c, p, [&](const Expression& left, const Expression& right) {
+    const auto want = p.alpha.times(left * (right * weights)) + p.beta.times(p.addend * weights);
+    Check check = exact ? equal(result * weights, want)
+                        : near_sum(c, result * weights, want, p.k, arithmetic);
+    if (sums_random_signs(c.id()))
+      check.growth *= limits::weighted_errors_share(std::max<Index>(p.n / projections, 1));
+    check.exact_up_to = -1;
+    return check;
+  });
 }
 
 }  // namespace
@@ -100,6 +117,7 @@ Values product_values(const Case& c, Type type, Index rows, Index cols, bool sca
 
 Product::Product(Case& on, const ProductShape& shape)
     : ProductShape(shape),
+      telescopes(on.id()[axis::terms] == Terms::telescoping && on.id().data().empty()),
       types(product_types(on.id())),
       arithmetic(product_arithmetic(on.id(), types)),
       depth(on.kept(k)),
@@ -120,13 +138,14 @@ Index Product::stride_of(const Operand& operand) const {
 }
 
 void expect_product(Case& c, const Product& p, const ProductCheck& check) {
-  c.expect("product", check(p.left, p.right));
-  if (const Index kept = p.depth - p.depth % 64; kept != p.depth && kept > 0)
-    c.symptom("drops-k-tail", {"product"},
-              check(first_columns(p.left, kept), first_rows(p.right, kept)));
+  c.expect("product", check(p.net_left(), p.net_right()));
+  if (const Index kept = p.depth - p.depth % 64; kept != p.depth && kept > 0) {
+    const auto [left, right] = first_terms(p, kept);
+    c.symptom("drops-k-tail", {"product"}, check(left, right));
+  }
   // The manual promises an emulation the accuracy of double precision, but not its exact integers.
   if (c.id()[axis::math] == Math::emulated && real_of(p.types.compute) == Type::f64) {
-    Check rounded = check(p.left, p.right);
+    Check rounded = check(p.net_left(), p.net_right());
     rounded.exact_up_to = -1;
     c.permitted_symptom("rounded-by-emulation", {"product"}, std::move(rounded));
   }
@@ -134,9 +153,9 @@ void expect_product(Case& c, const Product& p, const ProductCheck& check) {
 
 void expect_plain_product(Case& c, const Product& p, const Expression& result) {
   if (static_cast<double>(c.kept(p.m)) * static_cast<double>(c.kept(p.n)) *
-          static_cast<double>(p.depth) >
+          static_cast<double>(p.net_depth()) >
       most_checked_in_full) {
-    expect_product_with_a_vector(c, p, result);
+    expect_projections(c, p, result);
     return;
   }
   expect_product(c, p, [&](const Expression& left, const Expression& right) {

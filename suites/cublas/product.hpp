@@ -29,7 +29,7 @@ struct ProductShape {
   Index alpha_length = 0;
   Index beta_length = 0;
   bool one_column_of_c = false;
-  // With terms=few, the factor that is mostly zero. The one with more sums tries more positions.
+  // The factor that is mostly zero, or that cancels. The one with more sums tries more positions.
   bool few_terms_in_b = n > m;
 };
 
@@ -44,6 +44,12 @@ struct Product : ProductShape {
     return row_major[2] ? transpose(matrix) : matrix;
   }
 
+  // op(A) and op(B) without the terms that cancel, so that a check needs no long sum.
+  Expression net_left() const { return telescopes ? first_columns(left, net_depth()) : left; }
+  Expression net_right() const { return telescopes ? first_rows(right, net_depth()) : right; }
+  Index net_depth() const { return telescopes ? unpaired_terms(depth) : depth; }
+
+  bool telescopes;
   ProductTypes types;
   Arithmetic arithmetic;
   Index depth;  // on the host

@@ -1,5 +1,7 @@
 #include "suites/cublas/terms.hpp"
 
+#include <set>
+
 namespace cuconform {
 namespace {
 
@@ -19,8 +21,11 @@ Index term_position(Index term, Index depth, Random& random) {
 const char* objection_to_terms(const CaseId& id) {
   const bool has_other_values =
       id[axis::matrix] != MatrixClass::random || id[axis::scale] != Scale::one || id[axis::thin];
-  return id[axis::terms] == Terms::few && has_other_values
-             ? "terms=few sets the input values itself, so it cannot be combined with matrix=, "
+  if (id[axis::terms] == Terms::telescoping &&
+      (!id.has(axis::transb) || !id.symbol().find_axis("beta")))
+    return "terms=telescoping can be used only with gemm and cublasLtMatmul";
+  return id[axis::terms] != Terms::all && has_other_values
+             ? "terms= sets the input values itself, so it cannot be combined with matrix=, "
                "scale= or thin="
              : nullptr;
 }
@@ -48,7 +53,7 @@ Values with_few_terms(const Case& c, Values values, bool down_columns, Index cou
 
 Values with_ones_and_twos(const Case& c, Values values) {
   if (c.id()[axis::terms] == Terms::all) return values;
-  values.make = [rows = values.rows, cols = values.cols](Type type, Random& random, bool) {
+  const auto make = [rows = values.rows, cols = values.cols](Type type, Random& random, bool) {
     Matrix a(rows, cols, is_complex(type));
     // A deep factor is most of a case's time, so each entry takes only one bit of a draw.
     std::uint64_t bits = 0;
@@ -61,7 +66,32 @@ Values with_ones_and_twos(const Case& c, Values values) {
     }
     return a;
   };
+  values.make = MadeByRecipe{{Draw::ones_and_twos, values.rows, values.cols}, make};
   return values;
+}
+
+Values with_telescoping_terms(Values values, bool down_columns, bool cancels) {
+  values.make = MadeByRecipe{{.draw = Draw::telescoping,
+                              .rows = values.rows,
+                              .cols = values.cols,
+                              .sums_run_down = down_columns,
+                              .cancels = cancels}};
+  return values;
+}
+
+Matrix uncancelled_among(Index count, Index depth) {
+  // A pair is three terms apart, but for the one that joins the two ends.
+  std::set<Index> terms;
+  for (const Index first : {Index{0}, std::max<Index>(count - 3, 0)})
+    for (Index term = first; term < std::min(first + 5, count); ++term) {
+      const Index cancelled = cancelled_term(term, depth);
+      const Index canceller = term == depth - 2 ? unpaired_terms(depth) + 1 : term + 3;
+      if (term < unpaired_terms(depth) || (cancelled == term ? canceller : cancelled) >= count)
+        terms.insert(term);
+    }
+  Matrix picks(depth, std::ssize(terms));
+  for (Index column = 0; const Index term : terms) picks.set(term, column++, 1);
+  return picks;
 }
 
 }  // namespace cuconform

@@ -159,7 +159,9 @@ class EigenChecks {
     if (condition) near_lapack.norms.push_back(*condition);
     count.only_if_zero = near_lapack.only_if_zero = undecided;
     if (is_partial(c_)) expect("count", count);
-    expect("eigenvalues", near_lapack);
+    // By Weyl's theorem, from the residual and the orthogonality of all the vectors.
+    expect("eigenvalues",
+           Check(near_lapack).implied_if(p_.jobz == Job::vectors && !is_partial(c_)));
     if (error) eigenvalues_of_the_interval(all, near_lapack.norms, *error);
     if (is_partial(c_)) leave_open_what_is_not_found(all);
     expect("order", ascending(rising));

@@ -49,7 +49,8 @@ void expect_svd(Case& c, const SvdResult& result) {
            may_stop_early(c) ? equal(info, 0).or_else(equal(info, rank + 1)) : equal(info, 0));
   c.expect(
       "singular-values",
-      converged(near_values(falling, exact, jacobi_limit_of_values(c, limits::svd, size), size)));
+      converged(near_values(falling, exact, jacobi_limit_of_values(c, limits::svd, size), size))
+          .implied_if(u && v));
   c.expect("order", descending(falling));
   // Like LAPACK, an empty problem leaves the vectors unwritten.
   if (rank == 0) return;

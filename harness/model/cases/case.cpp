@@ -24,6 +24,27 @@ bool is_mostly_gaps(const OperandRecord& operand) {
          all(operand.stride) / 16 > all(saturated_product(operand.rows, operand.cols));
 }
 
+std::function<Matrix(Type, Index)> seeded(Values values, const CaseId& id, std::uint64_t stream) {
+  const auto* by_recipe = values.make.target<MadeByRecipe>();
+  WithRecipe<Type, Index> result{by_recipe ? by_recipe->recipe : Recipe()};
+  Recipe& recipe = result.recipe;
+  recipe.seed = id[axis::seed];
+  recipe.stream = stream;
+  recipe.first_member = id[axis::member];
+  if (by_recipe && !by_recipe->make) {
+    result.make = [recipe](Type type, Index member) { return matrix_of(recipe, type, member); };
+    return result;
+  }
+  const bool has_recipe = by_recipe != nullptr;
+  result.make = [make = std::move(values.make), seed = recipe.seed, first = recipe.first_member,
+                 bad = id[axis::bad], stream](Type type, Index member) {
+    Random random(seed, stream, first + member);
+    return make(type, random, bad < 0 || bad == first + member);
+  };
+  if (has_recipe) return result;
+  return std::move(result.make);
+}
+
 }  // namespace
 
 Values fixed(Matrix values) {
@@ -62,7 +83,11 @@ Values Case::drawn(Index rows, Index cols, Structure structure, bool scale) cons
     if (!chosen) return generate(MatrixClass::random, request, random);
     return scaled(generate(matrix_class, request, random), factor, type);
   };
-  return {rows, cols, make, true, structure != Structure::general};
+  Values values{rows, cols, make, true, structure != Structure::general};
+  if (const auto recipe = recipe_of(matrix_class, kept(rows), kept(cols), structure);
+      recipe && factor == Scale::one && id_[axis::bad] < 0)
+    values.make = MadeByRecipe{*recipe, make};
+  return values;
 }
 
 std::span<const Matrix> Case::stored(std::string_view name, Index rows, Index cols) {
@@ -112,12 +137,7 @@ Operand Case::add(std::string_view name, Values values) {
   if (!members.empty()) {
     operand.values = [members](Type, Index member) { return members[member]; };
   } else if (values.make) {
-    operand.values = [make = std::move(values.make), first = id_[axis::member],
-                      seed = id_[axis::seed], bad = id_[axis::bad],
-                      stream = stream_of(name)](Type type, Index member) {
-      Random random(seed, stream, first + member);
-      return make(type, random, bad < 0 || bad == first + member);
-    };
+    operand.values = seeded(std::move(values), id_, stream_of(name));
   }
   return {operands_, operands().size() - 1};
 }

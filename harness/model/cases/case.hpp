@@ -25,6 +25,10 @@ struct Values {
   std::optional<Span> span;  // of a thin operand that is no plain matrix
 };
 
+// As Values::make. The case fills in the recipe's seed. Without a function of its own, the host
+// follows the recipe too.
+using MadeByRecipe = WithRecipe<Type, Random&, bool>;
+
 // A size that no memory holds stays one, and does not wrap.
 inline Index saturated_product(Index a, Index b) {
   constexpr Index most = Index{1} << 60;

@@ -7,6 +7,7 @@
 
 #include "harness/model/cases/span.hpp"
 #include "reference/expression.hpp"
+#include "reference/kernels/recipe.hpp"
 #include "reference/view.hpp"
 
 namespace cuconform {
@@ -25,6 +26,16 @@ enum class OperandRole {
   data,
   info,       // the routine's own report: 0, or what went wrong
   other_info  // the same of another call, or a second report of the routine
+};
+
+// A function that makes values, with the recipe by which a GPU makes the same. Whoever replaces the
+// function drops the recipe with it.
+template <class... Parameters>
+struct WithRecipe {
+  Recipe recipe;
+  std::function<Matrix(Parameters...)> make;
+
+  Matrix operator()(Parameters... parameters) const { return make(parameters...); }
 };
 
 struct OperandRecord {
@@ -60,6 +71,14 @@ struct OperandRecord {
   std::optional<Span> span;
   // If any, it is one array of pointers to every member of these operands.
   std::vector<std::size_t> points_to;
+
+  std::optional<Recipe> recipe() const {
+    const auto* drawn = values.target<WithRecipe<Type, Index>>();
+    if (!drawn) return std::nullopt;
+    Recipe recipe = drawn->recipe;
+    recipe.complex = is_complex(type);
+    return recipe;
+  }
 };
 
 // An input that stored values may stand in for.

@@ -145,7 +145,8 @@ void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&
 std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_lists,
                             const RowIsWanted& wanted) {
   table.require_format(1);
-  table.allow_keys({"symbols", "quick", "nightly", "large", "timing", "lists", "format"});
+  table.allow_keys(
+      {"symbols", "quick", "nightly", "large", "timing", "production", "lists", "format"});
   NamedLists lists = table.members_at("lists");
   lists.insert(lists.end(), shared_lists.begin(), shared_lists.end());
   const auto table_symbols = symbols_in(table.at("symbols"));

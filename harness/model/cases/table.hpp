@@ -7,8 +7,9 @@
 
 namespace cuconform {
 
-enum class Tier { quick, nightly, large, timing };
-inline const std::vector<std::string_view> tier_names{"quick", "nightly", "large", "timing"};
+enum class Tier { quick, nightly, large, timing, production };
+inline const std::vector<std::string_view> tier_names{"quick", "nightly", "large", "timing",
+                                                      "production"};
 
 // The nightly tier includes the quick one; the others stand alone.
 inline bool tier_includes(Tier run, Tier row) {

@@ -48,7 +48,7 @@ void ValueList::add(const Axis& axis, const JsonNode& node, const NamedLists& li
 
 void ValueList::add_range(const Axis& axis, const JsonNode& node, bool open_ends) {
   if (!axis.choices.empty()) node.fail(fmt::format("{} takes names, not a range", axis.name));
-  node.allow_keys({"from", "to", "step", "plus"});
+  node.allow_keys({"from", "to", "step", "per_octave", "plus"});
   const auto bound = [&](std::string_view key, Index open_end) {
     if (open_ends && !node.find(key)) return open_end;
     const JsonNode value = node.at(key);
@@ -59,8 +59,24 @@ void ValueList::add_range(const Axis& axis, const JsonNode& node, bool open_ends
   const auto step_node = node.find("step");
   const Index step = step_node ? step_node->integer() : 1;
   if (to < from || step < 1) node.fail("a range needs from <= to, and a step of at least 1");
-  const Index count = (to - from) / step + 1;
+  const auto per_octave = node.find("per_octave");
+  if (!per_octave) {
+    add_steps(axis, node, from, to, step);
+    return;
+  }
+  if (per_octave->integer() < 1 || from < 1 || to > largest_wide_size || step > to)
+    per_octave->fail("it must be at least 1, in a range of sizes that starts at 1 or more");
+  for (Index first = from; first <= to;) {
+    const Index longer = std::max<Index>(first / per_octave->integer() / step, 1) * step;
+    const Index last = first + (std::min(2 * first - 1, to) - first) / longer * longer;
+    add_steps(axis, node, first, last, longer);
+    first = last + longer;
+  }
+}
 
+void ValueList::add_steps(const Axis& axis, const JsonNode& node, Index from, Index to,
+                          Index step) {
+  const Index count = (to - from) / step + 1;
   const auto remainders = node.items_at("plus");
   if (remainders.empty()) add_run(node, from, step, count);
   for (const JsonNode& remainder : remainders) {

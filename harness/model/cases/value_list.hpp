@@ -12,7 +12,7 @@ using NamedLists = std::vector<std::pair<std::string, JsonNode>>;
 // one costs nothing until it is used.
 class ValueList {
  public:
-  // A value, "@name", {"from", "to", "step", "plus"}, or a list of those.
+  // A value, "@name", {"from", "to", "step", "per_octave", "plus"}, or a list of those.
   ValueList(const Axis& axis, const JsonNode& node, const NamedLists& lists);
   // For a known bug: a range may leave out either end, and a name that this axis lacks is left out.
   static ValueList of_condition(const Axis& axis, const JsonNode& node);
@@ -31,6 +31,7 @@ class ValueList {
   };
   void add(const Axis& axis, const JsonNode& node, const NamedLists& lists, int depth);
   void add_range(const Axis& axis, const JsonNode& node, bool open_ends);
+  void add_steps(const Axis& axis, const JsonNode& node, Index from, Index to, Index step);
   void add_run(const JsonNode& node, Index first, Index step, Index count);
 
   std::vector<Run> runs_;

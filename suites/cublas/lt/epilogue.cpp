@@ -150,8 +150,8 @@ void Epilogue::expect_side_results(Case& c, const Expression& sum,
   }
   if (!bias_ || !has_part(name_, "bgrad")) return;
   Expression gradient = applied_to(sum) * ones(cols_, 1);
-  if (name_ == "bgrada") gradient = p.left * ones(p.depth, 1);
-  if (name_ == "bgradb") gradient = transpose(p.right) * ones(p.depth, 1);
+  if (name_ == "bgrada") gradient = p.net_left() * ones(p.net_depth(), 1);
+  if (name_ == "bgradb") gradient = transpose(p.net_right()) * ones(p.net_depth(), 1);
   formulas.emplace_back(*bias_, gradient);
   Arithmetic arithmetic = p.arithmetic;
   arithmetic.output = bias_->type();

@@ -162,8 +162,10 @@ void expect_matmul(Case& c, const Product& p, const Operand& d, const Epilogue& 
     const auto value = epilogue.applied_to(sum);
     return size_of(d.type()) > 1 ? value : within_range(times(scaling.factor, value), d.type());
   };
-  const auto sum = sum_of(p.left, p.right);
-  std::vector<std::pair<Operand, Expression>> formulas{{d, p.turned(stored(sum))}};
+  const auto sum = sum_of(p.net_left(), p.net_right());
+  // The control adds up every term, and so shows that the others cancel.
+  const auto whole_sum = p.telescopes ? sum_of(p.left, p.right) : sum;
+  std::vector<std::pair<Operand, Expression>> formulas{{d, p.turned(stored(whole_sum))}};
 
   const auto check_of = [&](const Expression& left, const Expression& right) {
     const auto want = stored(sum_of(left, right));
@@ -175,7 +177,7 @@ void expect_matmul(Case& c, const Product& p, const Operand& d, const Epilogue& 
     expect_plain_product(c, p, p.turned(d));
   else
     expect_product(c, p, check_of);
-  epilogue.name_symptoms(c, "product", check_of(p.left, p.right));
+  epilogue.name_symptoms(c, "product", check_of(p.net_left(), p.net_right()));
   epilogue.expect_side_results(c, sum, formulas);
   if (scaling.largest) {
     Arithmetic arithmetic = p.arithmetic;

@@ -50,6 +50,8 @@ const char* objection_to_scales(const CaseId& id) {
            "must be a multiple of 16 bytes";
   if (id[axis::scales] == Scaling::unaligned && id[axis::beta] != Factor::zero)
     return "scales=unaligned needs beta=0";
+  if (id[axis::scales] > Scaling::outer && id[axis::terms] == Terms::telescoping)
+    return "terms=telescoping cannot be used with scales that change along k";
   if (id[axis::scales] >= Scaling::outer &&
       (size_of(types.d) == 1 || id[wide::n] % 4 != 0 || id[axis::batch] > 1 || id[axis::thin]))
     return "this value of scales= needs a D of more than 8 bits, batch=1, thin=no, and an n that "

@@ -105,7 +105,7 @@ inline std::string near(const Matrix& got, const Matrix& want, Limit limit,
 }
 
 inline std::string orthogonal(const Matrix& q, Limit limit) {
-  limit.unit *= static_cast<double>(q.rows());
+  limit.unit *= order_factor(q.rows());
   const std::string complaint = near(adjoint(q) * q, identity(q.cols()), limit);
   return complaint.empty() ? "" : "in the inner products of the columns, " + complaint;
 }
