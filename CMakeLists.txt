@@ -54,6 +54,7 @@ foreach(source IN LISTS harness_sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 include(cmake/embedded.cmake)
+include(cmake/kernels.cmake)
 target_include_directories(harness SYSTEM PRIVATE ${embedded})
 target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json

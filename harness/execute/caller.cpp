@@ -111,6 +111,7 @@ struct Caller::Staged {
   std::byte* device;
   double budget;
   std::map<std::size_t, Spread> spreads;
+  const std::byte* inputs = nullptr;  // on the device, if they were made there
 
   Image::AddressOfMember address_of() {
     return [this](std::size_t operand, Index member) {
@@ -128,12 +129,26 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
     if (record.operands[i].span) staged.spreads.try_emplace(i, gpu_, stream_, record, image, i);
   image.fill(before, staged.address_of());
 
-  if (stopwatch) return call_repeatedly(staged, *stopwatch);
+  return stopwatch ? call_repeatedly(staged, *stopwatch) : call_once(staged);
+}
 
-  const GpuTurn turn(record);
-  if (record.scheduling.promise == Promise::stream_order)
-    hold_back_the_stream(staged.device, image.device_bytes());
-  gpu_.upload(staged.device, before, image.device_bytes(), stream_);
+Caller::Result Caller::call(const Record& record, const Image& image, DeviceImage& operands,
+                            std::byte* before, std::byte* after, double budget,
+                            const Stopwatch* stopwatch) {
+  Staged staged{record, image, before, after, operands.after(), budget, {}, operands.before()};
+  operands.fill(before, staged.address_of());
+  return stopwatch ? call_repeatedly(staged, *stopwatch) : call_once(staged);
+}
+
+Caller::Result Caller::call_once(Staged& staged) {
+  const Index bytes = staged.image.device_bytes();
+  const GpuTurn turn(staged.record);
+  if (staged.record.scheduling.promise == Promise::stream_order)
+    hold_back_the_stream(staged.device, bytes);
+  if (!staged.inputs)
+    gpu_.upload(staged.device, staged.before, bytes, stream_);
+  else if (bytes > 0)
+    gpu_.copy(staged.device, staged.inputs, bytes, stream_);
   Result result = run_sequence(staged, nullptr);
   workspaces_.check_guards(result.failures);
   return result;
@@ -144,10 +159,14 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
 Caller::Result Caller::call_repeatedly(Staged& staged, const Stopwatch& stopwatch) {
   const Index bytes = staged.image.device_bytes();
   staged.budget -= static_cast<double>(bytes);
-  std::byte* const inputs = other_work_.reserve(bytes);
+  const std::byte* inputs = staged.inputs;
+  if (!inputs) {
+    std::byte* const copy = other_work_.reserve(bytes);
+    gpu_.upload(copy, staged.before, bytes, stream_);
+    gpu_.wait_for(stream_);
+    inputs = copy;
+  }
   Result result;
-  gpu_.upload(inputs, staged.before, bytes, stream_);
-  gpu_.wait_for(stream_);
   const auto once = [&] { result = run_sequence(staged, &stopwatch); };
   const bool leaves_errors =
       staged.record.calls.steps.back().function.library()->conventions.leaves_errors_behind;
@@ -169,7 +188,7 @@ Caller::Result Caller::call_repeatedly(Staged& staged, const Stopwatch& stopwatc
 }
 
 Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) {
-  auto& [record, image, before, after, device, budget, spreads] = staged;
+  auto& [record, image, before, after, device, budget, spreads, inputs] = staged;
   const Index on_device = image.device_bytes();
   std::memcpy(after + on_device, before + on_device, image.bytes() - on_device);
   for (auto& [operand, spread] : spreads) spread.upload(before);
@@ -201,7 +220,8 @@ Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) 
 }
 
 void Caller::download(Staged& staged, Result& result) {
-  gpu_.download(staged.after, staged.device, staged.image.device_bytes(), stream_);
+  if (!staged.inputs)
+    gpu_.download(staged.after, staged.device, staged.image.device_bytes(), stream_);
   workspaces_.download_guards();
   for (auto& [operand, spread] : staged.spreads)
     if (auto failure = spread.download(staged.after))

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "harness/execute/image.hpp"
+#include "harness/execute/device/device_image.hpp"
 #include "harness/execute/timing/fastest_call.hpp"
 #include "harness/execute/workspaces.hpp"
 #include "harness/model/outcome.hpp"
@@ -35,11 +35,15 @@ class Caller {
   // they are made as often as that likes, and the result is the last one's.
   Result call(const Record& record, const Image& image, std::byte* before, std::byte* after,
               double budget, const Stopwatch* stopwatch = nullptr);
+  // The same for operands that stay on the device. The blocks get only those that lie on the host.
+  Result call(const Record& record, const Image& image, DeviceImage& operands, std::byte* before,
+              std::byte* after, double budget, const Stopwatch* stopwatch);
   void release_buffers_above(Index bytes);
 
  private:
   class Sequence;
   struct Staged;
+  Result call_once(Staged& staged);
   Result call_repeatedly(Staged& staged, const Stopwatch& stopwatch);
   // The inputs are on their way to the device. Without a stopwatch it downloads the results too.
   Result run_sequence(Staged& staged, const Stopwatch* stopwatch);

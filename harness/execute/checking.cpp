@@ -70,15 +70,6 @@ std::optional<OperandState> operand_shown_by(const Expression& got) {
                                                              : node.leaf;
 }
 
-void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
-  if (!outcome.closest_check.empty() &&
-      result.ratio / result.limit <= outcome.ratio / outcome.limit)
-    return;
-  outcome.closest_check = check;
-  outcome.ratio = result.ratio;
-  outcome.limit = result.limit;
-}
-
 // One member of a batch, after the calls.
 class MemberChecks {
  public:
@@ -160,6 +151,15 @@ class MemberChecks {
 };
 
 }  // namespace
+
+void note_pass(std::string_view check, const Score& result, Outcome& outcome) {
+  if (!outcome.closest_check.empty() &&
+      result.ratio / result.limit <= outcome.ratio / outcome.limit)
+    return;
+  outcome.closest_check = check;
+  outcome.ratio = result.ratio;
+  outcome.limit = result.limit;
+}
 
 Evaluator evaluator_of(const Record& record, const Image& image, std::byte* before,
                        std::byte* after, Index member) {

@@ -9,6 +9,9 @@ namespace cuconform {
 Evaluator evaluator_of(const Record& record, const Image& image, std::byte* before,
                        std::byte* after, Index member);
 
+// Keeps the one that is nearest its limit.
+void note_pass(std::string_view check, const Score& result, Outcome& outcome);
+
 // The changes to memory that the calls had no right to make.
 std::vector<Failure> check_guards(const Image& image, const std::byte* before,
                                   const std::byte* after);

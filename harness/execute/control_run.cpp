@@ -7,10 +7,14 @@
 
 namespace cuconform {
 
+Image::AddressOfMember addresses_in(const Image& image, std::byte* block) {
+  return [&image, block](std::size_t operand, Index member) {
+    return block + image.member_offset(operand, member);
+  };
+}
+
 void run_control(const Record& record, const Image& image, std::byte* before, std::byte* after) {
-  image.fill(before, [&](std::size_t operand, Index member) {
-    return after + image.member_offset(operand, member);
-  });
+  image.fill(before, addresses_in(image, after));
   run_control_again(record, image, before, after);
 }
 

@@ -5,6 +5,9 @@
 
 namespace cuconform {
 
+// For a control whose operands lie in this block.
+Image::AddressOfMember addresses_in(const Image& image, std::byte* block);
+
 // Fills `before`, and leaves in `after` what LAPACK makes of it.
 void run_control(const Record& record, const Image& image, std::byte* before, std::byte* after);
 // On the inputs that `before` holds. Gives the seconds of the control alone.

@@ -9,6 +9,8 @@ namespace {
 
 // Beyond this, the singular values would take longer than a case may.
 constexpr Index largest_order_measured = 4096;
+constexpr Index most_entries_of_a_factor_measured = 1 << 19;
+constexpr Index most_entries_measured_after_a_pass = 1 << 20;
 
 // Of the largest entries of the rows and of the columns, the smallest that is not zero.
 double faintest_line(const Matrix& a) {
@@ -44,17 +46,26 @@ void add_conditioning(InputProperties& properties, const Matrix& a, Type type) {
       nullity == 0 ? format_of(type).digits - properties["condition"] : 0;
 }
 
-}  // namespace
-
-InputProperties measure_input(const Record& record, const Image& image, std::byte* before,
-                              Index member) {
+// Null if there is none.
+const OperandRecord* measured_operand(const Record& record) {
   auto found = std::ranges::find(record.operands, true, &OperandRecord::is_matrix);
   if (found == record.operands.end())
     found = std::ranges::find_if(record.operands, [](const OperandRecord& operand) {
       return operand.read != Part::none && !is_integer(operand.type);
     });
-  if (found == record.operands.end() || found->read == Part::none) return {};
-  Matrix a = image.view(before, found - record.operands.begin(), member).load(found->read);
+  return found == record.operands.end() || found->read == Part::none ? nullptr : &*found;
+}
+
+// The error of a sum of products does not depend on any condition number.
+bool is_worth_an_svd(const Record& record, const Matrix& a) {
+  const bool is_a_product = std::ranges::any_of(
+      record.contract.checks,
+      [](const NamedCheck& named) { return named.check.kind == Check::Kind::near_each; });
+  return is_a_product ? a.rows() * a.cols() <= most_entries_of_a_factor_measured
+                      : std::min(a.rows(), a.cols()) <= largest_order_measured;
+}
+
+InputProperties properties_of(const Record& record, const OperandRecord* found, Matrix a) {
   if (found->hermitian) a = mirrored(a, found->read);
   if (found->symmetric) a = symmetrised(a, found->read);
   const double largest = largest_modulus(a);
@@ -65,9 +76,26 @@ InputProperties measure_input(const Record& record, const Image& image, std::byt
   add_range(properties, largest, has_lines ? faintest_line(a) : largest, found->type);
   if (!found->is_matrix) return properties;
   properties["extra-columns"] = a.cols() - a.rows();
-  if (std::min(a.rows(), a.cols()) <= largest_order_measured)
-    add_conditioning(properties, a, found->type);
+  if (is_worth_an_svd(record, a)) add_conditioning(properties, a, found->type);
   return properties;
+}
+
+}  // namespace
+
+InputProperties measure_input(const Record& record, const Image& image, std::byte* before,
+                              Index member) {
+  const OperandRecord* found = measured_operand(record);
+  if (!found) return {};
+  return properties_of(
+      record, found, image.view(before, found - record.operands.data(), member).load(found->read));
+}
+
+InputProperties measure_input(const Record& record, Index member) {
+  const OperandRecord* found = measured_operand(record);
+  if (!found || found->rows * found->cols > most_entries_measured_after_a_pass) return {};
+  return properties_of(
+      record, found,
+      rounded_to(found->type, found->values(found->type, member % found->members), found->read));
 }
 
 }  // namespace cuconform

@@ -6,12 +6,14 @@
 
 #include "harness/execute/checking.hpp"
 #include "harness/execute/control_run.hpp"
+#include "harness/execute/device/memory_pool.hpp"
 #include "harness/execute/input_properties.hpp"
 #include "harness/execute/spread.hpp"
 #include "harness/execute/timing/host_probe.hpp"
 #include "harness/execute/timing/quiet.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/model/variations/variations.hpp"
+#include "harness/platform/gpu_device.hpp"
 #include "harness/platform/nvml.hpp"
 
 namespace cuconform {
@@ -19,6 +21,9 @@ namespace {
 
 // The checks keep about this many copies of one member's operands, in double precision.
 constexpr double copies_for_checks = 8;
+
+// No machine has as much, and no offset into less can overflow.
+constexpr double most_bytes_of_an_image = 0x1p50;
 
 // The longest for which promise=own_stream holds up the default stream: about a millisecond.
 constexpr Index longest_default_stream_delay = 100;
@@ -31,22 +36,38 @@ bool is_unpromised(Plant plant, const Failure& failure) {
          !has_name(failure.symptoms, symptom::unwritten);
 }
 
-void require_budget(const Record& record, Budget budget, bool on_gpu) {
-  const double image = Image::estimate_bytes(record);
-  double host = 2 * image;
+double bytes_for_host_checks(const Record& record) {
+  double bytes = 2 * Image::estimate_bytes(record);
   for (const OperandRecord& operand : record.operands)
-    host += copies_for_checks * (is_complex(operand.type) ? 16 : 8) *
-            static_cast<double>(operand.rows) * static_cast<double>(operand.cols);
-  const auto require = [](std::string_view kind, double needed, double allowed) {
-    if (needed > allowed)
-      throw TooLarge(fmt::format("needs {:.0f} MiB of {} memory, but may use only {:.0f} MiB",
-                                 needed / (1 << 20), kind, allowed / (1 << 20)));
-  };
-  require("host", host, budget.host);
-  double device = image;
+    bytes += copies_for_checks * (is_complex(operand.type) ? 16 : 8) *
+             static_cast<double>(operand.rows) * static_cast<double>(operand.cols);
+  return bytes;
+}
+
+void require_memory(std::string_view kind, double needed, double allowed) {
+  if (needed > allowed)
+    throw TooLarge(fmt::format("needs {:.0f} MiB of {} memory, but may use only {:.0f} MiB",
+                               needed / (1 << 20), kind, allowed / (1 << 20)));
+}
+
+void require_budget(const Record& record, Budget budget, bool on_gpu) {
+  require_memory("host", bytes_for_host_checks(record), budget.host);
+  double device = Image::estimate_bytes(record);
   for (const OperandRecord& operand : record.operands)
     if (on_gpu && !operand.on_host) device += Spread::estimate_bytes(operand);
-  require("GPU", device, budget.device);
+  require_memory("GPU", device, budget.device);
+}
+
+// A process has one GPU or none. What the pool keeps must fit beside the lanes' budget.
+MemoryPool& pool_of_the_process(const GpuContext* gpu) {
+  constexpr Index most = Index{6} << 30;
+  static MemoryPool pool(gpu, gpu ? std::min(most, gpu->free_bytes() / 8) : most / 8);
+  return pool;
+}
+
+// A fault of the call as a whole is put down to the member that the id chooses, or the first.
+Index chosen_member(const CaseId& id) {
+  return std::max<Index>(id[axis::bad] - id[axis::member], 0);
 }
 
 // The manuals give the narrow types, and the routines that take any type, a least capability.
@@ -95,9 +116,15 @@ std::mutex& turn_of_racing_calls(const Symbol& symbol) {
   return turns[symbol.family];
 }
 
+Lane::Lane(const GpuContext* gpu)
+    : device_(std::make_unique<HostDevice>()),
+      before_(gpu, Memory::pinned),
+      after_(gpu, Memory::pinned) {}
+
 Lane::Lane(const LaneSetup& setup) : Lane(&setup.gpu) {
   setup_ = &setup;
   Caller& caller = caller_.emplace(setup.gpu, setup.toolkit);
+  device_ = std::make_unique<GpuDevice>(setup.gpu);
   for (const Symbol* symbol : setup.symbols) caller.prepare(symbol->function);
 }
 
@@ -151,7 +178,6 @@ Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
   if (caller_) caller_->require_functions(record);
   if (caller_ && !job.budget.whole_gpu && record.scheduling.needs_the_whole_gpu())
     return {Outcome::State::postponed};
-  require_budget(record, job.budget, caller_.has_value());
 
   const bool poisoned = record.read_conventionally_unread(Part::none);
   Outcome outcome = caller_ && record.scheduling.promise == Promise::own_stream
@@ -195,10 +221,17 @@ Outcome Lane::execute_behind_the_default_stream(Record& record, const Job& job) 
 }
 
 Caller::Result Lane::call(const Record& record, const Image& image, std::byte* before,
-                          std::byte* after, const Job& job) {
+                          std::byte* after, const Job& job, DeviceImage* resident) {
   const Stopwatch* stopwatch = job.timer ? &job.timer->stopwatch : nullptr;
   if (!caller_) {
-    run_control(record, image, before, after);
+    if (resident) {
+      after = resident->after();
+      resident->fill(before, addresses_in(image, after));
+      before = resident->before();
+    } else {
+      image.fill(before, addresses_in(image, after));
+    }
+    run_control_again(record, image, before, after);
     if (stopwatch)
       stopwatch->take_sample([&] {
         const double seconds = run_control_again(record, image, before, after);
@@ -216,15 +249,22 @@ Caller::Result Lane::call(const Record& record, const Image& image, std::byte* b
       job.on_a_blocking_stream ||
       (is_kept_from(Race::default_stream) && record.scheduling.promise != Promise::own_stream);
   if (blocking && !blocking_caller_) blocking_caller_.emplace(setup_->gpu, setup_->toolkit, true);
-  Caller::Result result = (blocking ? *blocking_caller_ : *caller_)
-                              .call(record, image, before, after, job.budget.device, stopwatch);
+  Caller& caller = blocking ? *blocking_caller_ : *caller_;
+  Caller::Result result =
+      resident ? caller.call(record, image, *resident, before, after, job.budget.device, stopwatch)
+               : caller.call(record, image, before, after, job.budget.device, stopwatch);
   allow_for_the_architecture(record, *setup_, result.failures);
   allow_for_a_full_gpu(setup_->gpu, image, result.failures);
   return result;
 }
 
 Outcome Lane::execute(const Record& record, const Job& job) {
-  const CaseId& id = job.id;
+  if (is_large(record) && Image::estimate_bytes(record) < most_bytes_of_an_image) {
+    const Image image(record);
+    if (const auto scratch = scratch_for_device_checks(record, image))
+      return execute_on_the_device(record, image, *scratch, job);
+  }
+  require_budget(record, job.budget, caller_.has_value());
   const Image image(record);
   std::byte* before = before_.reserve(image.bytes());
   std::byte* after = after_.reserve(image.bytes());
@@ -232,20 +272,74 @@ Outcome Lane::execute(const Record& record, const Job& job) {
   Caller::Result called = call(record, image, before, after, job);
   if (caller_ && called.completed && record.scheduling.promise == Promise::same_bits) {
     const std::vector<std::byte> first(after, after + image.bytes());
-    Caller::Result again = call(record, image, before, after, {id, job.budget, nullptr, false});
+    Caller::Result again = call(record, image, before, after, {job.id, job.budget, nullptr, false});
     if (called.failures.empty() || !again.completed) called = std::move(again);
     if (const auto name = image.first_result_that_differs(first.data(), after); !name.empty())
       called.failures.push_back(
           {.check = "same-bits",
            .message = fmt::format("repeating the same call gave different bits in {}", name)});
   }
+  return judge_on_the_host(record, image, before, after, std::move(called), job);
+}
 
+// The device's word is taken only for a pass.
+Outcome Lane::execute_on_the_device(const Record& record, const Image& image, Index scratch,
+                                    const Job& job) {
+  const Index images = DeviceImage::bytes_for(image);
+  const auto bytes = static_cast<double>(images + scratch);
+  const double on_the_host = bytes_for_host_checks(record);
+  require_memory("GPU", bytes, job.budget.device);
+  require_memory("host", caller_ ? bytes_that_the_host_makes(record) : bytes + on_the_host / 2,
+                 job.budget.host);
+
+  // Their pages cost nothing until they are touched.
+  Buffer before_block(nullptr, Memory::pinned);
+  Buffer after_block(nullptr, Memory::pinned);
+  std::byte* const before = before_block.reserve(image.bytes());
+  std::byte* const after = after_block.reserve(image.bytes());
+  fill_what_the_host_makes(record, image, before);
+
+  // A timed case waits for the other lanes, and so must hold nothing that they wait for.
+  const GpuContext* gpu = setup_ ? &setup_->gpu : nullptr;
+  Buffer own(gpu, Memory::device);
+  auto block = job.timer ? nullptr : pool_of_the_process(gpu).take(images + scratch);
+  DeviceImage resident(*device_, record, image, block ? block.get() : own.reserve(images));
+  Caller::Result called = call(record, image, before, after, job, &resident);
+  if (caller_) resident.take_host_operands_from(after);
+  if (job.timer) block = pool_of_the_process(gpu).take(scratch);
+
+  Outcome outcome;
+  const bool is_sound =
+      resident.passes_guards(outcome) && called.completed && called.failures.empty();
+  if (job.id[axis::mode] == Mode::nondeterministic || !called.completed) outcome.output_hash = 0;
+  if (is_sound &&
+      ((job.timer && !job.timer->checked) ||
+       resident.passes_checks(block.get() + (job.timer ? 0 : images), scratch, outcome))) {
+    block.reset();
+    if (job.measures_input) outcome.input = measure_input(record, chosen_member(job.id));
+    return outcome;
+  }
+
+  // What is beyond a lane's share of the host is judged by one lane at a time.
+  static std::mutex whole_host;
+  std::unique_lock turn(whole_host, std::defer_lock);
+  if (on_the_host > job.budget.host) turn.lock();
+  resident.download(before, after);
+  block.reset();
+  require_the_hosts_own_inputs(record, image, before);
+  Outcome confirmed = judge_on_the_host(record, image, before, after, std::move(called), job);
+  confirmed.input_hash = outcome.input_hash;
+  confirmed.output_hash = outcome.output_hash;
+  return confirmed;
+}
+
+Outcome Lane::judge_on_the_host(const Record& record, const Image& image, std::byte* before,
+                                std::byte* after, Caller::Result called, const Job& job) {
+  const CaseId& id = job.id;
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
   std::ranges::move(check_guards(image, before, after), std::back_inserter(outcome.failures));
-  // A fault of the call as a whole is put down to the member that the id chooses, or the first.
   if (job.measures_input || !outcome.failures.empty())
-    outcome.input =
-        measure_input(record, image, before, std::max<Index>(id[axis::bad] - id[axis::member], 0));
+    outcome.input = measure_input(record, image, before, chosen_member(id));
   for (Failure& failure : outcome.failures) failure.input = outcome.input;
   if (!called.completed || (job.timer && !job.timer->checked)) return outcome;
   if (id[axis::mode] != Mode::nondeterministic) outcome.output_hash = image.hash_outputs(after);

@@ -41,8 +41,7 @@ class Lane {
               bool measures_input = false);
 
  private:
-  explicit Lane(const GpuContext* gpu)
-      : before_(gpu, Memory::pinned), after_(gpu, Memory::pinned) {}
+  explicit Lane(const GpuContext* gpu);
   struct Timer {
     Stopwatch stopwatch;
     bool checked;
@@ -57,13 +56,19 @@ class Lane {
   Outcome record_and_run(const Job& job, const StoredInput* stored);
   Outcome execute_behind_the_default_stream(Record& record, const Job& job);
   Outcome execute(const Record& record, const Job& job);
+  Outcome execute_on_the_device(const Record& record, const Image& image, Index scratch,
+                                const Job& job);
+  // With `resident`, the operands stay there.
   Caller::Result call(const Record& record, const Image& image, std::byte* before, std::byte* after,
-                      const Job& job);
+                      const Job& job, DeviceImage* resident = nullptr);
+  static Outcome judge_on_the_host(const Record& record, const Image& image, std::byte* before,
+                                   std::byte* after, Caller::Result called, const Job& job);
 
   const LaneSetup* setup_ = nullptr;
   std::optional<Caller> caller_;
   // For routines that are known to work on the default stream too. Its own stream waits for that.
   std::optional<Caller> blocking_caller_;
+  std::unique_ptr<Device> device_;
   Buffer before_;
   Buffer after_;
 };

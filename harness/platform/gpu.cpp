@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cstdlib>
+#include <mutex>
 
 #include "harness/model/cases/record.hpp"
 #include "harness/model/errors.hpp"
@@ -15,6 +16,11 @@ namespace {
 CUdeviceptr device_address(const std::byte* pointer) {
   return reinterpret_cast<CUdeviceptr>(pointer);
 }
+
+// NOLINTNEXTLINE(clang-diagnostic-overlength-strings): GCC and Clang have no such limit
+const char* const own_kernels =
+#include "kernels.inc"
+    ;
 
 }  // namespace
 
@@ -28,6 +34,9 @@ struct GpuContext::Api {
 
   const Driver& driver;
   CUcontext context = nullptr;
+  std::mutex loading;
+  CUmodule module = nullptr;
+  std::map<std::string_view, CUfunction> kernels;
 
   template <class Pointer>
   Pointer find(const char* name) const {
@@ -52,6 +61,9 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuMemcpyDtoDAsync_v2);
   DRIVER_FUNCTION(cuMemsetD16Async);
   DRIVER_FUNCTION(cuMemsetD8Async);
+  DRIVER_FUNCTION(cuModuleLoadData);
+  DRIVER_FUNCTION(cuModuleGetFunction);
+  DRIVER_FUNCTION(cuLaunchKernel);
   DRIVER_FUNCTION(cuStreamCreate);
   DRIVER_FUNCTION(cuStreamSynchronize);
   DRIVER_FUNCTION(cuCtxSynchronize);
@@ -59,6 +71,18 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuEventRecord);
   // The header gives this name to a later version, which only new drivers have.
   decltype(&cuEventElapsedTime) elapsed_time = find<decltype(elapsed_time)>("cuEventElapsedTime");
+
+  CUfunction kernel_named(const char* name) {
+    const std::scoped_lock lock(loading);
+    if (const CUresult result = module ? CUDA_SUCCESS : cuModuleLoadData(&module, own_kernels)) {
+      check(cuCtxSynchronize());
+      throw CannotRun(fmt::format("the driver cannot compile cuconform's own kernels ({})",
+                                  driver.error_name(result)));
+    }
+    CUfunction& kernel = kernels[name];
+    if (!kernel) check(cuModuleGetFunction(&kernel, module, name));
+    return kernel;
+  }
 };
 
 GpuContext::GpuContext(const Driver& driver) : api_(std::make_unique<Api>(driver)) {
@@ -147,6 +171,14 @@ void GpuContext::fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstrea
 
 void GpuContext::clear(std::byte* to, Index bytes, CUstream stream) const {
   api_->check(api_->cuMemsetD8Async(device_address(to), 0, bytes, stream));
+}
+
+void GpuContext::launch(const char* kernel, const void* arguments, Index items,
+                        CUstream stream) const {
+  constexpr Index threads = 256;
+  std::array<void*, 2> parameters{const_cast<void*>(arguments), &items};
+  api_->check(api_->cuLaunchKernel(api_->kernel_named(kernel), (items + threads - 1) / threads, 1,
+                                   1, threads, 1, 1, 0, stream, parameters.data(), nullptr));
 }
 
 std::string GpuContext::run_as_graph(CUstream stream, const std::function<void()>& enqueue) const {

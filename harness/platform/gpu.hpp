@@ -54,6 +54,8 @@ class GpuContext {
   void copy(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstream_st* stream) const;
   void clear(std::byte* to, Index bytes, CUstream_st* stream) const;
+  // One of the project's own kernels. The first call has the driver compile them.
+  void launch(const char* kernel, const void* arguments, Index items, CUstream_st* stream) const;
   // Makes a graph of what `enqueue` gives the stream, and runs that. Returns the driver's error.
   std::string run_as_graph(CUstream_st* stream, const std::function<void()>& enqueue) const;
   void wait_for(CUstream_st* stream) const;

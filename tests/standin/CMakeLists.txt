@@ -5,6 +5,8 @@ add_link_options(-fno-sanitize=all)
 # Tests put this folder on LD_LIBRARY_PATH. Like a real driver, it has NVML beside libcuda.
 add_library(standin_driver SHARED driver.cpp)
 target_link_libraries(standin_driver PRIVATE cuda_headers)
+target_include_directories(standin_driver PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(standin_driver PRIVATE -O2) # it runs the kernels
 set_target_properties(standin_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY driver)
 add_custom_command(TARGET standin_driver POST_BUILD

@@ -27,6 +27,8 @@
 #include <string>
 #include <vector>
 
+#include "reference/kernels/kernels.hpp"
+
 namespace {
 
 std::string setting(const char* name, const char* fallback) {
@@ -271,6 +273,33 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count,
   if (stream == CU_STREAM_LEGACY) default_stream_is_busy = true;
   return unless_ruined([&] {
     std::memset(host_address(to), value, count);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  *module = static_cast<CUmodule>(const_cast<void*>(image));
+  return sticky_error;
+}
+
+// A kernel that the PTX has is run from the same source, compiled for the host.
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+#define LISTED(Name) kernel_of(static_cast<cuconform::kernels::Name*>(nullptr)),
+  static std::array kernels{FOR_EACH_KERNEL(LISTED)};
+  const std::string_view ptx = reinterpret_cast<const char*>(module);
+  auto* const found =
+      std::ranges::find(kernels, std::string_view(name), &cuconform::OwnKernel::name);
+  if (found == kernels.end() || ptx.find(".entry " + std::string(name) + '(') == std::string::npos)
+    return CUDA_ERROR_NOT_FOUND;
+  *function = reinterpret_cast<CUfunction>(found);
+  return sticky_error;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned /*blocks*/, unsigned /*y*/, unsigned /*z*/,
+                        unsigned /*threads*/, unsigned /*y*/, unsigned /*z*/, unsigned /*shared*/,
+                        CUstream /*stream*/, void** parameters, void** /*extra*/) {
+  return unless_ruined([&] {
+    reinterpret_cast<cuconform::OwnKernel*>(function)->run_on_the_host(parameters[0]);
     return CUDA_SUCCESS;
   });
 }
