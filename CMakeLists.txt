@@ -76,6 +76,7 @@ target_link_libraries(cuconform-gtest PRIVATE suites CLI11::CLI11 GTest::gtest)
 # The programs look for the tables beside themselves.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)
 
+include(cmake/kernels_injection.cmake)
 include(cmake/package.cmake)
 
 include(CTest)

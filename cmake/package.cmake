@@ -15,6 +15,7 @@ endif()
 install(TARGETS cuconform cuconform-gtest RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin)
 install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES ${left_to_the_node}
         DIRECTORIES ${openblas_LIBRARY_DIRS} LIBRARY DESTINATION ${bundled_libraries})
+install(TARGETS cuconform-kernels LIBRARY DESTINATION ${bundled_libraries})
 # CMake strips only its own targets, and GCC's runtimes may be mostly debug information.
 string(CONFIGURE [[
   if(CMAKE_INSTALL_DO_STRIP)

@@ -48,8 +48,8 @@ void add_tier_and_seed(CLI::App& command, RunOptions& options) {
   add_choice(
       command, "--tier", tier_names,
       [&](std::size_t tier) { selection.tier = static_cast<Tier>(tier); },
-      "Which cases: quick (the default), nightly (which includes quick and timing), large or "
-      "timing");
+      "Which cases: quick (the default), nightly (which includes quick and timing), production, "
+      "large or timing");
   // Always decimal: a date such as 0109 is a natural seed.
   const auto parse_seed = [&](const std::string& text) { selection.seed = axis::seed.parse(text); };
   command
@@ -109,7 +109,8 @@ void add_selection(CLI::App& command, RunOptions& options) {
 void add_timing(CLI::App& command, RunOptions& options) {
   command.add_flag_function(
       "--timing,!--no-timing", [&](std::int64_t count) { options.selection.timing = count > 0; },
-      "Add the timing points, or leave them out; by default only the nightly tier has them");
+      "Add the timing points, or leave them out; by default only the nightly and production tiers "
+      "have them");
 }
 
 void add_tolerance(CLI::App& command, Tolerance& tolerance) {

@@ -40,13 +40,20 @@ SENT_WHOLE(Outcome, state, reason, failures, closest_check, ratio, limit, second
            output_hash, sample, input)
 
 namespace message {
-SENT_WHOLE(Setup, toolkit, symbols, bug_folders, lanes, inputs, gpu, workers)
+template <class Archive>
+void serialize(Archive& archive, Setup& sent) {
+  auto& [toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, kernel_log, reports_kernels] =
+      sent;
+  archive(toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, reports_kernels);
+}
 SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone, measures_input)
 SENT_WHOLE(VisibleGpu, name, bus)
 SENT_WHOLE(Loaded, environment, gpus)
 SENT_WHOLE(Refused, reason)
 SENT_WHOLE(Finished, position, outcome)
 SENT_WHOLE(Lost, error)
+SENT_WHOLE(Launched, kernel, owner)
+SENT_WHOLE(KernelsUnseen, reason)
 template <class Archive>
 void serialize(Archive& /*archive*/, Ready& /*sent*/) {}
 }  // namespace message

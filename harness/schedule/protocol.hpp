@@ -1,6 +1,7 @@
 // What the supervisor and its worker tell each other. Both are the same program.
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <variant>
@@ -10,6 +11,8 @@
 #include "harness/model/outcome.hpp"
 
 namespace cuconform {
+
+class KernelLog;
 
 inline constexpr int worker_socket = 3;
 inline constexpr int worker_board = 4;
@@ -22,9 +25,11 @@ struct Setup {
   std::vector<std::string> symbols;
   std::vector<std::string> bug_folders;
   int lanes = 1;
-  NamedInputs inputs;  // the user's; those of known bugs are in their folders
-  int gpu = 0;         // among the visible ones
-  int workers = 1;     // that share the host's memory
+  NamedInputs inputs;                     // the user's; those of known bugs are in their folders
+  int gpu = 0;                            // among the visible ones
+  int workers = 1;                        // that share the host's memory
+  std::shared_ptr<KernelLog> kernel_log;  // if there is one, it stays with the supervisor
+  bool reports_kernels = false;           // the WorkerProcess sets it if there is
 };
 struct Assignment {
   Index position = 0;
@@ -56,11 +61,20 @@ struct Finished {
 struct Lost {
   std::string error;
 };
+// These two go no further than the WorkerProcess, which puts them into the kernel log.
+struct Launched {
+  std::string kernel;
+  std::string owner;
+};
+struct KernelsUnseen {
+  std::string reason;
+};
 
 }  // namespace message
 
 using Message = std::variant<message::Setup, message::Assignment, message::Loaded, message::Ready,
-                             message::Refused, message::Finished, message::Lost>;
+                             message::Refused, message::Finished, message::Lost, message::Launched,
+                             message::KernelsUnseen>;
 
 // One end of a socket.
 class Channel {

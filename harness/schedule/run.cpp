@@ -15,9 +15,10 @@
 #include "harness/render/junit.hpp"
 #include "harness/render/side_by_side.hpp"
 #include "harness/render/terminal.hpp"
-#include "harness/results/compare/baselines.hpp"
+#include "harness/results/compare/baseline_set.hpp"
 #include "harness/results/run_summary.hpp"
 #include "harness/results/store/input_folder.hpp"
+#include "harness/results/store/kernel_log.hpp"
 #include "harness/results/store/run_folder.hpp"
 #include "harness/schedule/retrial.hpp"
 #include "harness/schedule/rounds.hpp"
@@ -45,6 +46,12 @@ std::string writable_junit_path(const std::string& file) {
 message::Setup worker_setup(const RunSettings& settings, int jobs, NamedInputs inputs) {
   return {settings.toolkit, settings.symbols, bug_folders(settings.site_bug_folders),
           jobs > 0 ? jobs : Resources::of_this_process().default_lanes(), std::move(inputs)};
+}
+
+// Only the supervisor's workers get a log, because CUPTI would disturb the timing rounds.
+message::Setup with_kernel_log(message::Setup setup, bool wanted) {
+  if (wanted && setup.toolkit != host_control) setup.kernel_log = std::make_shared<KernelLog>();
+  return setup;
 }
 
 // Says why, and carries on, if `write` cannot.
@@ -108,12 +115,13 @@ void time_in_turns(std::list<OpenRun>& runs, const KnownBugs& known) {
 }
 
 void start_run(RunSettings settings, const Selection& selection, const RunOptions& options,
-               const KnownBugs& known, const NamedInputs& inputs,
-               const std::vector<RunSummary>& baselines, std::list<OpenRun>& open) {
+               const KnownBugs& known, const NamedInputs& inputs, const BaselineSet& baselines,
+               std::list<OpenRun>& open) {
   // No more lanes than cases, so that one --case starts quickly.
   message::Setup setup = worker_setup(settings, options.jobs, inputs);
   setup.lanes = static_cast<int>(std::min<Index>(setup.lanes, selection.lanes_at_most()));
-  Supervisor supervisor(setup, known);
+  const bool by_default = settings.tier == "nightly" || settings.tier == "production";
+  Supervisor supervisor(with_kernel_log(setup, options.kernels.value_or(by_default)), known);
   supervisor.use_every_gpu(selection.lanes_at_most(), options.jobs);
   const Environment& environment = supervisor.environment();
   const auto& [lanes, gpus] = std::pair(supervisor.setup().lanes, supervisor.setup().workers);
@@ -121,7 +129,8 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
                   gpus > 1 ? fmt::format(" on each of {} GPUs", gpus) : ""));
 
   std::optional<Selection> reseeded;
-  if (const RunSummary* baseline = baseline_for(settings, environment, baselines)) {
+  if (const RunSummary* baseline =
+          baseline_for(settings, environment, baselines.open_to(settings))) {
     say(fmt::format("The seed is {}, as in {}", baseline->settings.seed,
                     baseline->folder.string()));
     SelectionOptions as_in_the_baseline = options.selection;
@@ -135,6 +144,11 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
   OpenRun& run = open.emplace_back(folder, setup, settings.timeout_seconds);
   try {
     save_inputs(folder, inputs);
+    if (const auto& log = supervisor.setup().kernel_log) {
+      log->keep_in(folder);
+      if (options.kernels && !log->record().gaps.empty())
+        say(fmt::format("The kernels are not recorded: {}.", *log->record().gaps.begin()));
+    }
     CaseStore::create(folder, settings, environment, [&](const auto& add) {
       (reseeded ? *reseeded : selection).for_each([&](const PlannedCase& planned) {
         stop_if_asked();
@@ -226,9 +240,10 @@ RunResults run_selection(const RunOptions& options) {
       .tables_hash = selection.tables_hash(),
       .shard = selection.shard(),
       .explores = options.explore};
-  std::vector<RunSummary> baselines;
+  std::vector<RunSummary> given;
   for (const FoundRun& found : find_runs(options.baselines))
-    baselines.push_back(RunSummary::read(found.folder));
+    given.push_back(RunSummary::read(found.folder));
+  const BaselineSet baselines(std::move(given));
   for (const KnownBug& bug : known.bugs) {
     std::ranges::transform(bug.pinned, std::back_inserter(settings.pinned[bug.id]), &CaseId::text);
     if (bug.intermittent) settings.intermittent.insert(bug.id);
@@ -271,10 +286,11 @@ RunResults resume_run(const fs::path& run_folder, const RunOptions& options) {
 
   catch_signals();
   if (!before.complete) {
-    Supervisor supervisor(run.setup, known);
+    Supervisor supervisor(with_kernel_log(run.setup, has_kernel_log(run_folder)), known);
     const std::string change = supervisor.environment().difference_from(before.environment);
     if (!change.empty())
       throw CannotRun(fmt::format("{} cannot be resumed here: {}", run_folder.string(), change));
+    if (const auto& log = supervisor.setup().kernel_log) log->keep_in(run_folder);
     const Index left = before.planned - before.counts.total();
     supervisor.use_every_gpu(left, options.jobs);
     say(fmt::format("{}; {} of {} cases are left", before.environment.label(), left,

@@ -14,6 +14,7 @@ struct RunOptions {
   NamedInputs inputs;                  // those of `check`, which are in no folder yet
   std::vector<std::string> baselines;  // a toolkit that has one among them takes its seed
   bool explore = false;
+  std::optional<bool> kernels;  // whether to record them; by default the tier decides
   std::string junit;
   bool strict = false;
   bool allow_hangs = false;

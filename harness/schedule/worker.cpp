@@ -15,8 +15,10 @@
 #include "harness/model/text/names.hpp"
 #include "harness/model/variations/variations.hpp"
 #include "harness/platform/compatibility.hpp"
+#include "harness/platform/kernel_watch.hpp"
 #include "harness/platform/present_environment.hpp"
 #include "harness/platform/resources.hpp"
+#include "harness/platform/toolkit/cupti.hpp"
 #include "harness/schedule/lane_board.hpp"
 #include "harness/schedule/protocol.hpp"
 #include "harness/triage/known_bugs.hpp"
@@ -56,7 +58,7 @@ class Worker {
     auto of_bugs = std::async([&] { return BugsForWorker(setup.bug_folders); });
     for (const std::string& name : setup.symbols) symbols_.push_back(&symbol_named(name));
     const Environment environment =
-        setup.toolkit == host_control ? environment_of_host_control() : open(setup.toolkit);
+        setup.toolkit == host_control ? environment_of_host_control() : open(setup);
     BugsForWorker bugs = of_bugs.get();
     inputs_ = std::move(bugs.inputs);
     inputs_.add(std::move(setup.inputs));
@@ -104,14 +106,15 @@ class Worker {
   }
 
  private:
-  Environment open(const std::string& path) {
+  Environment open(const message::Setup& setup) {
     driver_ = std::make_unique<Driver>();
-    toolkit_ = std::make_unique<LoadedToolkit>(find_toolkit(path));
+    toolkit_ = std::make_unique<LoadedToolkit>(find_toolkit(setup.toolkit));
     const Version release = toolkit_->release();
     require_driver_supports(*driver_, release);
     if (const Gpu& gpu = driver_->gpus().front(); has_dropped(release, gpu))
       throw CannotRun(fmt::format("CUDA {} no longer supports the {}; use an older toolkit",
                                   release.major_minor(), gpu.name));
+    if (setup.reports_kernels) report_kernels(predates(release, driver_->gpus().front()));
     auto context = std::async([this] { return std::make_unique<GpuContext>(*driver_); });
     for (const Symbol* symbol : symbols_)
       if (toolkit_->has(symbol->function.library())) toolkit_->load(symbol->function.library());
@@ -119,6 +122,17 @@ class Worker {
     gpu_ = context.get();
     gpu_->use_in_this_thread();
     return environment;
+  }
+
+  // A kernel's name is sent before it runs, so no case is stored without its kernels.
+  void report_kernels(bool predates_gpu) {
+    try {
+      watch_kernels(cupti_of(toolkit_->toolkit(), predates_gpu), [this](const Kernel& kernel) {
+        channel_.send({message::Launched{kernel.name, kernel.owner}});
+      });
+    } catch (const std::runtime_error& error) {
+      channel_.send({message::KernelsUnseen{error.what()}});
+    }
   }
 
   message::Assignment next_assignment() {

@@ -15,6 +15,7 @@
 
 #include "harness/model/errors.hpp"
 #include "harness/model/text/names.hpp"
+#include "harness/results/store/kernel_log.hpp"
 #include "harness/schedule/worker.hpp"
 #include "reference/lapack.hpp"
 
@@ -68,14 +69,15 @@ WorkerProcess::Ends::Ends() {
   theirs = ends[1];
 }
 
-WorkerProcess::WorkerProcess(const message::Setup& setup) {
+WorkerProcess::WorkerProcess(message::Setup setup) : kernel_log_(setup.kernel_log) {
   const pid_t supervisor = getpid();
   pid_ = fork();
   if (pid_ < 0) cannot_start();
   if (pid_ == 0) become_worker(supervisor, socket_.theirs, output_.theirs, board_.descriptor());
   close(socket_.theirs);
   close(output_.theirs);
-  send({setup});
+  setup.reports_kernels = kernel_log_ != nullptr;
+  send({std::move(setup)});
 }
 
 WorkerProcess::~WorkerProcess() {
@@ -96,7 +98,19 @@ std::optional<std::vector<Message>> WorkerProcess::receive(std::chrono::millisec
   poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
   if (watched[1].revents != 0) read_output();
   if (watched[0].revents == 0) return std::vector<Message>();
-  return channel_.receive();
+  auto messages = channel_.receive();
+  if (messages) std::erase_if(*messages, [this](const Message& each) { return log_kernels(each); });
+  return messages;
+}
+
+bool WorkerProcess::log_kernels(const Message& message) {
+  if (const auto* launched = std::get_if<message::Launched>(&message))
+    kernel_log_->add({launched->kernel, launched->owner});
+  else if (const auto* unseen = std::get_if<message::KernelsUnseen>(&message))
+    kernel_log_->add_gap(unseen->reason);
+  else
+    return false;
+  return true;
 }
 
 void WorkerProcess::wait_for_any(const std::vector<const WorkerProcess*>& workers,

@@ -12,7 +12,7 @@ namespace cuconform {
 // The supervisor's hold on a worker. The worker never outlives it, nor the supervisor's process.
 class WorkerProcess {
  public:
-  explicit WorkerProcess(const message::Setup& setup);
+  explicit WorkerProcess(message::Setup setup);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -45,11 +45,14 @@ class WorkerProcess {
     Ends();
   };
   void read_output();
+  // False for a message that is not about kernels.
+  bool log_kernels(const Message& message);
 
   Ends socket_;
   Ends output_;
   Channel channel_{socket_.ours};
   LaneBoard board_;
+  std::shared_ptr<KernelLog> kernel_log_;
   pid_t pid_ = 0;
   std::string last_output_;
 };

@@ -28,3 +28,15 @@ add_custom_target(standin DEPENDS standin_cudart standin_cublas standin_cusolver
 # Apart from the others, since most tests want a toolkit that lacks a library.
 add_standin(cublasLt 13)
 set_target_properties(standin_cublasLt PROPERTIES LIBRARY_OUTPUT_DIRECTORY lt)
+
+# A toolkit with CUPTI, whose gemm launches kernels, and a user's program that calls it.
+add_standin(cupti 13)
+target_sources(standin_cupti PRIVATE cupti_interface_check.cpp)
+add_standin(launching_cublas 13 ${CMAKE_DL_LIBS})
+set_target_properties(standin_cupti standin_launching_cublas PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY with_cupti UNITY_BUILD OFF)
+set_target_properties(standin_launching_cublas PROPERTIES OUTPUT_NAME cublas)
+add_executable(launching_program launching_program.cpp)
+target_include_directories(launching_program PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(launching_program PRIVATE cuda_headers standin_launching_cublas ${CMAKE_DL_LIBS})
+add_dependencies(standin standin_cupti launching_program)

@@ -1,6 +1,7 @@
 // The `coverage` command.
 #pragma once
 
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@ namespace cuconform {
 struct CoverageOptions {
   std::string toolkit;  // empty: the first that is installed
   std::vector<std::string> filters;
+  std::vector<std::string> kernel_runs;
+  std::optional<std::string> workload;
   bool strict = false;
   bool as_json = false;
 };

@@ -5,6 +5,7 @@
 #include "harness/render/progress.hpp"
 #include "harness/results/spread_bugs.hpp"
 #include "harness/results/store/input_folder.hpp"
+#include "harness/results/store/kernel_log.hpp"
 #include "harness/results/store/run_folder.hpp"
 
 namespace cuconform {
@@ -65,6 +66,19 @@ std::map<Index, StoredShard> read_shards(const std::vector<std::string>& runs_or
   return shards;
 }
 
+void merge_kernel_logs(const std::map<Index, StoredShard>& shards, const fs::path& folder) {
+  if (std::ranges::none_of(shards,
+                           [](const auto& each) { return has_kernel_log(each.second.folder); }))
+    return;
+  KernelLog log;
+  for (const auto& [number, shard] : shards)
+    if (has_kernel_log(shard.folder))
+      log.add_those_of(shard.folder);
+    else
+      log.add_gap(fmt::format("shard {} ran without --kernels", number));
+  log.keep_in(folder);
+}
+
 }  // namespace
 
 RunResults merge_shards(const std::vector<std::string>& runs_or_roots, const std::string& out) {
@@ -90,6 +104,7 @@ RunResults merge_shards(const std::vector<std::string>& runs_or_roots, const std
   const fs::path folder = create_run_folder(out, first.environment, settings.started);
   try {
     save_inputs(folder, inputs);
+    merge_kernel_logs(shards, folder);
     CaseStore::create(folder, settings, first.environment, folders);
     // A shard may hold too few of a symbol's cases to show that a bug has spread.
     const RunLock lock(folder);

@@ -14,13 +14,21 @@ void add_gate_and_explore(CLI::App& run, RunOptions& options) {
       ->excludes("--baseline");
 }
 
+void add_kernels(CLI::App& run, RunOptions& options) {
+  run.add_flag_function(
+      "--kernels,!--no-kernels", [&](std::int64_t count) { options.kernels = count > 0; },
+      "Record which kernels are launched, for `coverage --kernels`, or do not; by default only the "
+      "nightly and production tiers do");
+}
+
 void add_resume(CLI::App& run, std::string& run_folder) {
   auto* resume =
       run.add_option("--resume", run_folder, "Finish an incomplete run as it was started")
           ->type_name("RUN");
-  for (const char* stored : {"--tier", "--seed", "--known-bugs", "--filter", "--case", "--table",
-                             "--inputs", "--shard", "--toolkit", "--out", "--strict",
-                             "--allow-hangs", "--exclude", "--timing", "--baseline", "--explore"})
+  for (const char* stored :
+       {"--tier", "--seed", "--known-bugs", "--filter", "--case", "--table", "--inputs", "--shard",
+        "--toolkit", "--out", "--strict", "--allow-hangs", "--exclude", "--timing", "--baseline",
+        "--explore", "--kernels"})
     resume->excludes(stored);
 }
 
@@ -34,6 +42,7 @@ Action run_command(CLI::App& command) {
   command.add_option("--junit", options->junit, "Also write a JUnit report")->type_name("FILE");
   add_timing(command, *options);
   add_gate_and_explore(command, *options);
+  add_kernels(command, *options);
   add_resume(command, *run_to_resume);
   return [=, &command] {
     if (options->explore && options->selection.adds_timing()) options->selection.timing = false;
