@@ -1,5 +1,6 @@
 // `accept`, and scripts/nightly over a month.
 #include <csignal>
+#include <pugixml.hpp>
 
 #include "tests/support/partial_toolkit.hpp"
 #include "tests/support/processes.hpp"
@@ -247,6 +248,102 @@ TEST_F(Nightly, AToolkitWithoutALibraryGivesNoVerdict) {
   EXPECT_THAT(last_report(),
               testing::AllOf(testing::StartsWith("# – No verdict"), HasSubstr("no libcusolver")));
   EXPECT_EQ(script({"--allow-narrower", "--promote", last_run()}).status, 2);
+}
+
+class TwoTiers : public Nightly {
+ protected:
+  Words rows() const {
+    return table(R"({"symbols": "cublasDgemm_v2", "quick": [{"m,n,k": {"from": 1, "to": 9}}],
+                     "production": [{"m,n,k": [20, 21, 22]}]})");
+  }
+  Finished both(int day, const Environment& environment = {}, const Words& more = {}) const {
+    return script(Words{"13.0", "--keep=1", "--seed", std::to_string(day), "--"} + rows() + more,
+                  environment);
+  }
+  Words listed(const std::string& name) const {
+    const fs::path file = root / "reports/latest" / name;
+    return exists(file) ? lines_of(read_file(file)) : Words();
+  }
+  std::string production_run() const { return listed("runs-production").at(0); }
+};
+
+TEST_F(TwoTiers, EachIsGatedAndExploredAgainstItsOwnBaseline) {
+  const Finished first = both(1);
+  ASSERT_EQ(first.status, 0) << first.err;
+  EXPECT_THAT(first.err,
+              testing::AllOf(HasSubstr(fs::path(last_run()).filename().string() + '\n'),
+                             HasSubstr(fs::path(production_run()).filename().string() + '\n')));
+  EXPECT_EQ(run_json_in(last_run())["tier"], "nightly");
+  ASSERT_EQ(script({"--promote", last_run()}).status, 0);
+
+  // A root from before there was a production tier.
+  EXPECT_EQ(both(2).status, 0) << last_report();
+  EXPECT_THAT(last_report(), HasSubstr("CUDA 13.0, production tier: there is no baseline"));
+  EXPECT_EQ(run_json_in(production_run())["seed"], 2);
+  EXPECT_THAT(listed("explored-production"), testing::IsEmpty());
+  const std::string baseline = production_run();
+  ASSERT_EQ(script({"--promote", baseline}).status, 0);
+
+  EXPECT_EQ(both(3).status, 0) << last_report();
+  const std::string green = production_run();
+  EXPECT_EQ(run_json_in(last_run())["seed"], 1);
+  EXPECT_EQ(run_json_in(green)["seed"], 2);
+  for (const char* name : {"explored", "explored-production"})
+    EXPECT_EQ(run_json_in(listed(name).at(0))["seed"], 3);
+
+  EXPECT_EQ(both(4, fault("wrong", 21)).status, 1);
+  EXPECT_THAT(last_report(),
+              testing::AllOf(HasSubstr("production tier against its baseline: a regression"),
+                             HasSubstr("production tier with the new seed 4")));
+  pugi::xml_document junit;
+  ASSERT_TRUE(junit.load_file((root / "reports/latest/junit.xml").c_str()));
+  EXPECT_EQ(junit.select_nodes("/testsuites/testsuite").size(), 2);
+  EXPECT_TRUE(junit.select_node("//testsuite[contains(@name, 'production tier')]//failure"));
+  for (const char* file : {"/cases.db", "/kernels.tsv"}) {
+    EXPECT_FALSE(fs::exists(green + file));
+    for (const std::string& kept : {baseline, last_run(), production_run()})
+      EXPECT_TRUE(fs::exists(kept + file)) << kept << file;
+  }
+}
+
+TEST_F(TwoTiers, NeitherStandsInForTheOther) {
+  ASSERT_EQ(both(1).status, 0);
+  ASSERT_EQ(script({"--promote", production_run()}).status, 0);
+  EXPECT_EQ(both(2).status, 0) << last_report();
+  EXPECT_THAT(last_report(), HasSubstr("nightly tier: there is no baseline"));
+  // The nightly tier has more cases of the symbol than are lost.
+  EXPECT_EQ(both(1, {}, {"--exclude", "*/m=22,*"}).status, 1);
+  EXPECT_THAT(last_report(), HasSubstr("production tier against its baseline: lost coverage"));
+}
+
+TEST_F(TwoTiers, OptionsForTheNightlyTierAloneLeaveProductionOut) {
+  const Words one{"--case", "cublasDgemm_v2/m=2,n=2,k=2"};
+  const Words small = rows() + Words{"--filter=*/m=3,*"};
+  for (const Words& options : {one, small, small + one}) {
+    const Finished finished = script(Words{"13.0", "--"} + options);
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    EXPECT_THAT(listed("runs"), testing::SizeIs(1));
+    EXPECT_THAT(listed("runs-production"), testing::IsEmpty());
+  }
+  EXPECT_EQ(script(Words{"13.0", "--tier=nightly", "--tier=production", "--"} + small).status, 2);
+  EXPECT_THAT(last_report(), HasSubstr("Did not run: the production tier"));
+}
+
+TEST_F(TwoTiers, OnlyTheNamedOnesRunAndProductionNeverOnTheHost) {
+  const auto night_of = [&](const Words& words) {
+    return script(words + Words{"--"} + rows()).status;
+  };
+  EXPECT_EQ(night_of({"host", "13.0"}), 0);
+  EXPECT_THAT(listed("runs"), testing::SizeIs(2));
+  EXPECT_THAT(listed("runs-production"), testing::ElementsAre(HasSubstr("Stand-in-GPU")));
+  EXPECT_EQ(night_of({"host"}), 0);
+  EXPECT_EQ(night_of({"host", "--tier", "production"}), 2);
+
+  EXPECT_EQ(night_of({"13.0", "--tier", "nightly"}), 0);
+  EXPECT_THAT(listed("runs-production"), testing::IsEmpty());
+  EXPECT_EQ(night_of({"13.0", "--tier", "production", "--tier", "quick"}), 0);
+  EXPECT_EQ(run_json_in(last_run())["tier"], "production");
+  EXPECT_EQ(run_json_in(listed("runs-quick").at(0))["tier"], "quick");
 }
 
 TEST_F(Nightly, RefusesARootInTheCheckoutAndABaselineThatIsGone) {

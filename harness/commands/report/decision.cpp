@@ -5,7 +5,6 @@
 #include "harness/commands/report/odd_nodes.hpp"
 #include "harness/commands/report/speed_verdict.hpp"
 #include "harness/render/comparison_output.hpp"
-#include "harness/results/compare/baselines.hpp"
 #include "harness/results/compare/builds.hpp"
 #include "harness/results/compare/thin_evidence.hpp"
 
@@ -43,8 +42,7 @@ void weigh_failures(const RunSummary& run, const std::string& name, Reasons& rea
 void weigh_run(const RunSummary& run, const Evidence& evidence, Reasons& reasons) {
   const std::string name = evidence.name_of(run);
   // What exploring finds counts as far as the comparison with the baseline says.
-  if (!run.settings.explores || !baseline_for(run, evidence.baselines))
-    weigh_failures(run, name, reasons);
+  if (!run.settings.explores || !evidence.baselines.of(run)) weigh_failures(run, name, reasons);
   if (!run.complete)
     reasons.gaps.push_back(
         fmt::format("{}: the run is incomplete; {} of {} have a verdict{}.", name,
@@ -213,12 +211,15 @@ void weigh_extent(const Evidence& evidence, Reasons& reasons) {
         counted(counts.executed(), "executed case"), counted(symbols, "symbol"),
         column.runs.size() > 1 ? " and " + counted(std::ssize(column.runs), "run") : ""));
   }
-  if (std::ranges::any_of(evidence.runs, [&](const RunSummary& run) {
-        return !baseline_for(run, evidence.baselines);
-      }))
+  std::vector<std::string> without_baseline;
+  for (const RunSummary& run : evidence.runs)
+    if (!evidence.baselines.of(run)) without_baseline.push_back(evidence.name_of(run));
+  if (!without_baseline.empty())
     reasons.notes.push_back(
-        fmt::format("{} no baseline, so regressions and lost coverage cannot be detected.",
-                    evidence.comparisons.empty() ? "There is" : "Some runs have"));
+        fmt::format("{} is no baseline, so regressions and lost coverage cannot be detected.",
+                    evidence.comparisons.empty()
+                        ? "There"
+                        : fmt::format("{}: there", fmt::join(without_baseline, "; "))));
 }
 
 Cell correctness_verdict(const Reasons& reasons, const Evidence& evidence) {

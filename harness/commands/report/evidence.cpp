@@ -6,7 +6,6 @@
 
 #include "harness/commands/report/standing_runs.hpp"
 #include "harness/platform/installation.hpp"
-#include "harness/results/compare/baselines.hpp"
 #include "harness/results/compare/builds.hpp"
 #include "harness/results/compare/thin_evidence.hpp"
 #include "harness/schedule/replay.hpp"
@@ -17,10 +16,11 @@ namespace {
 // A baseline that only lies under a root is not in question if it is what the other runs would move
 // away from. If they have its toolkit and driver, or do not use it, its failures still stand.
 void drop_former_baselines(std::vector<RunSummary>& runs, const std::vector<FoundRun>& found,
-                           const std::vector<RunSummary>& baselines) {
+                           const BaselineSet& baselines) {
   const auto is_a_baseline = [&](const RunSummary& run) {
-    return std::ranges::any_of(
-        baselines, [&](const RunSummary& each) { return equivalent(each.folder, run.folder); });
+    return std::ranges::any_of(baselines.open_to(run.settings), [&](const RunSummary& each) {
+      return equivalent(each.folder, run.folder);
+    });
   };
   std::set<std::filesystem::path> former;
   for (const RunSummary& run : runs) {
@@ -32,7 +32,7 @@ void drop_former_baselines(std::vector<RunSummary>& runs, const std::vector<Foun
     bool is_still_in_use = false;
     for (const RunSummary& other : runs) {
       if (is_a_baseline(other) || other.environment.gpu() != run.environment.gpu()) continue;
-      const RunSummary* its_baseline = baseline_for(other, baselines);
+      const RunSummary* its_baseline = baselines.of(other);
       is_still_in_use |= same_environs(other, run);
       has_a_successor |= its_baseline != nullptr && same_environs(*its_baseline, run);
     }
@@ -67,19 +67,23 @@ std::ptrdiff_t symbols_in_common(const RunSummary& a, const RunSummary& b) {
   return std::ranges::count_if(a.symbols, [&](const auto& each) { return b.symbol(each.first); });
 }
 
+bool can_stand_in(const RunSummary& a, const RunSummary& b) {
+  return same_environs(a, b) && stands_apart(a.settings) == stands_apart(b.settings);
+}
+
 // A baseline may be in parts, cut otherwise than the runs. A run without its like meets each part
 // that shares a symbol, or that could get worse unnoticed. A part that no run has chosen goes to
 // the run with most of its symbols, or they could be lost unnoticed.
 std::vector<const RunSummary*> baselines_of(const RunSummary& run,
                                             const std::vector<RunSummary>& runs,
-                                            const std::vector<RunSummary>& baselines) {
-  const RunSummary* chosen = baseline_for(run, baselines);
+                                            const BaselineSet& baselines) {
+  const RunSummary* chosen = baselines.of(run);
   if (!chosen) return {};
   std::vector<const RunSummary*> parts{chosen};
-  for (const RunSummary& part : baselines) {
+  for (const RunSummary& part : baselines.open_to(run.settings)) {
     const auto has_a_better_claim = [&](const RunSummary& other) {
-      return same_environs(other, run) &&
-             (same_selection(*baseline_for(other, baselines), part) ||
+      return can_stand_in(other, run) &&
+             (same_selection(*baselines.of(other), part) ||
               (other.settings.tier == part.settings.tier &&
                symbols_in_common(other, part) > symbols_in_common(run, part)));
     };
@@ -93,7 +97,7 @@ std::vector<const RunSummary*> baselines_of(const RunSummary& run,
 }
 
 bool are_different_parts(const RunSummary& a, const RunSummary& b) {
-  return same_environs(a, b) && !same_selection(a, b);
+  return can_stand_in(a, b) && !same_selection(a, b);
 }
 
 // A change that is left without names goes too.
@@ -175,7 +179,7 @@ Evidence::Evidence(const ReportOptions& options) : known(bug_folders(options.kno
   thresholds.status_only_bugs = status_only_among(known.bugs);
   const auto found = find_runs(options.runs, !options.missing.empty());
   runs = standing_runs(found);
-  baselines = standing_runs(find_runs(options.baselines));
+  baselines = BaselineSet(standing_runs(find_runs(options.baselines)));
   drop_former_baselines(runs, found, baselines);
   if (runs.empty()) return;
 
@@ -230,16 +234,17 @@ std::string Evidence::name_of(const RunSummary& run) const {
   if (tells_apart([](const RunSummary& each) { return each.environment.driver(); }))
     name += ", driver " + run.environment.driver();
   name += build_among(run, runs);
-  if (run.settings.explores) return fmt::format("{} with the new seed {}", name, run.settings.seed);
+  const std::string tier = tells_apart([](const RunSummary& each) { return each.settings.tier; })
+                               ? fmt::format(", {} tier", run.settings.tier)
+                               : "";
+  if (run.settings.explores)
+    return fmt::format("{}{} with the new seed {}", name, tier, run.settings.seed);
   const auto is_another_part = [&](const RunSummary& other) {
     return other.environment.toolkit() == run.environment.toolkit() &&
            other.settings.tier == run.settings.tier && !other.settings.explores &&
            other.selection() != run.selection();
   };
-  if (std::ranges::any_of(runs, is_another_part))
-    name += ", " + run.selection_text();
-  else if (tells_apart([](const RunSummary& each) { return each.settings.tier; }))
-    name += fmt::format(", {} tier", run.settings.tier);
+  name += std::ranges::any_of(runs, is_another_part) ? ", " + run.selection_text() : tier;
   if (run.is_shard()) name += ", shard " + run.shard();
   const auto is_its_like_elsewhere = [&](const RunSummary& other) {
     return other.environment.toolkit() == run.environment.toolkit() && same_selection(other, run) &&

@@ -4,6 +4,7 @@
 #include "harness/commands/report/report.hpp"
 #include "harness/render/document/document.hpp"
 #include "harness/results/compare/balance.hpp"
+#include "harness/results/compare/baseline_set.hpp"
 
 namespace cuconform {
 
@@ -37,7 +38,7 @@ struct Evidence {
 
   KnownBugs known;
   std::vector<RunSummary> runs;
-  std::vector<RunSummary> baselines;
+  BaselineSet baselines;
   std::vector<Comparison> comparisons;
   std::vector<Upgrade> upgrades;
   std::vector<Environs> columns;                             // old toolkits first
