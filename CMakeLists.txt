@@ -65,6 +65,7 @@ target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohm
 # Objects, because nothing refers to a family: a static library's would be dropped.
 add_part(suites OBJECT)
 target_link_libraries(suites PUBLIC harness)
+target_include_directories(suites SYSTEM PRIVATE ${embedded})
 
 file(GLOB command_lines CONFIGURE_DEPENDS harness/commands/*/command.cpp)
 add_executable(cuconform harness/commands/main.cpp harness/commands/options.cpp ${command_lines})

@@ -31,6 +31,13 @@ string(REGEX REPLACE "\n\n+" "\n\n" check_header "${check_header}")
 embed(check_header.inc "${check_header}")
 file(WRITE ${PROJECT_BINARY_DIR}/check.hpp "${check_header}") # for scripts/evidence
 
+# "{id, rows, columns}," for each of cuBLASLt's tiles, whose shapes only their names tell.
+file(READ ${CUCONFORM_CUDA_INCLUDE}/cublasLt.h text)
+string(REGEX MATCHALL "MATMUL_TILE_[0-9]+x[0-9]+ = [0-9]+" tiles "${text}")
+list(TRANSFORM tiles REPLACE "MATMUL_TILE_([0-9]+)x([0-9]+) = ([0-9]+)" "{\\3, \\1, \\2},\n")
+list(JOIN tiles "" tiles)
+file(CONFIGURE OUTPUT ${embedded}/lt_tiles.inc CONTENT "${tiles}")
+
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS suites/libraries.hpp suites/cusolver/prototypes.hpp)
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -E -P -x c++ -isystem ${CUCONFORM_CUDA_INCLUDE}
                         -I ${PROJECT_SOURCE_DIR} -include suites/libraries.hpp /dev/null

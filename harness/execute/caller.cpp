@@ -10,6 +10,7 @@
 
 #include "harness/execute/sequence.hpp"
 #include "harness/execute/spread.hpp"
+#include "harness/model/cases/heuristic.hpp"
 
 namespace cuconform {
 namespace {
@@ -226,6 +227,39 @@ void Caller::download(Staged& staged, Result& result) {
   for (auto& [operand, spread] : staged.spreads)
     if (auto failure = spread.download(staged.after))
       result.failures.push_back(*std::move(failure));
+}
+
+Outcome Caller::ask_the_heuristic(const CaseId& id, const Record& record) {
+  const Function& routine = id.symbol().function;
+  const auto& steps = record.calls.steps;
+  const auto first_call = std::ranges::find(steps, id.symbol().name(),
+                                            [](const Step& step) { return step.function.name; });
+  const auto offer =
+      std::ranges::find(first_call->arguments, Argument::Kind::offer, &Argument::kind);
+  if (offer == first_call->arguments.end())
+    throw Unavailable("the routine is called before the heuristic is asked");
+
+  // Descriptors take the operands' addresses, but nothing reads them.
+  const Image image(record);
+  std::byte* const nowhere = operands_.reserve(1);
+  workspaces_.start_case(HUGE_VAL);
+  Sequence sequence(*this, record, image, nowhere, nowhere, [&](std::size_t operand, Index) {
+    return nowhere + image.member_offset(operand, 0) % 256;
+  });
+  Outcome outcome;
+  try {
+    Result result = sequence.run_steps(first_call - steps.begin());
+    outcome.failures = std::move(result.failures);
+    const auto symbol = [&](const char* name) { return address_of({name, routine.signature}); };
+    for (Index i = 0; result.completed && i < sequence.offers(*offer); ++i)
+      outcome.offers.push_back(
+          heuristic_of(id.symbol())->describe(id, record, sequence.offer(*offer, i), symbol));
+  } catch (...) {
+    sequence.clean_up();
+    throw;
+  }
+  sequence.clean_up();
+  return outcome;
 }
 
 void Caller::release_buffers_above(Index bytes) {

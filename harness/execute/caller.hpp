@@ -38,6 +38,8 @@ class Caller {
   // The same for operands that stay on the device. The blocks get only those that lie on the host.
   Result call(const Record& record, const Image& image, DeviceImage& operands, std::byte* before,
               std::byte* after, double budget, const Stopwatch* stopwatch);
+  // Makes the calls up to the routine, and describes the offers from which that would get one.
+  Outcome ask_the_heuristic(const CaseId& id, const Record& record);
   void release_buffers_above(Index bytes);
 
  private:

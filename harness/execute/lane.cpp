@@ -170,12 +170,24 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
   return outcome;
 }
 
-Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
-  const Library library = job.id.symbol().function.library();
+Outcome Lane::ask_the_heuristic(const CaseId& id) try {
+  if (!caller_) return {};
+  return caller_->ask_the_heuristic(id, record_of(id, nullptr));
+} catch (const Unavailable& reason) {
+  return {Outcome::State::unavailable, reason.what()};
+}
+
+Record Lane::record_of(const CaseId& id, const StoredInput* stored) {
+  const Library library = id.symbol().function.library();
   const bool has_version = setup_ != nullptr && setup_->versions.contains(library);
   Record record = Case::record(
-      job.id, stored, has_version ? std::optional(setup_->versions.at(library)) : std::nullopt);
+      id, stored, has_version ? std::optional(setup_->versions.at(library)) : std::nullopt);
   if (caller_) caller_->require_functions(record);
+  return record;
+}
+
+Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
+  Record record = record_of(job.id, stored);
   if (caller_ && !job.budget.whole_gpu && record.scheduling.needs_the_whole_gpu())
     return {Outcome::State::postponed};
 

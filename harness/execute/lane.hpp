@@ -39,6 +39,8 @@ class Lane {
   // Throws only ContextLost.
   Outcome run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed = Timed::no,
               bool measures_input = false);
+  // Which kernels the library would choose. It makes no input, and runs none of them.
+  Outcome ask_the_heuristic(const CaseId& id);
 
  private:
   explicit Lane(const GpuContext* gpu);
@@ -53,6 +55,7 @@ class Lane {
     bool measures_input;
     bool on_a_blocking_stream = false;
   };
+  Record record_of(const CaseId& id, const StoredInput* stored);
   Outcome record_and_run(const Job& job, const StoredInput* stored);
   Outcome execute_behind_the_default_stream(Record& record, const Job& job);
   Outcome execute(const Record& record, const Job& job);

@@ -34,13 +34,21 @@ class Caller::Sequence {
   std::optional<double> host_seconds() const { return host_seconds_; }
 
   // Stops at the first call that fails, or is refused where it may be.
-  Result run_steps() {
-    for (; steps_done_ < record_.calls.steps.size(); ++steps_done_) {
+  Result run_steps() { return run_steps(record_.calls.steps.size()); }
+  Result run_steps(std::size_t count) {
+    for (; steps_done_ < count; ++steps_done_) {
       const auto failure = invoke(record_.calls.steps[steps_done_]);
       if (failure) failures_.push_back(*failure);
       if (failure || refused_) return {false, failures_};
     }
     return {true, failures_};
+  }
+
+  // How long the list is from which this argument takes an entry, and any of its entries.
+  Index offers(const Argument& argument) const { return size(argument.value); }
+  std::span<std::byte> offer(const Argument& argument, Index entry) {
+    return {caller_.workspaces_.get(argument.value, true, 0, 1) + entry * argument.entry_bytes,
+            static_cast<std::size_t>(argument.entry_bytes)};
   }
 
   std::optional<Failure> run_next_call() {
@@ -209,8 +217,7 @@ class Caller::Sequence {
         if (argument.entry >= size(argument.value))
           throw Unavailable(
               fmt::format("the heuristic returned only {} algorithms", size(argument.value)));
-        return {.pointer = caller_.workspaces_.get(argument.value, true, 0, 1) +
-                           argument.entry * argument.entry_bytes};
+        return {.pointer = offer(argument, argument.entry).data()};
       case Argument::Kind::stream:
         return {.pointer = caller_.stream_of(static_cast<StreamKind>(argument.value))};
       case Argument::Kind::operand:

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/model/offer.hpp"
 #include "harness/model/sample.hpp"
 
 namespace cuconform {
@@ -75,6 +76,7 @@ struct Outcome {
   std::uint64_t output_hash = 0;  // 0 if the library need not repeat its bits
   Sample sample;                  // of a timed case
   InputProperties input;          // of a case that passed, if they were asked for
+  std::vector<Offer> offers;      // if the heuristic was asked, in the place of running the case
 
   bool fails(std::string_view check) const {
     return std::ranges::count(failures, check, &Failure::check) > 0;

@@ -39,15 +39,30 @@ Outcome Prober::run_alone(const Probe& probe, double timeout_seconds) {
   return run_together({probe}, timeout_seconds).front();
 }
 
+std::vector<Outcome> Prober::ask_about(const std::vector<CaseId>& cases, double timeout_seconds) {
+  std::vector<Outcome> outcomes(cases.size(), {Outcome::State::error, no_answer});
+  for (std::size_t left = cases.size() + 1;;) {
+    std::vector<Probe> probes;
+    for (std::size_t i = 0; i < cases.size(); ++i)
+      if (was_killed(outcomes[i])) probes.push_back({.id = cases[i], .only_asks = true});
+    if (probes.empty()) return outcomes;
+    if (std::exchange(left, probes.size()) == probes.size())
+      throw CannotRun("the worker ended before the library's heuristic gave any answer");
+    auto answers = run_together(probes, timeout_seconds);
+    for (auto next = answers.begin(); Outcome & outcome : outcomes)
+      if (was_killed(outcome)) outcome = std::move(*next++);
+  }
+}
+
 std::vector<Outcome> Prober::run_together(const std::vector<Probe>& probes,
                                           double timeout_seconds) {
   if (!worker_) restart();
   std::vector<Message> assignments;
   assignments.reserve(probes.size());
-  for (const auto& [id, input, timed] : probes)
+  for (const auto& [id, input, timed, only_asks] : probes)
     assignments.emplace_back(message::Assignment{std::ssize(assignments), id.text(),
                                                  probes.size() == 1, input ? *input : StoredInput(),
-                                                 timed});
+                                                 timed, false, false, only_asks});
   worker_->send(assignments);
 
   Answers answers{{probes.size(), {Outcome::State::error, no_answer}}};

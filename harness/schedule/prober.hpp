@@ -11,6 +11,7 @@ struct Probe {
   CaseId id;
   std::shared_ptr<const StoredInput> input;
   Timed timed = Timed::no;
+  bool only_asks = false;  // which kernels the heuristic offers
 };
 
 class Deadline {
@@ -45,6 +46,8 @@ class Prober {
   Outcome run_alone(const Probe& probe, double timeout_seconds);
   // On all lanes at once.
   std::vector<Outcome> run_together(const std::vector<Probe>& probes, double timeout_seconds);
+  // The heuristic's offers. Cases that a death took with it are asked again.
+  std::vector<Outcome> ask_about(const std::vector<CaseId>& cases, double timeout_seconds);
 
  private:
   message::Setup setup_;

@@ -36,8 +36,9 @@ SENT_WHOLE(Failure, check, symptoms, input, members, first_member, ratio, limit,
 SENT_WHOLE(GpuState, sm_mhz, memory_mhz, busy, throttled, power_capped)
 SENT_WHOLE(HostState, probe_us, share)
 SENT_WHOLE(Sample, microseconds, gpu, host)
+SENT_WHOLE(Offer, kernel, tile_rows, tile_cols, splits)
 SENT_WHOLE(Outcome, state, reason, failures, closest_check, ratio, limit, seconds, input_hash,
-           output_hash, sample, input)
+           output_hash, sample, input, offers)
 
 namespace message {
 template <class Archive>
@@ -46,7 +47,7 @@ void serialize(Archive& archive, Setup& sent) {
       sent;
   archive(toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, reports_kernels);
 }
-SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone, measures_input)
+SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone, measures_input, only_asks)
 SENT_WHOLE(VisibleGpu, name, bus)
 SENT_WHOLE(Loaded, environment, gpus)
 SENT_WHOLE(Refused, reason)

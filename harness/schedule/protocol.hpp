@@ -39,6 +39,7 @@ struct Assignment {
   Timed timed = Timed::no;
   bool may_postpone = false;
   bool measures_input = false;  // even if the case passes
+  bool only_asks = false;       // which kernels the heuristic offers
 };
 
 // From the worker.

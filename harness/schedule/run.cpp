@@ -8,6 +8,7 @@
 #include <iostream>
 #include <list>
 
+#include "harness/model/text/counted.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/platform/toolkit/toolkit.hpp"
@@ -17,9 +18,11 @@
 #include "harness/render/terminal.hpp"
 #include "harness/results/compare/baseline_set.hpp"
 #include "harness/results/run_summary.hpp"
+#include "harness/results/store/chosen_cases.hpp"
 #include "harness/results/store/input_folder.hpp"
 #include "harness/results/store/kernel_log.hpp"
 #include "harness/results/store/run_folder.hpp"
+#include "harness/schedule/kernel_search.hpp"
 #include "harness/schedule/retrial.hpp"
 #include "harness/schedule/rounds.hpp"
 #include "harness/schedule/signals.hpp"
@@ -114,6 +117,19 @@ void time_in_turns(std::list<OpenRun>& runs, const KnownBugs& known) {
                            });
 }
 
+std::vector<std::string> choose_from(const std::vector<CaseId>& candidates, Supervisor& supervisor,
+                                     double timeout_seconds) {
+  if (supervisor.environment().control()) return {};
+  say(fmt::format("Asking the heuristic about {}", counted(std::ssize(candidates), "shape")));
+  Prober prober(supervisor.setup(), supervisor.give_up_worker());
+  ChosenCases chosen = search_for_kernels(candidates, [&](const std::vector<CaseId>& cases) {
+    return prober.ask_about(cases, timeout_seconds);
+  });
+  say(fmt::format("It chooses {}, which get {}", counted(chosen.kernels, "kernel"),
+                  counted(std::ssize(chosen.ids), "case")));
+  return std::move(chosen.ids);
+}
+
 void start_run(RunSettings settings, const Selection& selection, const RunOptions& options,
                const KnownBugs& known, const NamedInputs& inputs, const BaselineSet& baselines,
                std::list<OpenRun>& open) {
@@ -128,29 +144,43 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
   say(fmt::format("{}; {} lane{}{}", environment.label(), lanes, lanes == 1 ? "" : "s",
                   gpus > 1 ? fmt::format(" on each of {} GPUs", gpus) : ""));
 
-  std::optional<Selection> reseeded;
-  if (const RunSummary* baseline =
-          baseline_for(settings, environment, baselines.open_to(settings))) {
-    say(fmt::format("The seed is {}, as in {}", baseline->settings.seed,
-                    baseline->folder.string()));
-    SelectionOptions as_in_the_baseline = options.selection;
-    settings.seed = as_in_the_baseline.seed = baseline->settings.seed;
-    settings.shard = reseeded.emplace(as_in_the_baseline, known).shard();
-  }
-  settings.started = utc_now();
   settings.timeout_seconds =
       options.timeout > 0 ? options.timeout : default_timeout(options.selection.tier, environment);
+  settings.started = utc_now();
+  SelectionOptions own = options.selection;
+  std::optional<Selection> changed;
+  const RunSummary* baseline = baseline_for(settings, environment, baselines.open_to(settings));
+  if (baseline) {
+    say(fmt::format("The seed is {}, as in {}", baseline->settings.seed,
+                    baseline->folder.string()));
+    settings.seed = own.seed = baseline->settings.seed;
+    changed.emplace(own, known);
+  }
+  std::vector<std::string> chosen;
+  if (const auto candidates = (changed ? *changed : selection).candidates(); !candidates.empty()) {
+    chosen = choose_from(candidates, supervisor, settings.timeout_seconds);
+    own.chosen.insert(chosen.begin(), chosen.end());
+    // Another release chooses other cases, and those of the baseline are the ones to compare.
+    if (baseline)
+      std::ranges::copy(load_chosen_cases(baseline->folder),
+                        std::inserter(own.chosen, own.chosen.end()));
+    changed.emplace(own, known);
+  }
+  const Selection& planned_cases = changed ? *changed : selection;
+  settings.shard = planned_cases.shard();
+  settings.tables_hash = planned_cases.tables_hash();
   const fs::path folder = create_run_folder(options.out, environment, settings.started);
   OpenRun& run = open.emplace_back(folder, setup, settings.timeout_seconds);
   try {
     save_inputs(folder, inputs);
+    save_chosen_cases(folder, chosen);
     if (const auto& log = supervisor.setup().kernel_log) {
       log->keep_in(folder);
       if (options.kernels && !log->record().gaps.empty())
         say(fmt::format("The kernels are not recorded: {}.", *log->record().gaps.begin()));
     }
     CaseStore::create(folder, settings, environment, [&](const auto& add) {
-      (reseeded ? *reseeded : selection).for_each([&](const PlannedCase& planned) {
+      planned_cases.for_each([&](const PlannedCase& planned) {
         stop_if_asked();
         add(planned);
       });

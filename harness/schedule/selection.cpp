@@ -73,6 +73,10 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
         if (symbols.insert(&id.symbol()).second) symbols_.push_back(id.symbol().name());
       },
       uses, takes_rows_whole ? most_lanes : most_cases_in_a_table);
+  for (const Row& row : candidate_rows_) {
+    lanes_at_most_ += most_lanes;
+    if (symbols.insert(&row.symbol()).second) symbols_.push_back(row.symbol().name());
+  }
   // A misspelt filter must not pass unnoticed beside a right one.
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const std::string& glob = options_.filters[i];
@@ -90,7 +94,9 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
 }
 
 bool Selection::takes(Tier row) const {
-  return tier_includes(options_.tier, row) || (row == Tier::timing && options_.adds_timing());
+  // The production tier has timing points of its own.
+  return tier_includes(options_.tier, row) ||
+         (row == Tier::timing && options_.adds_timing() && options_.tier != Tier::production);
 }
 
 void Selection::read_tables() {
@@ -106,11 +112,34 @@ void Selection::read_tables() {
                               : std::vector<std::filesystem::path>{options_.table}) {
     const JsonNode table = JsonNode::read(file);
     if (options_.bench && table.find("timing")) options_.tier = Tier::timing;
-    for (Row& row : read_table(table, lists.members(), wanted))
-      if (takes(row.tier())) rows_.push_back(std::move(row));
+    for (Row& row : read_table(table, lists.members(), wanted)) {
+      if (!takes(row.tier()) || !filters_reach(options_.filters, row.symbol())) continue;
+      // Runs with the same hash are taken to have the same cases, seeds aside.
+      if (row.follows_the_seed()) content += std::to_string(options_.seed);
+      (row.has_candidates() ? candidate_rows_ : rows_).push_back(std::move(row));
+    }
     content += table.dump();
   }
+  for (const std::string& id : options_.chosen) content += id;
   tables_hash_ = fmt::format("{:016x}", XXH3_64bits(content.data(), content.size()));
+}
+
+bool Selection::is_wanted(const std::string& id, std::vector<Index>& uses) const {
+  const auto matches = [&](const std::string& glob) { return glob_matches_case(glob, id); };
+  bool wanted = options_.filters.empty();
+  for (std::size_t i = 0; i < options_.filters.size(); ++i)
+    if (matches(options_.filters[i])) {
+      wanted = true;
+      ++uses[i];
+    }
+  return wanted && std::ranges::none_of(options_.exclusions, matches);
+}
+
+std::vector<CaseId> Selection::candidates() const {
+  std::vector<CaseId> cases;
+  for (const Row& row : candidate_rows_)
+    row.for_each_case(options_.seed, [&](const CaseId& id) { cases.push_back(id); });
+  return cases;
 }
 
 void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses,
@@ -118,27 +147,18 @@ void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& us
   const bool times_all = tier() == Tier::timing;
   const auto offer = [&](const CaseId& id, bool timed) {
     const PlannedCase planned{.id = id.text(), .timed = timed};
-    const auto matches = [&](const std::string& glob) {
-      return glob_matches_case(glob, planned.id);
-    };
-    bool wanted = options_.filters.empty();
-    for (std::size_t i = 0; i < options_.filters.size(); ++i)
-      if (matches(options_.filters[i])) {
-        wanted = true;
-        ++uses[i];
-      }
-    if (wanted && std::ranges::none_of(options_.exclusions, matches)) visit(id, planned);
+    if (is_wanted(planned.id, uses)) visit(id, planned);
   };
   for (const CaseId& id : named_) visit(id, {.id = id.text(), .timed = times_all});
   for (const CaseId& id : pinned_) offer(id, times_all);
   for (const Row& row : rows_) {
-    if (!filters_reach(options_.filters, row.symbol())) continue;
     // Another input can take an iterative routine another sweep, which is no change in speed.
-    const bool is_point = row.tier() == Tier::timing;
+    const bool is_point = row.tier() == Tier::timing || row.is_timed();
+    const bool timed = times_all || (is_point && options_.adds_timing());
     row.for_each_case(
-        is_point ? 0 : options_.seed, [&](const CaseId& id) { offer(id, times_all || is_point); },
-        most_a_row);
+        is_point ? 0 : options_.seed, [&](const CaseId& id) { offer(id, timed); }, most_a_row);
   }
+  for (const std::string& id : options_.chosen) offer(CaseId::parse(id), times_all);
 }
 
 void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses,

@@ -13,11 +13,14 @@ struct SelectionOptions {
   std::vector<std::string> cases;
   std::string table;
   Index seed = 0;
-  std::string shard;           // "2/8"
-  std::optional<bool> timing;  // whether the timing rows are added; by default to the nightly tier
-  bool bench = false;          // only they, or else the rows of a user's table that has none
+  std::string shard;             // "2/8"
+  std::optional<bool> timing;    // whether the timing rows are added; by default as below
+  bool bench = false;            // only they, or else the rows of a user's table that has none
+  std::set<std::string> chosen;  // from the candidates, by a search for kernels
 
-  bool adds_timing() const { return timing.value_or(tier == Tier::nightly); }
+  bool adds_timing() const {
+    return timing.value_or(tier == Tier::nightly || tier == Tier::production);
+  }
 };
 
 struct EmptySelection : UsageError {
@@ -32,6 +35,8 @@ class Selection {
 
   // A case that several rows hold comes several times.
   void for_each(const std::function<void(const PlannedCase&)>& visit) const;
+  // The cases from which a search for kernels is to choose.
+  std::vector<CaseId> candidates() const;
   Tier tier() const { return options_.bench ? Tier::timing : options_.tier; }
   Shard shard() const { return assigner_ ? assigner_->shard() : Shard(); }
   // How many lanes its cases could keep busy.
@@ -44,6 +49,7 @@ class Selection {
  private:
   using Visit = std::function<void(const CaseId&, const PlannedCase&)>;
   void read_tables();
+  bool is_wanted(const std::string& id, std::vector<Index>& uses) const;
   bool takes(Tier row) const;
   // Of all shards. Counts in `uses` how many cases each filter let through.
   void for_each_of_the_whole(const Visit& visit, std::vector<Index>& uses,
@@ -53,6 +59,7 @@ class Selection {
 
   SelectionOptions options_;
   std::vector<Row> rows_;
+  std::vector<Row> candidate_rows_;
   std::vector<CaseId> pinned_;
   std::vector<CaseId> named_;
   std::optional<ShardAssigner> assigner_;

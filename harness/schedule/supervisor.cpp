@@ -79,7 +79,7 @@ std::string Supervisor::on_gpu(int gpu) const {
 
 std::unique_ptr<WorkerProcess> Supervisor::release_worker() {
   gpu_workers_.resize(1);
-  return std::move(gpu_workers_.front().worker);
+  return give_up_worker();
 }
 
 void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {

@@ -28,6 +28,8 @@ class Supervisor {
   // Until no case is pending. Throws CannotRun, with every verdict so far in the store.
   void run(CaseStore& store, double timeout_seconds, Progress& progress);
   const message::Setup& setup() const { return gpu_workers_.front().setup; }
+  // The first GPU's worker, which is replaced when it is next needed.
+  std::unique_ptr<WorkerProcess> give_up_worker() { return std::move(gpu_workers_.front().worker); }
   // The first GPU's worker, with all that its cases left in it; null if it died. The others end.
   std::unique_ptr<WorkerProcess> release_worker();
 

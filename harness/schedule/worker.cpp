@@ -183,10 +183,13 @@ class Worker {
     const StoredInput* stored = assignment.input.empty() ? inputs_.find(id) : &assignment.input;
     const Budget budget{whole_budget_.host * share, whole_budget_.device * share,
                         !assignment.may_postpone};
-    Outcome outcome =
-        provoker_ && id[axis::promise] == Promise::thread_safe
-            ? provoker_->run(id, stored, budget)
-            : lane.run(id, stored, budget, assignment.timed, assignment.measures_input);
+    Outcome outcome;
+    if (assignment.only_asks)
+      outcome = lane.ask_the_heuristic(id);
+    else if (provoker_ && id[axis::promise] == Promise::thread_safe)
+      outcome = provoker_->run(id, stored, budget);
+    else
+      outcome = lane.run(id, stored, budget, assignment.timed, assignment.measures_input);
     const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable &&
                        !id.symbol().function.library()->conventions.leaves_errors_behind;
     report({assignment.position, std::move(outcome)});

@@ -22,12 +22,6 @@ std::string text_at(const JsonNode& node, std::string_view key) {
   return value ? value->text() : "";
 }
 
-bool read_flag(const JsonNode& node) {
-  const std::string typed = node.dump();
-  if (typed != "true" && typed != "false") node.fail("write true or false, without quotes");
-  return typed == "true";
-}
-
 std::vector<KnownBug::Sighting> read_sightings(const JsonNode& entry, std::string_view key) {
   std::vector<KnownBug::Sighting> sightings;
   for (const JsonNode& node : entry.items_at(key)) {
@@ -92,8 +86,8 @@ KnownBug read_known_bug(const JsonNode& entry, const std::filesystem::path& fold
   for (const JsonNode& node : entry.items_at("sources")) bug.sources.push_back(node.text());
   if (const auto reproducer = entry.find("reproducer"))
     bug.reproducer = folder / reproducer->text();
-  if (const auto hangs = entry.find("hangs")) bug.hangs = read_flag(*hangs);
-  if (const auto flag = entry.find("intermittent")) bug.intermittent = read_flag(*flag);
+  if (const auto hangs = entry.find("hangs")) bug.hangs = hangs->boolean();
+  if (const auto flag = entry.find("intermittent")) bug.intermittent = flag->boolean();
   bug.intermittent = race_of(entry) != Race::none || bug.intermittent;
   if (const auto tier = entry.find("tier")) bug.tier = read_choice<Tier>(*tier, "tier", tier_names);
   for (const JsonNode& node : entry.items_at("pinned")) {

@@ -22,7 +22,8 @@ std::set<Fault> survivors_without(const std::string& id, const Words& checks) {
                 [&](const NamedCheck& each) { return std::ranges::count(checks, each.name) > 0; }),
             checks.size());
   std::set<Fault> survivors;
-  for (const InjectedFault& planting : inject_faults(record))
+  HostDevice host;
+  for (const InjectedFault& planting : inject_faults(record, {host}))
     if (planting.not_applicable.empty() && !planting.caught) survivors.insert(planting.fault);
   return survivors;
 }

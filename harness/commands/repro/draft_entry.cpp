@@ -58,7 +58,7 @@ Json data_of(const StoredInput& input) {
 }  // namespace
 
 std::string draft_entry(const Investigation& found, const Subject& subject) {
-  const auto& [id, input, timed] = found.reported().probe;
+  const auto& [id, input, timed, only_asks] = found.reported().probe;
   const Library library = id.symbol().function.library();
   const std::string text = id.text();
   Json entry =

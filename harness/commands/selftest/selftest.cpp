@@ -7,6 +7,7 @@
 #include "harness/commands/selftest/tally.hpp"
 #include "harness/commands/selftest/zeroed.hpp"
 #include "harness/model/cases/case.hpp"
+#include "harness/platform/gpu_device.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/results/store/input_folder.hpp"
 #include "reference/lapack.hpp"
@@ -29,10 +30,13 @@ SelectedCases selected_cases(const SelectionOptions& options, const KnownBugs& k
   selection.for_each([&](const PlannedCase& planned) {
     const CaseId id = CaseId::parse(planned.id);
     Specimens& specimens = selected.specimens[id.symbol().name()];
-    if (selected.ids.size() < named && id.size() <= largest_named_case && id.data().empty())
+    const bool is_named = selected.ids.size() < named;
+    if (is_named && id.size() <= largest_named_case && id.data().empty()) {
       specimens.add(id);
-    else
+    } else {
       specimens.consider(id);
+      if (is_named || options.tier == Tier::production) specimens.consider_at_full_size(id);
+    }
     selected.ids.push_back(planned.id);
   });
   std::ranges::sort(selected.ids);
@@ -40,8 +44,12 @@ SelectedCases selected_cases(const SelectionOptions& options, const KnownBugs& k
   return selected;
 }
 
-std::vector<InjectedFault> plant_faults_in(const CaseId& id) try {
-  return inject_faults(Case::record(id, nullptr, std::nullopt));
+std::vector<InjectedFault> plant_faults_in(const CaseId& id, const GpuContext* gpu) try {
+  const Record record = Case::record(id, nullptr, std::nullopt);
+  if (HostDevice host; !gpu) return inject_faults(record, {host});
+  gpu->use_in_this_thread();
+  thread_local GpuDevice device(*gpu);
+  return inject_faults(record, {device, gpu});
 } catch (const CannotRun& error) {
   throw CannotRun(id.text() + ": " + error.what());
 }
@@ -58,23 +66,30 @@ void share_among_lanes(std::size_t jobs, const std::function<void(std::size_t)>&
 
 }  // namespace
 
-ExitStatus selftest(const RunOptions& options, bool as_json, std::ostream& out) {
+ExitStatus selftest(const RunOptions& options, bool on_the_gpu, bool as_json, std::ostream& out) {
+  std::optional<Driver> driver;
+  std::optional<GpuContext> gpu;
+  if (on_the_gpu) gpu.emplace(driver.emplace());
   lapack::use_one_thread();
   KnownBugs known(bug_folders(options.known_bugs));
   look_up_inputs(options.selection.cases, options.input_folders, known.inputs);
   const SelectedCases selected = selected_cases(options.selection, known);
   std::vector<SymbolTally> tallies;
+  std::vector<std::pair<std::size_t, CaseId>> specimens;  // each with its tally
   for (const auto& [symbol, of_symbol] : selected.specimens) {
     if (of_symbol.cases().empty())
       throw CannotRun("no selected case of " + symbol +
                       " can be made small enough to plant faults in");
+    for (const CaseId& id : of_symbol.cases()) specimens.emplace_back(tallies.size(), id);
     tallies.push_back({symbol});
   }
 
-  share_among_lanes(tallies.size(), [&](std::size_t i) {
-    for (const CaseId& id : selected.specimens.at(tallies[i].symbol).cases())
-      tallies[i].add(id, plant_faults_in(id));
+  std::vector<std::vector<InjectedFault>> injected(specimens.size());
+  share_among_lanes(specimens.size(), [&](std::size_t i) {
+    injected[i] = plant_faults_in(specimens[i].second, gpu ? &*gpu : nullptr);
   });
+  for (std::size_t i = 0; i < specimens.size(); ++i)
+    tallies[specimens[i].first].add(specimens[i].second, injected[i]);
   std::vector<InjectedFault> zeros(selected.ids.size());
   share_among_lanes(zeros.size(), [&](std::size_t i) {
     const CaseId id = CaseId::parse(selected.ids[i]);
@@ -86,7 +101,8 @@ ExitStatus selftest(const RunOptions& options, bool as_json, std::ostream& out) 
         ->count(id, zeros[i]);
   }
 
-  out << (as_json ? tallies_json(tallies) : tallies_text(tallies));
+  const std::string device = driver ? driver->gpus().front().name : "host";
+  out << (as_json ? tallies_json(tallies, device) : tallies_text(tallies, device));
   const auto has_survivors = [](const SymbolTally& tally) { return !tally.survivors.empty(); };
   return std::ranges::any_of(tallies, has_survivors) ? new_failure : nothing_new;
 }

@@ -7,6 +7,6 @@
 namespace cuconform {
 
 // Plants faults in the host control's results for each selected symbol, and says which were caught.
-ExitStatus selftest(const RunOptions& options, bool as_json, std::ostream& out);
+ExitStatus selftest(const RunOptions& options, bool on_the_gpu, bool as_json, std::ostream& out);
 
 }  // namespace cuconform

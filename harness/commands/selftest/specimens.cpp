@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/execute/device/device_image.hpp"
 #include "harness/model/cases/case.hpp"
 #include "harness/model/variations/variations.hpp"
 
@@ -9,6 +10,9 @@ namespace cuconform {
 namespace {
 
 constexpr double largest_specimen = 1e5;
+// The host judges each fault too, in up to a second.
+constexpr double largest_full_size = 0x1p30;
+constexpr double most_bytes_at_full_size = 0x1p25;
 
 // Unless that takes the case out of the routine's contract.
 bool move_to(CaseId& id, const CaseId& other) {
@@ -56,17 +60,15 @@ Index plainest_value(const Axis& axis) {
                                        : general - axis.choices.begin();
 }
 
-// Empty if it has no place in a selftest.
-std::string way_of(const CaseId& id) {
-  if (id.size() > largest_specimen || id[axis::pad] > 2 || id[axis::illegal] != 0) return "";
-  const Record record = Case::record(id, nullptr, std::nullopt);
+std::string way_of(const CaseId& id, const Record& record) {
   std::string way;
   for (const OperandRecord& operand : record.operands) {
-    if (operand.span || operand.stride > static_cast<Index>(largest_specimen)) return "";
     way += fmt::format("{} {} {} ", operand.name, name_of(operand.type), name_of(operand.written));
     if (operand.written != Part::none)
       way += fmt::format("{} {} {} ", operand.scratch,
                          operand.rows<operand.cols, operand.rows> operand.cols);
+    if (const auto recipe = operand.recipe(); recipe && recipe->draw == Draw::telescoping)
+      way += "telescoping ";
     if (operand.role == OperandRole::info) way += axis::matrix.text(id.value(axis::matrix));
   }
   for (const auto& [name, check] : record.contract.checks)
@@ -74,7 +76,43 @@ std::string way_of(const CaseId& id) {
   return way;
 }
 
+// Empty if it has no place in a selftest.
+std::string way_of(const CaseId& id) {
+  if (id.size() > largest_specimen || id[axis::pad] > 2 || id[axis::illegal] != 0) return "";
+  const Record record = Case::record(id, nullptr, std::nullopt);
+  const auto is_too_large = [](const OperandRecord& operand) {
+    return operand.span || operand.stride > static_cast<Index>(largest_specimen);
+  };
+  return std::ranges::any_of(record.operands, is_too_large) ? "" : way_of(id, record);
+}
+
+void add_functions(const Expression& expression, std::set<std::string_view>& names) {
+  names.insert(expression.node().name);
+  for (const Expression& argument : expression.node().arguments) add_functions(argument, names);
+}
+
 }  // namespace
+
+void Specimens::consider_at_full_size(const CaseId& id) {
+  if (id.size() > largest_full_size || !id.data().empty()) return;
+  const Record record = Case::record(id, nullptr, std::nullopt);
+  if (!is_large(record) || Image::estimate_bytes(record) > most_bytes_at_full_size ||
+      !scratch_for_device_checks(record, Image(record)))
+    return;
+  std::set<std::string_view> functions;
+  for (const auto& [name, check] : record.contract.checks) add_functions(check.want, functions);
+  functions.erase("transpose");
+  const std::string way =
+      fmt::format("{} {} {}", way_of(id, record), record.members > 1, fmt::join(functions, " "));
+  if (const auto [kept, is_new] = large_.emplace(way, id); id.size() < kept->second.size())
+    kept->second = id;
+}
+
+std::vector<CaseId> Specimens::cases() const {
+  std::vector<CaseId> all = cases_;
+  for (const auto& [way, id] : large_) all.push_back(id);
+  return all;
+}
 
 void Specimens::consider(const CaseId& id) {
   CaseId specimen = tamed(id);

@@ -1,6 +1,7 @@
 // The cases in which faults are planted.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "harness/model/cases/case_id.hpp"
@@ -14,12 +15,15 @@ class Specimens {
   void consider(const CaseId& id);
   // As it is.
   void add(const CaseId& id) { cases_.push_back(id); }
-  const std::vector<CaseId>& cases() const { return cases_; }
+  // Of those that a device would check, the smallest of each way is taken as it is.
+  void consider_at_full_size(const CaseId& id);
+  std::vector<CaseId> cases() const;
 
  private:
   std::set<std::string> considered_;
   std::set<std::string> ways_;
   std::vector<CaseId> cases_;
+  std::map<std::string, CaseId> large_;  // by their way
 };
 
 }  // namespace cuconform

@@ -20,6 +20,7 @@ FaultTally sum_of(std::span<const SymbolTally> tallies, std::optional<std::size_
       if (kind.value_or(i) != i) continue;
       sum.planted += tally.faults.at(i).planted;
       sum.caught += tally.faults.at(i).caught;
+      sum.on_the_device_too += tally.faults.at(i).on_the_device_too;
       for (const auto& [reason, operands] : tally.faults.at(i).not_applicable)
         sum.not_applicable[reason].insert(tally.symbol);
     }
@@ -61,15 +62,17 @@ void SymbolTally::count(const std::string& id, const InjectedFault& injection) {
     return;
   }
   ++tally.planted;
+  if (injection.on_the_device_too) ++tally.on_the_device_too;
   if (injection.caught)
     ++tally.caught;
   else
     survivors.emplace_back(id, injection);
 }
 
-std::string tallies_json(const std::vector<SymbolTally>& tallies) {
+std::string tallies_json(const std::vector<SymbolTally>& tallies, const std::string& device) {
   Json json{{"format", 1}, {"symbols", tallies.size()}};
   json.update(counts_json(sum_of(tallies)));
+  json["device"] = {{"name", device}, {"planted", sum_of(tallies).on_the_device_too}};
   for (std::size_t i = 0; i < fault_names.size(); ++i)
     json["kinds"][std::string(fault_names.at(i))] = counts_json(sum_of(tallies, i));
   Json survivors = Json::array();
@@ -86,7 +89,7 @@ std::string tallies_json(const std::vector<SymbolTally>& tallies) {
 }
 
 // The totals come last, where a thousand symbols do not push them off the screen.
-std::string tallies_text(const std::vector<SymbolTally>& tallies) {
+std::string tallies_text(const std::vector<SymbolTally>& tallies, const std::string& device) {
   Table symbols{.head = cells({"caught/planted"})};
   for (const std::string_view name : fault_names) symbols.head.push_back({std::string(name)});
   std::string survivors;
@@ -109,9 +112,11 @@ std::string tallies_text(const std::vector<SymbolTally>& tallies) {
     }
   }
   const FaultTally all = sum_of(tallies);
-  return fmt::format("{}\n{}\n{}Host control, {} symbol{}: {} of {} planted faults were caught.\n",
-                     terminal_table(symbols), terminal_table(kinds), survivors, tallies.size(),
-                     tallies.size() == 1 ? "" : "s", all.caught, all.planted);
+  return fmt::format(
+      "{}\n{}\n{}The kernels that check large cases had to catch {} of the faults too, on the "
+      "{}.\nHost control, {} symbol{}: {} of {} planted faults were caught.\n",
+      terminal_table(symbols), terminal_table(kinds), survivors, all.on_the_device_too, device,
+      tallies.size(), tallies.size() == 1 ? "" : "s", all.caught, all.planted);
 }
 
 }  // namespace cuconform

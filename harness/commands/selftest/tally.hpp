@@ -11,6 +11,7 @@ namespace cuconform {
 struct FaultTally {
   Index planted = 0;
   Index caught = 0;
+  Index on_the_device_too = 0;
   std::map<std::string_view, std::set<std::string>> not_applicable;  // the operands, by reason
 };
 
@@ -25,7 +26,8 @@ struct SymbolTally {
   std::vector<std::pair<std::string, InjectedFault>> survivors;  // each with its case
 };
 
-std::string tallies_json(const std::vector<SymbolTally>& tallies);
-std::string tallies_text(const std::vector<SymbolTally>& tallies);
+// `device` names where the project's own kernels ran.
+std::string tallies_json(const std::vector<SymbolTally>& tallies, const std::string& device);
+std::string tallies_text(const std::vector<SymbolTally>& tallies, const std::string& device);
 
 }  // namespace cuconform

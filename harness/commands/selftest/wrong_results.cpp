@@ -10,6 +10,8 @@ namespace {
 
 constexpr double times_the_limit = 100;
 constexpr Index most_entries = 64;
+constexpr Index most_entries_of_a_large_case = 3;
+constexpr Index tile_side = 8;
 
 // Of the next narrower floating-point type; 0 if there is none.
 int lower_digits(Type type) {
@@ -27,7 +29,8 @@ double rounded_to_digits(double value, int digits) {
 bool excuses(Exemption::Open open, Fault fault) {
   if (open == Exemption::Open::conjugation) return fault == Fault::conjugate_dropped;
   return open == Exemption::Open::everything ||
-         (fault != Fault::nan && fault != Fault::unwritten && fault != Fault::last_member_skipped);
+         (fault != Fault::nan && fault != Fault::unwritten && fault != Fault::last_member_skipped &&
+          fault != Fault::tile_unwritten);
 }
 
 // Unless a fault is one of the whole batch, it goes into the last member.
@@ -55,6 +58,9 @@ class ResultFaults {
     });
     change_all_entries(Fault::conjugate_dropped, [](Scalar z) { return std::conj(z); });
     if (is_info()) change_info();
+    if (!data_.is_matrix) return;
+    if (has_telescoping_sums(record_)) change_entries_by_one();
+    if (has_telescoping_sums(record_) || is_large(record_)) leave_a_tile_unwritten();
   }
 
  private:
@@ -138,7 +144,8 @@ class ResultFaults {
   // Or an even sample of them.
   void change_each_entry(Fault fault, const Change& change) {
     const auto entries = entries_for(fault);
-    const Index count = std::min(std::ssize(entries), most_entries);
+    const Index count = std::min(std::ssize(entries),
+                                 is_large(record_) ? most_entries_of_a_large_case : most_entries);
     for (Index k = 0; k < count; ++k) {
       const auto [i, j] = entries[k * (std::ssize(entries) - 1) / std::max<Index>(count - 1, 1)];
       entry({i, j}).store(Matrix::scalar(change(right_(i, j))));
@@ -161,6 +168,38 @@ class ResultFaults {
       injector_.judge(fault, operand_);
   }
 
+  // An 8-bit result that is scaled or has an epilogue is rounded, by more than 1 if it is large.
+  void change_entries_by_one() {
+    const bool is_rounded = !is_integer(data_.type) && !is_exact();
+    change_each_entry(Fault::off_by_one, [&](Scalar right) {
+      const double step = is_rounded ? 3 * ulp_of(data_.type) * std::abs(right) : 1;
+      return right - std::copysign(std::max(step, 1.0), right.real());
+    });
+  }
+
+  bool is_exact() const {
+    Evaluator evaluate = injector_.run.evaluator(last_);
+    return std::ranges::all_of(record_.contract.checks, [&](const NamedCheck& named) {
+      return score(named.check, record_.type, evaluate).exact;
+    });
+  }
+
+  void restore(Index member, Index i, Index j) {
+    std::memcpy(injector_.result(operand_, member).at(i, j),
+                injector_.run.image.view(injector_.run.before.data(), operand_, member).at(i, j),
+                size_of(data_.type));
+  }
+
+  // The last one, where a kernel meets the edges.
+  void leave_a_tile_unwritten() {
+    const auto entries = entries_for(Fault::tile_unwritten);
+    if (entries.empty()) return;
+    for (const auto& [i, j] : entries)
+      if (i > entries.back().first - tile_side && j > entries.back().second - tile_side)
+        restore(last_, i, j);
+    injector_.judge(Fault::tile_unwritten, operand_);
+  }
+
   void move_members() {
     const auto plant = [&](Fault fault, Index first_member, auto move) {
       const auto entries = entries_for(fault);
@@ -169,13 +208,9 @@ class ResultFaults {
           move(member, i, j, injector_.result(operand_, member).at(i, j));
       if (!entries.empty()) injector_.judge(fault, operand_);
     };
-    const auto restore = [&](Index member, Index i, Index j, std::byte* at) {
-      std::memcpy(at,
-                  injector_.run.image.view(injector_.run.before.data(), operand_, member).at(i, j),
-                  size_of(data_.type));
-    };
-    plant(Fault::unwritten, 0, restore);
-    plant(Fault::last_member_skipped, last_, restore);
+    const auto undo = [&](Index member, Index i, Index j, std::byte*) { restore(member, i, j); };
+    plant(Fault::unwritten, 0, undo);
+    plant(Fault::last_member_skipped, last_, undo);
     plant(Fault::members_swapped, last_, [&](Index, Index i, Index j, std::byte* at) {
       std::swap_ranges(at, at + size_of(data_.type), injector_.result(operand_, 0).at(i, j));
     });

@@ -61,16 +61,16 @@ bool score_checks(const Record& record, const Image& image, std::uintptr_t befor
 bool is_large(const Record& record) {
   double entries = 0;
   for (const OperandRecord& data : record.operands)
-    entries += static_cast<double>(data.rows) * static_cast<double>(data.cols) *
-               static_cast<double>(data.members);
+    if (!data.on_host)
+      entries += static_cast<double>(data.rows) * static_cast<double>(data.cols) *
+                 static_cast<double>(data.members);
   return entries >= fewest_entries_for_a_device;
 }
 
 std::optional<Index> scratch_for_device_checks(const Record& record, const Image& image) try {
   const auto has_a_span = [](const OperandRecord& data) { return data.span.has_value(); };
   if (std::ranges::any_of(record.operands, has_a_span) ||
-      image.device_bytes() < image.bytes() / 2 || !record.contract.must_be_written.empty() ||
-      record.scheduling.promise == Promise::same_bits)
+      !record.contract.must_be_written.empty() || record.scheduling.promise == Promise::same_bits)
     return std::nullopt;
   DeviceAlgebra rehearsal;
   score_checks(record, image, FirstFit::aligned(1), rehearsal,

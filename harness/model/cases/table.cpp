@@ -7,6 +7,7 @@
 #include <bit>
 #include <set>
 
+#include "harness/model/cases/heuristic.hpp"
 #include "harness/model/cases/routine_name.hpp"
 #include "harness/model/text/names.hpp"
 
@@ -28,14 +29,17 @@ Index shuffled(Index position, Index count, std::uint64_t key) {
   return static_cast<Index>(value);
 }
 
+const std::vector<std::string_view> options_of_a_row{"symbols", "sample", "except",      "random",
+                                                     "volume",  "area",   "each_kernel", "timed"};
+
 bool names_axes(std::string_view key) {
-  return !same_name(key, "symbols") && !same_name(key, "sample") && !same_name(key, "except");
+  return std::ranges::none_of(options_of_a_row, [&](auto name) { return same_name(key, name); });
 }
 
 // An axis that only some of a row's symbols have is for those; one that none has is a mistake.
 void require_known_axes(const JsonNode& row, const std::vector<const Symbol*>& symbols) {
   std::vector<const Axis*> axes;
-  std::vector<std::string_view> names{"symbols", "sample", "except"};
+  std::vector<std::string_view> names = options_of_a_row;
   for (const Symbol* symbol : symbols)
     for (const Axis* axis : symbol->axes) {
       if (std::ranges::find(axes, axis) != axes.end()) continue;
@@ -94,11 +98,51 @@ Row::Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists
   std::ranges::sort(columns_, {},
                     [](const Column& column) { return std::ranges::min(column.axes); });
 
+  read_options(node);
+}
+
+void Row::read_options(const JsonNode& node) {
   size_ = combinations_;
-  if (const auto sample = node.find("sample")) {
+  follows_the_seed_ = node.find("random").has_value();
+  if (follows_the_seed_ && node.find("sample")) node.fail("give a row either sample or random");
+  if (const auto sample = node.find(follows_the_seed_ ? "random" : "sample")) {
     if (sample->integer() < 1) sample->fail("a sample needs at least 1 case");
     size_ = std::min(size_, sample->integer());
   }
+  for (const auto& [key, bounds] : {std::pair("volume", &volume_), {"area", &area_}}) {
+    const auto range = node.find(key);
+    if (!range) continue;
+    range->allow_keys({"from", "to"});
+    if (const auto from = range->find("from")) bounds->from = from->number();
+    if (const auto to = range->find("to")) bounds->to = to->number();
+    if (bounds->to < bounds->from) range->fail("a range needs from <= to");
+  }
+  const auto is_set = [&](std::string_view key) {
+    const auto flag = node.find(key);
+    return flag && flag->boolean();
+  };
+  has_candidates_ = is_set("each_kernel");
+  is_timed_ = is_set("timed");
+  if (has_candidates_ && !heuristic_of(*symbol_))
+    node.fail(fmt::format("each_kernel cannot be used with {}, which has no heuristic to ask",
+                          symbol_->name()));
+  if (is_timed_ && (has_candidates_ || follows_the_seed_))
+    node.fail(
+        "a timed row must have the same cases in every run, so it cannot have each_kernel or "
+        "random");
+}
+
+bool Row::is_within_bounds(const CaseId& id) const {
+  if (volume_.from + area_.from == 0 && std::isinf(volume_.to) && std::isinf(area_.to)) return true;
+  std::vector<double> sizes;
+  for (const Axis* size : symbol_->sizes()) sizes.push_back(static_cast<double>(id.value(*size)));
+  std::ranges::sort(sizes, std::greater());
+  const auto holds = [&](Bounds bounds, std::size_t count) {
+    auto product = static_cast<double>(id[axis::batch]);
+    for (std::size_t i = 0; i < std::min(count, sizes.size()); ++i) product *= sizes[i];
+    return bounds.from <= product && product <= bounds.to;
+  };
+  return holds(volume_, sizes.size()) && holds(area_, 2);
 }
 
 void Row::add_column(std::string_view key, const JsonNode& values, const NamedLists& lists) {
@@ -124,7 +168,8 @@ void Row::add_column(std::string_view key, const JsonNode& values, const NamedLi
 void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit,
                         Index most) const {
   const std::string name = symbol_->name();
-  const std::uint64_t key = XXH3_64bits(name.data(), name.size());
+  const std::uint64_t key =
+      XXH3_64bits_withSeed(name.data(), name.size(), follows_the_seed_ ? seed_shift : 0);
   const std::size_t seed = symbol_->find_axis(axis::seed.name).value_or(0);
   CaseId id(*symbol_);
   for (Index i = 0; i < size_ && most > 0; ++i) {
@@ -136,7 +181,7 @@ void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&
       rest /= column.values.size();
     }
     id.set(seed, (id.at(seed) + seed_shift) % (axis::seed.highest + 1));
-    if (id.objection()) continue;
+    if (!is_within_bounds(id) || id.objection()) continue;
     visit(id);
     --most;
   }

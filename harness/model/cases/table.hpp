@@ -18,7 +18,7 @@ inline bool tier_includes(Tier run, Tier row) {
 
 inline constexpr Index most_cases_in_a_table = 50'000'000;
 
-// A row of a table, for one symbol: the product of its axes, or a fixed sample of it.
+// A row of a table, for one symbol: the product of its axes, or a sample of it.
 class Row {
  public:
   Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists& lists);
@@ -26,6 +26,11 @@ class Row {
   Tier tier() const { return tier_; }
   const Symbol& symbol() const { return *symbol_; }
   Index size() const { return size_; }
+  bool follows_the_seed() const { return follows_the_seed_; }
+  // Its cases are not run, but shown to the library's heuristic, to find some for each kernel.
+  bool has_candidates() const { return has_candidates_; }
+  // Its cases are the timing points of its tier.
+  bool is_timed() const { return is_timed_; }
   // Combinations that are outside the symbol's contract are left out.
   void for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit,
                      Index most = most_cases_in_a_table) const;
@@ -35,6 +40,12 @@ class Row {
     std::vector<std::size_t> axes;  // several for a key such as "m,n"
     ValueList values;
   };
+  struct Bounds {
+    double from = 0;
+    double to = HUGE_VAL;
+  };
+  void read_options(const JsonNode& node);
+  bool is_within_bounds(const CaseId& id) const;
   void add_column(std::string_view key, const JsonNode& values, const NamedLists& lists);
 
   Tier tier_;
@@ -42,6 +53,11 @@ class Row {
   std::vector<Column> columns_;
   Index combinations_ = 1;
   Index size_ = 0;
+  Bounds volume_;
+  Bounds area_;
+  bool follows_the_seed_ = false;
+  bool has_candidates_ = false;
+  bool is_timed_ = false;
 };
 
 // The symbols that a glob, or a list of them, names.

@@ -106,6 +106,12 @@ Index JsonNode::integer() const {
   return *value;
 }
 
+bool JsonNode::boolean() const {
+  const std::string typed = dump();
+  if (typed != "true" && typed != "false") fail("write true or false, without quotes");
+  return typed == "true";
+}
+
 double JsonNode::number() const {
   if (!value_->is_number()) fail(fmt::format("expected a number, found {}", value_->type_name()));
   return value_->get<double>();

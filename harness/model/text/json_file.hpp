@@ -46,6 +46,7 @@ class JsonNode {
   std::string text() const;
   Index integer() const;
   double number() const;
+  bool boolean() const;
   // A single value counts as a list of one.
   std::vector<JsonNode> items() const;
   std::vector<std::string> texts() const;
