@@ -195,9 +195,7 @@ TEST_F(KernelCoverage, AProgramGoesOnIfItsKernelsCannotBeListed) {
 TEST_F(KernelCoverage, ReadsListsAsUsersSaveThem) {
   const std::string run = recorded(gemm_up_to(2) + kernels);
   for (const char* text :
-       {"gemm_1\ngemm_7",
-        "\xef\xbb\xbf"
-        "gemm_1\r\n\r\n  gemm_7 \r\ngemm_1\r\n",
+       {"gemm_1\ngemm_7", "\uFEFFgemm_1\r\n\r\n  gemm_7 \r\ngemm_1\r\n",
         "# mine\nName\n\"gemm_1\"\ngemm_7\t\n",
         "name,owner\ngemm_1,libcublas.so.13\ngemm_7,libcublasLt.so.13\nown,python3\n",
         "gemm_1  /lib/libcublas.so\ngemm_7;libcusolver-1a2b3c4d.so.11\nown libcudnn.so.9\n",
@@ -220,6 +218,7 @@ TEST_F(KernelCoverage, RefusesWhatWouldGiveAFalseShare) {
   for (const auto& [text, cause] :
        std::map<std::string, std::string>{{"\n\n", "lists no kernel"},
                                           {"gemm_1\n  12 gemm_2\n", "line 2"},
+                                          {"```\ngemm_1\n```\n", "line 1"},
                                           {"Time,Instances,Name\n", "other columns"},
                                           {std::string("\xff\xfeg\0", 4), "UTF-8"},
                                           {R"({"symbols": "cublasDgemm_v2"})", "kernels"}}) {

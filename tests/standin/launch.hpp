@@ -9,7 +9,8 @@ namespace standin {
 // Static, so that the launch comes from the object that calls it.
 static inline void launch(const std::string& kernel) {
   if (void* cupti = dlopen("libcupti.so.13", RTLD_NOW | RTLD_NOLOAD))
-    reinterpret_cast<void (*)(const char*)>(dlsym(cupti, "standin_launch"))(kernel.c_str());
+    if (void* entry = dlsym(cupti, "standin_launch"))
+      reinterpret_cast<void (*)(const char*)>(entry)(kernel.c_str());
 }
 
 }  // namespace standin

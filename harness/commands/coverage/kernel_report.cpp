@@ -87,7 +87,7 @@ std::string left_out_text(const OwnersByName& others) {
   for (const auto& [owner, count] : kernels_by_owner(others))
     owners.push_back(fmt::format("{} ({})", owner, with_commas(count)));
   return fmt::format("This leaves out {} that other code launched: {}.\n",
-                     counted(std::ssize(others), "kernel"), some_names(owners, 6));
+                     counted(std::ssize(others), "kernel"), fmt::join(owners, ", "));
 }
 
 // The counts come last, where a long list does not push them off the screen.

@@ -27,10 +27,20 @@ std::string kernel_list_text(const std::filesystem::path& file) {
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
+bool is_demangled(std::string_view name) {
+  return name.find_first_of("(<") != std::string_view::npos;
+}
+
+bool could_name_a_kernel(std::string_view name) {
+  return is_demangled(name) || std::ranges::all_of(name, [](unsigned char c) {
+           return std::isalnum(c) != 0 || c == '_' || c == '$' || c == '.';
+         });
+}
+
 // A demangled name has spaces and commas of its own, so only a tab or quotes can set it apart.
 Cells kernel_cells(const TextLine& line) {
-  const bool is_demangled = line.text.find_first_of("(<") != std::string_view::npos;
-  const std::string_view separators = is_demangled && !line.text.starts_with('"') ? "\t" : "\t;, ";
+  const std::string_view separators =
+      is_demangled(line.text) && !line.text.starts_with('"') ? "\t" : "\t;, ";
   Cells cells = line.cells('\t');
   for (const char separator : separators)
     if (cells.size() == 1 && line.cells(separator).size() > 1) cells = line.cells(separator);
@@ -46,7 +56,8 @@ std::set<Kernel> kernels_in_lines(std::string_view text) {
     const auto is_a_number = [](const std::string& cell) {
       return cell.find_first_not_of("0123456789.") == std::string::npos;
     };
-    if (cells.size() > 2 || std::ranges::any_of(cells, is_a_number))
+    if (cells.size() > 2 || !could_name_a_kernel(cells[0]) ||
+        std::ranges::any_of(cells, is_a_number))
       line->fail(
           "expected a kernel's name and perhaps its owner, found {}; remove any title and other "
           "columns",
