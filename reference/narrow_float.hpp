@@ -44,7 +44,7 @@ class NarrowFloat {
   }
 
   static long magnitude_bits(double magnitude) {
-    if (__builtin_isnan(magnitude)) return overflow + (has_infinity ? one / 2 : 1);
+    if (__builtin_isnan(magnitude) != 0) return overflow + (has_infinity ? one / 2 : 1);
     if (magnitude > 0x1p200) return overflow;
     const long own = (bits_of(magnitude) >> 52) - 1023;
     const long exponent = own > min_exponent ? own : min_exponent;

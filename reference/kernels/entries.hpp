@@ -121,7 +121,7 @@ struct Arrange {
     if (pattern == Pattern::from_bits) place.i = i / 8;
     if (pattern == Pattern::rows_of) {
       const double row = read_entry(row_numbers, {place.member, i, 0}).re;
-      if (__builtin_isnan(row)) return {row};
+      if (__builtin_isnan(row) != 0) return {row};
       place.i = static_cast<Index>(row);
     }
     const Number value = read_entry(from, place);

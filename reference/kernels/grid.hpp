@@ -44,7 +44,7 @@ inline Number operator*(Number a, Number b) {
 }
 
 // The larger, or NaN if either is.
-inline double larger(double a, double b) { return a >= b || __builtin_isnan(a) ? a : b; }
+inline double larger(double a, double b) { return a >= b || __builtin_isnan(a) != 0 ? a : b; }
 
 // Scaled, so that the squares neither overflow nor vanish.
 inline double length_of(Number z) {

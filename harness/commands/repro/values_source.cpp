@@ -12,6 +12,8 @@ namespace {
 
 constexpr Index most_listed_entries = 600;
 constexpr Index most_listed_lines = 25;
+// Beyond this, the reproducer makes an input itself, if it can.
+constexpr Index most_saved_entries = 1 << 17;
 
 bool is_constant(const std::vector<Matrix>& members) {
   const Scalar first = members[0](0);
@@ -71,6 +73,19 @@ std::string addresses_source(const Record& record, const OperandRecord& array) {
   return fmt::format("addresses_of({})", fmt::join(names, ", "));
 }
 
+std::string recipe_source(const Recipe& recipe, Index members) {
+  constexpr std::array draws{"random", "normal",        "integers",
+                             "binary", "ones_and_twos", "telescoping"};
+  constexpr std::array structures{"general", "hermitian", "definite"};
+  return fmt::format(
+      "drawn({{.draw = Draw::{}, .rows = {}, .cols = {}, .complex = {},\n"
+      "           .structure = Structure::{}, .sums_run_down = {}, .cancels = {},\n"
+      "           .seed = {}, .stream = {}U, .first_member = {}}}, /*members=*/{})",
+      draws.at(static_cast<std::size_t>(recipe.draw)), recipe.rows, recipe.cols, recipe.complex,
+      structures.at(static_cast<std::size_t>(recipe.structure)), recipe.sums_run_down,
+      recipe.cancels, recipe.seed, recipe.stream, recipe.first_member, members);
+}
+
 // As the routine gets them, and whole where it is given one triangle of a Hermitian matrix.
 std::vector<Matrix> rounded_members(const OperandRecord& operand) {
   std::vector<Matrix> members(operand.members);
@@ -110,7 +125,10 @@ std::string operands_source(const Record& record, const std::filesystem::path& f
     auto arguments = layout_fields(operand, image.member_stride(i));
     arguments.front().insert(0, "{");
     arguments.back() += '}';
-    if (operand.read != Part::none)
+    const auto recipe = operand.read == Part::none ? std::nullopt : operand.recipe();
+    if (recipe && operand.rows * operand.cols * operand.members > most_saved_entries)
+      arguments.push_back(recipe_source(*recipe, operand.members));
+    else if (operand.read != Part::none)
       arguments.push_back(
           values_source(operand.name, operand.type, rounded_members(operand), folder, true));
     if (!operand.points_to.empty()) {

@@ -25,8 +25,10 @@ std::optional<CaseResult> result_in_groups(const CaseGroups& groups, const std::
 
 // As far as the results tell. Only a case that ran to its end has a hash.
 bool show_the_same_input(const CaseResult& before, const CaseResult& now) {
+  // An id is its input, whether the host or a device took the hash.
   if (!before.input_hash.empty() && !now.input_hash.empty())
-    return before.input_hash == now.input_hash;
+    return before.input_hash == now.input_hash ||
+           (before.id == now.id && now.id.find("data=") == std::string::npos);
   // Whether a case can run at all does not depend on its values.
   return before.id == now.id || !was_executed(now.verdict);
 }

@@ -24,6 +24,19 @@ struct Stack {
   }
 };
 
+// For an input that is too large to ship.
+inline std::vector<Scalar> drawn(const Recipe& recipe, long members = 1) {
+  std::vector<Scalar> entries;
+  entries.reserve(members * recipe.rows * recipe.cols);
+  for (long member = 0; member < members; ++member)
+    for (long i = 0; i < recipe.rows; ++i)
+      for (long j = 0; j < recipe.cols; ++j) {
+        const Number entry = entry_of(recipe, member, i, j);
+        entries.emplace_back(entry.re, entry.im);
+      }
+  return entries;
+}
+
 inline std::vector<Scalar> every_entry(Scalar value) { return {value}; }
 
 }  // namespace cuconform::portable
