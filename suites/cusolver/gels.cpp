@@ -30,7 +30,7 @@ void gels(Case& c) {
       return with_known_solution(input(member), generate(MatrixClass::random, request, random));
     });
   const auto x = c.out("X", n, nrhs).shows_nan();
-  const mixed::Solve solve(c);
+  const irs::Solve solve(c);
   const Operand& iter = solve.iter();
   const Operand& info = solve.info();
 
@@ -71,7 +71,7 @@ void gels(Case& c) {
 
 const char* outside_expert_gels(const CaseId& id) {
   const char* objection = is_wide(id);
-  return objection != nullptr ? objection : mixed::unsupported_settings(id);
+  return objection != nullptr ? objection : irs::unsupported_settings(id);
 }
 
 const Family gels_family{
@@ -79,7 +79,7 @@ const Family gels_family{
     gels,
     with_matrix_axes({&axis::m, &axis::n, &axis::nrhs, &b_in_range}),
     {{MIXED_ALL(gels), Form::single, {}, is_wide},
-     {FUNCTION(cusolverDnIRSXgels), Form::single, mixed::expert_axes(), outside_expert_gels}}};
+     {FUNCTION(cusolverDnIRSXgels), Form::single, irs::expert_axes(), outside_expert_gels}}};
 
 }  // namespace
 }  // namespace cuconform

@@ -5,7 +5,7 @@ namespace cuconform {
 namespace {
 
 // For an A that was factored in the main precision.
-void expect_factors(Case& c, const mixed::Solve& solve, const Operand& a,
+void expect_factors(Case& c, const irs::Solve& solve, const Operand& a,
                     const std::optional<Operand>& pivots) {
   const auto expect = [&](std::string_view name, Check check) {
     if (!solve.direct()) check = std::move(check).if_zero(is_not_negative(solve.iter()));
@@ -23,7 +23,7 @@ void expect_factors(Case& c, const mixed::Solve& solve, const Operand& a,
 }
 
 // For an A that was not.
-void expect_input_kept(Case& c, const mixed::Solve& solve, const Operand& a,
+void expect_input_kept(Case& c, const irs::Solve& solve, const Operand& a,
                        const std::optional<Operand>& pivots) {
   const Refinement& how = solve.how();
   const auto gave_up = is_negative(solve.iter());
@@ -42,7 +42,7 @@ void gesv(Case& c) {
   const auto a = c.in_out("A", c.general(n, n));
   const auto b = c.in("B", c.unscaled(n, nrhs));
   const auto x = c.out("X", n, nrhs).shows_nan();
-  const mixed::Solve solve(c);
+  const irs::Solve solve(c);
   const Operand& iter = solve.iter();
   const Operand& info = solve.info();
 
@@ -79,12 +79,12 @@ void gesv(Case& c) {
   if (!solve.direct()) expect_input_kept(c, solve, a, pivots);
 }
 
-const Family gesv_family{"gesv",
-                         gesv,
-                         with_matrix_axes({&axis::n, &axis::nrhs}),
-                         {{MIXED_ALL(gesv), Form::single},
-                          {FUNCTION(cusolverDnIRSXgesv), Form::single, mixed::expert_axes(),
-                           mixed::unsupported_settings}}};
+const Family gesv_family{
+    "gesv",
+    gesv,
+    with_matrix_axes({&axis::n, &axis::nrhs}),
+    {{MIXED_ALL(gesv), Form::single},
+     {FUNCTION(cusolverDnIRSXgesv), Form::single, irs::expert_axes(), irs::unsupported_settings}}};
 
 }  // namespace
 }  // namespace cuconform

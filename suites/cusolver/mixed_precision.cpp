@@ -1,6 +1,6 @@
 #include "suites/cusolver/mixed_precision.hpp"
 
-namespace cuconform::mixed {
+namespace cuconform::irs {
 namespace {
 
 enum class Refiner { classical, none, gmres, classical_gmres, gmres_gmres };
@@ -193,4 +193,4 @@ void Solve::promises_nothing_without_fallback(std::initializer_list<Operand> res
       result.unspecified(is_negative(iter_), "refinement did not converge, and has no fallback");
 }
 
-}  // namespace cuconform::mixed
+}  // namespace cuconform::irs

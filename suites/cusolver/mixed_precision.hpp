@@ -22,7 +22,7 @@
              MIXED_FOUR(SX, DX, CY, ZY, name)}                                   \
       .at(static_cast<std::size_t>(lowest))
 
-namespace cuconform::mixed {
+namespace cuconform::irs {
 
 enum class Lowest { f32, f64, f16, bf16, tf32 };
 
@@ -73,4 +73,4 @@ class Solve {
   Object<cusolverDnIRSInfos_t> infos_{};
 };
 
-}  // namespace cuconform::mixed
+}  // namespace cuconform::irs
