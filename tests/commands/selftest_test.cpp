@@ -115,7 +115,7 @@ TEST(Selftest, ASurvivorIsNamedAndFailsTheCommand) {
   RunOptions options;
   options.selection.cases = {"cusolverDnDlauum/n=3"};
   std::ostringstream out;
-  const ExitStatus status = selftest(options, false, out);
+  const ExitStatus status = selftest(options, false, false, out);
   body = sound;
   EXPECT_EQ(status, new_failure);
   EXPECT_THAT(out.str(), HasSubstr("survived: nan in unchecked(0,0) of cusolverDnDlauum/n=3"));
