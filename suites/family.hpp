@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/model/cases/case.hpp"
+#include "harness/model/cases/operand_layout.hpp"
 #include "harness/model/variations/variations.hpp"
 #include "reference/algebra.hpp"
 #include "reference/entrywise.hpp"

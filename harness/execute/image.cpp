@@ -31,6 +31,24 @@ void for_each_run(const OperandRecord& data, Part part, Visit visit) {
   }
 }
 
+struct StoredEntry {
+  Index slot;
+  Index row;
+  Index col;
+};
+
+// Of the element so many bytes into the operand. Padding counts as further rows or columns.
+StoredEntry entry_at(const OperandRecord& data, Index stride_bytes, Index into) {
+  const Index ld = std::max<Index>(data.ld, 1);
+  if (!data.interleaves()) {
+    const Index element = into % stride_bytes / size_of(data.type);
+    return {into / stride_bytes, element % ld, element / ld};
+  }
+  const Index element = into / size_of(data.type);
+  const Index slot = std::min(element % ld / std::max<Index>(data.stride, 1), data.members - 1);
+  return {slot, element % ld - slot * data.stride, element / ld};
+}
+
 }  // namespace
 
 void fill_with_poison(std::byte* block, Index bytes) {
@@ -51,10 +69,13 @@ Image::Image(const Record& record) : record_(record), placements_(record.operand
 double Image::estimate_bytes(const Record& record) {
   double bytes = 0;
   for (const OperandRecord& operand : record.operands) {
-    const double member =
-        static_cast<double>(operand.stride) * static_cast<double>(size_of(operand.type));
+    const auto members = static_cast<double>(operand.members);
+    const double elements =
+        std::max(members * static_cast<double>(operand.stride),
+                 static_cast<double>(operand.ld) * static_cast<double>(operand.cols));
     const double apart = operand.scattered ? 2 * guard_between_members : 0;
-    bytes += static_cast<double>(operand.members) * (member + apart) + 3 * widest_guard;
+    bytes +=
+        elements * static_cast<double>(size_of(operand.type)) + members * apart + 3 * widest_guard;
   }
   return bytes;
 }
@@ -71,7 +92,8 @@ void Image::place(std::size_t operand) {
   place.data = place.begin + guard + data.misalignment * element;
   place.stride = data.stride * element;
   if (data.scattered) place.stride = round_up(place.stride + guard_between_members, 16);
-  place.pointers = round_up(place.data + data.members * place.stride + guard, allocation_alignment);
+  place.extent = data.interleaves() ? data.ld * data.cols * element : data.members * place.stride;
+  place.pointers = round_up(place.data + place.extent + guard, allocation_alignment);
   const Index pointer_bytes = data.scattered ? data.members * Index{sizeof(void*)} : 0;
   place.end = bytes_ = round_up(place.pointers + pointer_bytes, allocation_alignment);
 }
@@ -143,7 +165,14 @@ std::uint64_t Image::hash_outputs(const std::byte* block) const {
 bool Image::is_untouched(const std::byte* before, const std::byte* after, std::size_t operand,
                          Index member) const {
   const Index offset = member_offset(operand, member);
-  return std::memcmp(before + offset, after + offset, placements_[operand].stride) == 0;
+  const OperandRecord& data = record_.operands[operand];
+  if (!data.interleaves())
+    return std::memcmp(before + offset, after + offset, placements_[operand].stride) == 0;
+  bool same = true;
+  for_each_run(data, Part::all, [&](Index first, Index bytes) {
+    same = same && std::memcmp(before + offset + first, after + offset + first, bytes) == 0;
+  });
+  return same;
 }
 
 std::string_view Image::first_result_that_differs(const std::byte* one,
@@ -151,7 +180,7 @@ std::string_view Image::first_result_that_differs(const std::byte* one,
   for (const Placement& place : placements_) {
     const OperandRecord& data = record_.operands[place.operand];
     if (data.written != Part::none && !data.scratch &&
-        std::memcmp(one + place.data, other + place.data, data.members * place.stride) != 0)
+        std::memcmp(one + place.data, other + place.data, place.extent) != 0)
       return data.name;
   }
   return {};
@@ -167,12 +196,21 @@ void Image::for_each_illegal_change(const Placement& place, const std::byte* bef
     for (Index offset = checked; offset < end; ++offset)
       if (before[offset] != after[offset]) visit(offset);
   };
-  for (Index slot = 0; slot < data.members && data.written != Part::none; ++slot)
+  const auto allow = [&](Index slot, Index first, Index bytes) {
+    first += place.data + slot * place.stride;
+    check_up_to(first);
+    checked = first + bytes;
+  };
+  // In the order of their addresses.
+  const Index slots = data.written == Part::none ? 0 : data.members;
+  if (data.interleaves())
     for_each_run(data, data.written, [&](Index first, Index bytes) {
-      first += place.data + slot * place.stride;
-      check_up_to(first);
-      checked = first + bytes;
+      for (Index slot = 0; slot < slots; ++slot) allow(slot, first, bytes);
     });
+  else
+    for (Index slot = 0; slot < slots; ++slot)
+      for_each_run(data, data.written,
+                   [&](Index first, Index bytes) { allow(slot, first, bytes); });
   check_up_to(place.end);
 }
 
@@ -181,10 +219,9 @@ Image::Region Image::region_of(const Placement& place, Index offset) const {
   const Index into = offset - place.data;
   if (offset >= place.pointers) return Region::pointers;
   if (into < 0) return Region::before;
-  if (into >= data.members * place.stride) return Region::past;
-  const Index element = into % place.stride / size_of(data.type);
-  const Index ld = std::max<Index>(data.ld, 1);
-  return element % ld >= data.rows || element / ld >= data.cols ? Region::padding : Region::inside;
+  if (into >= place.extent) return Region::past;
+  const auto [slot, row, col] = entry_at(data, place.stride, into);
+  return row >= data.rows || col >= data.cols ? Region::padding : Region::inside;
 }
 
 Image::StrayWrite Image::describe(const Placement& place, Index offset) const {
@@ -200,13 +237,10 @@ Image::StrayWrite Image::describe(const Placement& place, Index offset) const {
             fmt::format("a write {} bytes before {}", -into, data.name)};
   if (region == Region::past)
     return {"guard", of_operand("past-"),
-            fmt::format("a write {} bytes past the end of {}", into - data.members * place.stride,
-                        data.name)};
+            fmt::format("a write {} bytes past the end of {}", into - place.extent, data.name)};
 
-  const Index slot = into / place.stride;
-  const Index element = into % place.stride / size_of(data.type);
-  const Index ld = std::max<Index>(data.ld, 1);
-  std::string where = fmt::format("{}({},{})", data.name, element % ld, element / ld);
+  const auto [slot, row, col] = entry_at(data, place.stride, into);
+  std::string where = fmt::format("{}({},{})", data.name, row, col);
   if (data.members > 1)
     where += fmt::format(" of matrix {}", data.scattered ? data.members - 1 - slot : slot);
   if (region == Region::padding)

@@ -40,6 +40,7 @@ class Image {
     Index begin;  // of its guard
     Index data;
     Index stride;  // in bytes
+    Index extent;  // of all members, in bytes
     Index pointers;
     Index end;
   };

@@ -88,7 +88,7 @@ class AxisCondition {
     std::vector<std::string_view> choices;
     for (const auto& [axis, list] : values_)
       choices.insert(choices.end(), axis->choices.begin(), axis->choices.end());
-    if (choices.empty()) return;
+    if (choices.empty() || first_->takes_any_number) return;
     for (const JsonNode& value : values.items())
       value.here([&, text = value.text()] { position_of(first_->name, text, choices); });
   }
@@ -96,6 +96,18 @@ class AxisCondition {
   std::map<const Axis*, ValueList> values_;
   const Axis* first_;
 };
+
+// The last name of a scalar stands for every number without a name too. A layout that all operands
+// share also stands for that of any single one.
+bool is_among(const ValueList& values, const CaseId& id, std::size_t position) {
+  const Axis* axis = id.symbol().axes[position];
+  const Index value = id.at(position);
+  if (values.contains(value)) return true;
+  if (axis->takes_any_number) return value > axis->highest && values.contains(axis->highest);
+  return std::ranges::any_of(id.symbol().axes, [&](const Axis* own) {
+    return own->adds_to == axis && values.contains(value + id.value(*own));
+  });
+}
 
 std::optional<double> ceiling_at(const JsonNode& trigger, std::string_view key) {
   const auto node = trigger.find(key);
@@ -169,7 +181,7 @@ bool Trigger::covers(const CaseId& id) const {
   const auto found = conditions_.find(&id.symbol());
   return found != conditions_.end() &&
          std::ranges::all_of(found->second, [&](const Condition& condition) {
-           return condition.values.contains(id.at(condition.axis));
+           return is_among(condition.values, id, condition.axis);
          });
 }
 

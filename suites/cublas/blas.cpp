@@ -16,6 +16,16 @@ Values row_values(Case& c, Index length, Index increment, bool scaled, Index few
   return values;
 }
 
+Scalar value_of(Factor factor, bool is_alpha, Type type) {
+  if (factor > Factor::general) {
+    const Scalar number = axis::alpha.number(static_cast<Index>(factor));
+    return is_integer(type) ? std::clamp(std::rint(number.real()), -0x1p31, 0x1p31 - 1) : number;
+  }
+  Scalar general = is_alpha ? Scalar(0.7, -0.9) : Scalar(1.3, -1.1);
+  if (is_integer(type)) general = std::ceil(general.real() * 4);
+  return std::array<Scalar, 5>{1, 0, -1, 2, general}.at(static_cast<std::size_t>(factor));
+}
+
 }  // namespace
 
 std::vector<const Axis*> level1_axes(std::vector<const Axis*> own) {
@@ -51,10 +61,9 @@ Operand by_pointer_mode(Case& c, const Operand& scalar) {
 }
 
 Coefficient coefficient(Case& c, std::string_view name, Factor factor, Type type, Index length) {
-  Scalar general = name.starts_with("alpha") ? Scalar(0.7, -0.9) : Scalar(1.3, -1.1);
-  if (is_integer(type)) general = std::ceil(general.real() * 4);
-  const Scalar value =
-      std::array<Scalar, 5>{1, 0, -1, 2, general}.at(static_cast<std::size_t>(factor));
+  const Scalar value = value_of(factor, name.starts_with("alpha"), type);
+  if (factor > Factor::general && rounded_to(type, Matrix::scalar(value))(0) == 0.0)
+    factor = Factor::zero;
   if (length == 0)
     return {by_pointer_mode(c, c.in(name, fixed(Matrix::scalar(value))).of_type(type)), factor};
   const auto entry = [&](Index i, Index) { return value * static_cast<double>(i % 3 + 1); };

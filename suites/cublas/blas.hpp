@@ -20,6 +20,7 @@
 
 namespace cuconform {
 
+// Any other number has a value above `general`.
 enum class Factor { one, zero, minus_one, two, general };
 enum class PointerMode { host, device };
 enum class Math { standard, pedantic, tf32, fast_f16, fast_bf16, emulated, full_sums };
@@ -35,8 +36,8 @@ inline const auto k = size_axis("k", largest_wide_size);
 }  // namespace wide
 
 namespace axis {
-inline const auto alpha = choice_axis<Factor>("alpha", {"1", "0", "-1", "2", "general"});
-inline const AxisOf<Factor> beta{{"beta", static_cast<Index>(Factor::zero), 0, 4, alpha.choices}};
+inline const auto alpha = scalar_axis("alpha", {"1", "0", "-1", "2", "general"}, Factor::one);
+inline const auto beta = scalar_axis("beta", alpha.choices, Factor::zero);
 inline const auto pointers =
     only_for(has_modes, choice_axis<PointerMode>("pointers", {"host", "device"}));
 inline const auto incx = number_axis("incx", 1, -largest_wide_size, largest_wide_size);
@@ -44,6 +45,7 @@ inline const auto incy = number_axis("incy", 1, -largest_wide_size, largest_wide
 inline const auto math =
     only_for(has_modes, choice_axis<Math>("math", {"default", "pedantic", "tf32", "fast_f16",
                                                    "fast_bf16", "emulated", "full_sums"}));
+inline const auto tensor_op = choice_axis<bool>("algo", {"default", "tensor_op"});
 inline const auto in_place = choice_axis<bool>("in_place", {"no", "yes"});
 // cublasXt's tile, and where its matrices lie.
 inline const auto xt_block = only_for(is_xt, number_axis("block", 1024, 1, 16384));

@@ -67,11 +67,12 @@ void repack(Case& c) {
   c.expect("copy", equal(to.triangle_after(), from.triangle_before()));
 }
 
-const Family geam_family{"geam",
-                         geam,
-                         level2_axes({&wide::m, &wide::n, &axis::transa, &axis::transb,
-                                      &axis::alpha, &axis::beta, &axis::pointers, &overwritten}),
-                         {{geam_routines, Form::single, {}, transposes_in_place}}};
+const Family geam_family{
+    "geam",
+    geam,
+    level2_axes({&wide::m, &wide::n, &axis::transa, &axis::transb, &axis::alpha, &axis::beta,
+                 &axis::pointers, &overwritten}),
+    {{geam_routines, Form::single, with_layouts_of("ABC"), transposes_in_place}}};
 
 const Family dgmm_family{
     "dgmm",

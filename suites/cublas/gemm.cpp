@@ -57,10 +57,12 @@ void gemm(Case& c) {
 void mixed_gemm(Case& c) {
   const Product p(c, ProductShape(c.id()));
   prepare_handle(c, true);
+  const auto algorithm =
+      c.id()[axis::tensor_op] ? NAMED(CUBLAS_GEMM_DEFAULT_TENSOR_OP) : NAMED(CUBLAS_GEMM_DEFAULT);
   const auto call = [&](const auto& routines, const auto&... rest) {
     const auto with = [&](const auto& routine, auto compute_type) {
       c.call(routine, p.transa, p.transb, p.m, p.n, p.k, p.alpha, p.a, p.types.a, p.a.ld(), rest...,
-             compute_type, NAMED(CUBLAS_GEMM_DEFAULT));
+             compute_type, algorithm);
     };
     if (c.library_before(compute_types_since) && !c.id().symbol().function.is_wide())
       with(routines.second, p.types.compute);
@@ -90,18 +92,23 @@ const char* objection_to_gemm(const CaseId& id) {
 const Family gemm_family{
     "gemm",
     gemm,
-    product_axes({&axis::offset, &axis::xt_block, &axis::xt_memory, &axis::illegal}),
+    with_layouts_of(
+        "ABC", product_axes({&axis::offset, &axis::xt_block, &axis::xt_memory, &axis::illegal})),
     {{gemm_routines, Form::single, {&mantissa_bits}, objection_to_gemm},
      {single_gemm_ex, Form::single, {&axis::types}, objection_to_gemm},
      {complex_gemm_ex, Form::single, {&axis::complex_types}, objection_to_gemm},
      {gemm_batched, Form::batched, {}, objection_to_gemm},
-     {gemm_strided, Form::strided, {&axis::shared_input}, objection_to_gemm}}};
+     {gemm_strided, Form::strided, {&axis::shared_input, &axis::interleaved}, objection_to_gemm}}};
 
 const Family gemm_ex_family{
     "gemm",
     mixed_gemm,
-    product_axes({&axis::offset, &axis::types, &axis::illegal}),
-    {{gemm_strided_ex.first, Form::strided, {&axis::shared_input}, objection_to_types},
+    with_layouts_of("ABC",
+                    product_axes({&axis::offset, &axis::types, &axis::tensor_op, &axis::illegal})),
+    {{gemm_strided_ex.first,
+      Form::strided,
+      {&axis::shared_input, &axis::interleaved},
+      objection_to_types},
      {gemm_batched_ex.first, Form::batched, {}, objection_to_types},
      {gemm_ex.first, Form::single, {}, objection_to_types}}};
 

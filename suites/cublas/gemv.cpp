@@ -83,6 +83,9 @@ const char* objection_to_gemv(const CaseId& id) {
 std::vector<const Axis*> gemv_axes(std::vector<const Axis*> sizes) {
   sizes.insert(sizes.end(), {&axis::trans, &axis::incx, &axis::incy, &axis::alpha, &axis::beta,
                              &axis::pointers});
+  // A is the only operand with a leading dimension.
+  for (const AxisOfEachOperand* own : {&axis::own_offset, &axis::own_gap})
+    for (const Axis& of_operand : std::span(*own).first(3)) sizes.push_back(&of_operand);
   return level2_axes(std::move(sizes));
 }
 

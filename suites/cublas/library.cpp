@@ -43,10 +43,13 @@ bool has_wide_sizes(const Function& function) {
          function.signature->handle == &xt_handle || function.signature->handle == &lt_handle;
 }
 
+// In MiB. 0 leaves the library's own.
+const auto handle_workspace = number_axis("workspace", 0, 0, 1024);
+
 // Not every routine has an illegal value, so the families name that axis themselves.
 std::vector<const Axis*> cublas_variations(const Function& function) {
   if (function.signature->handle != &blas_handle) return {};
-  return {&axis::mode, &axis::promise};
+  return {&handle_workspace, &axis::mode, &axis::promise};
 }
 
 const char* objection_to_cublas_mode(const CaseId& id) {
@@ -56,14 +59,20 @@ const char* objection_to_cublas_mode(const CaseId& id) {
              : nullptr;
 }
 
+const char* objection_to_lt_mode(const CaseId& id) {
+  const Mode mode = id[axis::mode];
+  return mode == Mode::standard || mode == Mode::default_stream || mode == Mode::thread_stream
+             ? nullptr
+             : "cuBLASLt supports only mode=default_stream and thread_stream";
+}
+
 std::pair<Step, Step> allow_atomics(Mode /*nondeterministic*/) {
   return {SETTING(cublasSetAtomicsMode, CUBLAS_ATOMICS_ALLOWED),
           SETTING(cublasSetAtomicsMode, CUBLAS_ATOMICS_NOT_ALLOWED)};
 }
 
 // The legacy API has one handle for the process, and keeps a routine's status until it is asked.
-void use_legacy_api(Record& record, const CaseId& id) {
-  if (!is_legacy(id.symbol().function)) return;
+void use_legacy_api(Record& record) {
   // cublas.h declares these, and cannot be included beside cuSOLVER's headers.
   constexpr auto start = routine<cublasStatus_t()>("cublasInit");
   constexpr auto set_stream = routine<cublasStatus_t(cudaStream_t)>("cublasSetKernelStream");
@@ -74,6 +83,30 @@ void use_legacy_api(Record& record, const CaseId& id) {
   record.calls.put_first({set_stream.variants[0], {{Argument::Kind::stream}}});
   record.calls.put_first({start.variants[0]});
   record.scheduling.shared_handle = true;
+}
+
+// Setting a stream takes the workspace away again, so it is given after the modes, and that is how
+// it is taken back.
+void give_a_workspace(Calls& calls, std::string_view tested_name, Index bytes) {
+  const Index workspace = std::ssize(calls.workspaces);
+  calls.workspaces.push_back({bytes});
+  const auto tested = std::ranges::find(calls.steps, tested_name,
+                                        [](const Step& step) { return step.function.name; });
+  const auto position = static_cast<std::size_t>(tested - calls.steps.begin());
+  calls.steps.insert(tested,
+                     {FUNCTION(cublasSetWorkspace_v2).variants[0],
+                      {{Argument::Kind::workspace, workspace}, {Argument::Kind::size, workspace}}});
+  for (auto& cleanup : calls.cleanups)
+    if (cleanup.first >= position) ++cleanup.first;
+  calls.cleanups.emplace_back(
+      position, Step{FUNCTION(cublasSetStream_v2).variants[0], {{Argument::Kind::stream}}});
+}
+
+void adapt_to_cublas(Record& record, const CaseId& id) {
+  const Function& function = id.symbol().function;
+  if (is_legacy(function)) use_legacy_api(record);
+  if (id[handle_workspace] > 0)
+    give_a_workspace(record.calls, function.name, id[handle_workspace] << 20);
 }
 
 const LibraryRegistration cublas_lt{
@@ -90,12 +123,13 @@ const LibraryRegistration cublas_lt{
                        [](const LibraryFile& file) {
                          return release_by_cublas(file, "cublasLtGetCudartVersion");
                        }},
-     .conventions = {.routine_name = lapack_style_name,
-                     .is_wide = has_wide_sizes,
-                     .takes_spans = true,
-                     .variation_axes = [](const Function&) {
-                       return std::vector<const Axis*>{&axis::promise};
-                     }}}};
+     .conventions = {
+         .routine_name = lapack_style_name,
+         .is_wide = has_wide_sizes,
+         .takes_spans = true,
+         .variation_axes =
+             [](const Function&) { return std::vector<const Axis*>{&axis::mode, &axis::promise}; },
+         .objection = objection_to_lt_mode}}};
 
 const LibraryRegistration cublas{
     {.name = "cublas",
@@ -121,7 +155,7 @@ const LibraryRegistration cublas{
                      .mode_setting = allow_atomics,
                      // The header has CUBLAS_OP_CONJ, which the manual's routines do not take.
                      .illegal_values = {{"transb", 3}},
-                     .adapt = use_legacy_api}}};
+                     .adapt = adapt_to_cublas}}};
 
 }  // namespace
 }  // namespace cuconform

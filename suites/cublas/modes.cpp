@@ -24,6 +24,20 @@ Enumerator<cublasMath_t> math_mode_of(Math math, Type type) {
 
 bool cuts_the_inputs(Math math) { return math >= Math::tf32 && math <= Math::fast_bf16; }
 
+// The manual's section on cublasGemmAlgo_t lets TENSOR_OP take the kernels of 32F_FAST_16F, which
+// are for single-precision inputs. A pedantic compute type still forbids tensor cores.
+bool may_use_half_precision(const CaseId& id) {
+  return id[axis::math] == Math::fast_f16 ||
+         (id[axis::tensor_op] && id[axis::math] != Math::pedantic &&
+          real_of(product_types(id).a) == Type::f32);
+}
+
+// By how much alpha enlarges what an input loses to underflow, beyond what the named values do.
+double excess_of_alpha(const CaseId& id) {
+  if (id[axis::alpha] <= Factor::general) return 1;
+  return std::max(std::abs(axis::alpha.number(id.value(axis::alpha))) / 2, 1.0);
+}
+
 // Only narrow, cut or emulated inputs reach the tensor cores that do not round to nearest.
 bool may_truncate(const CaseId& id, const Arithmetic& arithmetic) {
   return product_types(id).a != arithmetic.compute || arithmetic.input_digits > 0 ||
@@ -47,9 +61,9 @@ const char* objection_to_math(const CaseId& id, Type type) {
   const Math math = id[axis::math];
   if (cuts_the_inputs(math) && real_of(type) != Type::f32)
     return "math=tf32, fast_f16 and fast_bf16 can be used only with single precision";
-  if (math == Math::fast_f16 && id[axis::scale] != Scale::one)
-    return "math=fast_f16 cannot be combined with scale=, because the scaled values are outside "
-           "the range of half precision";
+  if (may_use_half_precision(id) && id[axis::scale] != Scale::one)
+    return "math=fast_f16 cannot be combined with scale=, nor can algo=tensor_op in single "
+           "precision, because the scaled values are outside the range of half precision";
   const bool is_drawn = id.value(axis::matrix) <= axis::matrix.parse("binary");
   if (type != blas_type_of(type) && id[axis::scale] == Scale::huge && !is_drawn)
     return "in a type narrower than single precision, scale=huge needs matrix=random, normal, "
@@ -57,8 +71,10 @@ const char* objection_to_math(const CaseId& id, Type type) {
   if (math == Math::emulated && type != blas_type_of(type))
     return "math=emulated can be used only with single or double precision";
   // The manual's sections on the batched routines ask for aligned pointers there.
-  const bool narrow = cuts_the_inputs(math) || type != blas_type_of(type);
-  if (narrow && id.symbol().form == Form::batched && id[axis::offset] % 8 != 0)
+  const bool narrow =
+      cuts_the_inputs(math) || may_use_half_precision(id) || type != blas_type_of(type);
+  if (narrow && id.symbol().form == Form::batched &&
+      !is_multiple_for_each_operand(id, axis::offset, 8))
     return "in reduced precision, the matrices of a batch must be aligned, so offset must be a "
            "multiple of 8";
   return nullptr;
@@ -107,7 +123,7 @@ void prepare_handle(Case& c, bool takes_compute_type) {
 Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
   const Math math = id[axis::math];
   Arithmetic arithmetic{compute, output};
-  if (cuts_the_inputs(math))
+  if (cuts_the_inputs(math) || may_use_half_precision(id))
     arithmetic.input_digits =
         math == Math::fast_bf16 ? format_of(Type::bf16).digits : limits::tf32_digits;
   arithmetic.reduces_in_output =
@@ -138,9 +154,10 @@ Check near_sum(const Case& c, const Expression& got, const Expression& want, Ind
   // Tensor cores do not normalise a subnormal factor, and so cut its product as coarsely as that
   // of the smallest normal one.
   if (c.id().has(axis::terms) && product_types(c.id()).a == Type::f16)
-    check.least_norm = smallest_normal(Type::f16);
+    check.least_norm = excess_of_alpha(c.id()) * smallest_normal(Type::f16);
   // An input below half precision's normal range loses more, times a factor of up to 8.
-  if (c.id()[axis::math] == Math::fast_f16) check.least_norm = 8 * smallest_normal(Type::f16);
+  if (may_use_half_precision(c.id()))
+    check.least_norm = 8 * excess_of_alpha(c.id()) * smallest_normal(Type::f16);
   return check;
 }
 

@@ -67,8 +67,8 @@ void expect_projections(Case& c, const Product& p, const Expression& result) {
                      .scratch();
   const auto weights = dealt_to_columns(v.before(), std::min(p.n, projections));
   // No term is above 8 in magnitude, nor alpha or beta above 2.
-  const bool exact = holds_small_integers(c.id()) && p.alpha_is != Factor::general &&
-                     p.beta_is != Factor::general &&
+  const bool exact = holds_small_integers(c.id()) && p.alpha_is < Factor::general &&
+                     p.beta_is < Factor::general &&
                      (c.id()[axis::terms] == Terms::few ||
                       16 * (p.k + 1) <= Index{1} << p.arithmetic.exact_digits());
   // Each entry is rounded to the result's type before the weighted sum cancels.
@@ -108,10 +108,8 @@ ProductShape::ProductShape(const CaseId& id)
 Values product_values(const Case& c, Type type, Index rows, Index cols, bool scaled) {
   Values values = fitted_to(
       type, with_ones_and_twos(c, scaled ? c.general(rows, cols) : c.unscaled(rows, cols)));
-  if (const ProductTypes types = product_types(c.id()); size_of(real_of(types.a)) == 1) {
-    const Index multiple = types.is_fp8() ? 16 : 4;
-    values.ld = (std::max<Index>(rows + c.id()[axis::pad], 1) + multiple - 1) / multiple * multiple;
-  }
+  if (const ProductTypes types = product_types(c.id()); size_of(real_of(types.a)) == 1)
+    values.ld_multiple = types.is_fp8() ? 16 : 4;
   return values;
 }
 

@@ -76,7 +76,8 @@ const char* objection_to_types(const CaseId& id) {
   if (size_of(real_of(types.a)) == 1) {
     if (id[axis::scale] != Scale::one) return "scale= cannot be used with 8-bit types";
     const Index alignment = types.is_fp8() ? 16 : 4;
-    if (id[axis::offset] % alignment != 0 || id[axis::gap] % alignment != 0)
+    if (!is_multiple_for_each_operand(id, axis::offset, alignment) ||
+        !is_multiple_for_each_operand(id, axis::gap, alignment))
       return "offset and gap must be multiples of 4 with 8-bit integers, and multiples of 16 with "
              "FP8 types";
     if (types.is_fp8() && id[axis::math] != Math::standard) return "FP8 types need math=default";

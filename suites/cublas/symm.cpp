@@ -95,17 +95,21 @@ const char* objection_to_trsm(const CaseId& id) {
 const Family symm_family{
     "symm",
     symm,
-    level3_axes({&wide::m, &wide::n, &axis::side, &axis::uplo, &axis::alpha, &axis::beta}),
-    {{symm_routines, Form::single, {&axis::plant}, has_wrong_math}, {spmm_routines, Form::single}}};
+    with_layouts_of("BC", level3_axes({&wide::m, &wide::n, &axis::side, &axis::uplo, &axis::alpha,
+                                       &axis::beta})),
+    {{symm_routines, Form::single, with_layouts_of("A", {&axis::plant}), has_wrong_math},
+     {spmm_routines, Form::single}}};
 
-const auto trmm_axes = level3_axes(
-    {&wide::m, &wide::n, &axis::side, &axis::uplo, &axis::trans, &axis::diag, &axis::alpha});
+const auto trmm_axes =
+    with_layouts_of("AB", level3_axes({&wide::m, &wide::n, &axis::side, &axis::uplo, &axis::trans,
+                                       &axis::diag, &axis::alpha}));
 
-const Family trmm_family{"trmm",
-                         trmm_or_trsm,
-                         trmm_axes,
-                         {{legacy_trmm, Form::single},
-                          {trmm_routines, Form::single, {&axis::in_place}, has_wrong_math}}};
+const Family trmm_family{
+    "trmm",
+    trmm_or_trsm,
+    trmm_axes,
+    {{legacy_trmm, Form::single},
+     {trmm_routines, Form::single, with_layouts_of("C", {&axis::in_place}), has_wrong_math}}};
 
 const Family trsm_family{"trsm",
                          trmm_or_trsm,

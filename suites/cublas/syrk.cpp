@@ -82,13 +82,14 @@ const char* objection_to_syrk(const CaseId& id) {
   return id.has(axis::complex_types) ? objection_to_types(id) : has_wrong_math(id);
 }
 
-const Family syrk_family{"syrk",
-                         syrk,
-                         level3_axes({&wide::n, &wide::k, &axis::uplo, &axis::trans, &axis::alpha,
-                                      &axis::beta, &axis::terms, &axis::plant}),
-                         {{syrk_routines, Form::single, {}, objection_to_syrk},
-                          {syr2k_routines, Form::single, {}, objection_to_syrk},
-                          {syrk_ex, Form::single, {&axis::complex_types}, objection_to_syrk}}};
+const Family syrk_family{
+    "syrk",
+    syrk,
+    with_layouts_of("AC", level3_axes({&wide::n, &wide::k, &axis::uplo, &axis::trans, &axis::alpha,
+                                       &axis::beta, &axis::terms, &axis::plant})),
+    {{syrk_routines, Form::single, {}, objection_to_syrk},
+     {syr2k_routines, Form::single, with_layouts_of("B"), objection_to_syrk},
+     {syrk_ex, Form::single, {&axis::complex_types}, objection_to_syrk}}};
 
 }  // namespace
 }  // namespace cuconform

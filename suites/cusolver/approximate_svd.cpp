@@ -57,6 +57,7 @@ void gesvda(Case& c) {
          s.stride(), u, u.ld(), u.stride(), v, v.ld(), v.stride(), work.query(), c.batch());
   c.call(SOLVER(gesvdaStridedBatched), jobz, rank, m, n, a, a.ld(), a.stride(), s, s.stride(), u,
          u.ld(), u.stride(), v, v.ld(), v.stride(), work, work.size(), info, reported, c.batch());
+  for (const Operand& vectors : {u, v}) offer_null_for(c, vectors);
   control_largest(c, a, s, u, v, info);
   c.control([=](const Member& i) { reported[i].store(0); });
 
@@ -124,6 +125,8 @@ void gesvdr(Case& c) {
                                niters, type, a, a.ld(), real_of(type), all_s, type, all_u,
                                all_u.ld(), type, all_v, all_v.ld(), type),
                     info);
+  if (no_u) offer_null_for(c, all_u);
+  if (no_v) offer_null_for(c, all_v);
   control_largest(c, a, all_s, all_u, all_v, info);
 
   const Index size = std::max(m, n);
@@ -173,25 +176,31 @@ void gesvdr(Case& c) {
 }
 
 const char* not_for_gesvda(const CaseId& id) {
+  if (const char* reason = objection_to_null_vectors(id, id[axis::jobz] == Job::vectors))
+    return reason;
   return id[axis::n] < std::max<Index>(id[wanted_rank], 1) ? "gesvda needs n >= 1 and rank <= n"
                                                            : is_wide(id);
 }
 
-const char* too_many_samples(const CaseId& id) {
+const char* not_for_gesvdr(const CaseId& id) {
+  if (const char* reason = objection_to_null_vectors(id, !id[without_u] && !id[without_v]))
+    return reason;
   return id[sampled_rank] + id[oversampling] >= std::min(id[axis::m], id[axis::n])
              ? "gesvdr needs rank + p < min(m, n)"
              : nullptr;
 }
 
-const Family gesvda_family{"gesvda",
-                           gesvda,
-                           with_matrix_axes({&axis::m, &axis::n, &wanted_rank, &axis::jobz}),
-                           {{SOLVER(gesvdaStridedBatched), Form::strided, {}, not_for_gesvda}}};
-const Family gesvdr_family{"gesvdr",
-                           gesvdr,
-                           with_matrix_axes({&axis::m, &axis::n, &sampled_rank, &oversampling,
-                                             &power_iterations, &without_u, &without_v}),
-                           {generic(DENSE(Xgesvdr), {}, too_many_samples)}};
+const Family gesvda_family{
+    "gesvda",
+    gesvda,
+    with_matrix_axes({&axis::m, &axis::n, &wanted_rank, &axis::jobz, &axis::null_vectors}),
+    {{SOLVER(gesvdaStridedBatched), Form::strided, {}, not_for_gesvda}}};
+const Family gesvdr_family{
+    "gesvdr",
+    gesvdr,
+    with_matrix_axes({&axis::m, &axis::n, &sampled_rank, &oversampling, &power_iterations,
+                      &without_u, &without_v, &axis::null_vectors}),
+    {generic(DENSE(Xgesvdr), {}, not_for_gesvdr)}};
 
 }  // namespace
 }  // namespace cuconform

@@ -8,6 +8,10 @@ enum class Vectors { all, some, overwrite, none };
 const auto job_u = choice_axis<Vectors>("jobu", {"A", "S", "O", "N"});
 const auto job_vt = choice_axis<Vectors>("jobvt", {"A", "S", "O", "N"});
 
+void pass_null_unless_written(Case& c, const Operand& vectors, Vectors job) {
+  if (c.id()[axis::null_vectors] && job > Vectors::some) c.passes_null_for(vectors);
+}
+
 void gesvd(Case& c) {
   const auto [m, n, jobu, jobvt] = c.axes(axis::m, axis::n, job_u, job_vt);
   const bool overwrites = jobu == Vectors::overwrite || jobvt == Vectors::overwrite;
@@ -33,6 +37,8 @@ void gesvd(Case& c) {
     c.call(SOLVER(gesvd), left, right, m, n, a, a.ld(), s, u, u.ld(), vt, vt.ld(), work,
            work.size(), unconverged, info);
   }
+  pass_null_unless_written(c, u, jobu);
+  pass_null_unless_written(c, vt, jobvt);
   c.control([=](const Member& i) {
     const Svd svd = lapack_svd(a[i], jobu == Vectors::all, true);
     info[i].store(svd.info);
@@ -50,18 +56,22 @@ void gesvd(Case& c) {
 }
 
 const char* not_for_gesvd(const CaseId& id) {
+  if (const char* reason =
+          objection_to_null_vectors(id, std::max(id[job_u], id[job_vt]) <= Vectors::some))
+    return reason;
   return id[job_u] == Vectors::overwrite && id[job_vt] == Vectors::overwrite
              ? "jobu and jobvt cannot both be O, because A cannot hold both U and V"
              : is_wide(id);
 }
 
-const Family gesvd_family{"gesvd",
-                          gesvd,
-                          with_matrix_axes({&axis::m, &axis::n, &job_u, &job_vt}),
-                          {{SOLVER(gesvd), Form::single, {}, not_for_gesvd},
-                           generic(DENSE(Gesvd), {}, not_for_gesvd),
-                           generic(DENSE(Xgesvd), {}, not_for_gesvd)},
-                          {"svd"}};
+const Family gesvd_family{
+    "gesvd",
+    gesvd,
+    with_matrix_axes({&axis::m, &axis::n, &job_u, &job_vt, &axis::null_vectors}),
+    {{SOLVER(gesvd), Form::single, {}, not_for_gesvd},
+     generic(DENSE(Gesvd), {}, not_for_gesvd),
+     generic(DENSE(Xgesvd), {}, not_for_gesvd)},
+    {"svd"}};
 
 }  // namespace
 }  // namespace cuconform

@@ -15,7 +15,7 @@ SvdWithV declare_svd_with_v(Case& c) {
   const Index rank = std::min(m, n);
   const auto a = c.in_out("A", c.general(m, n)).scratch();
   const auto s = c.out("S", rank).real().shows_nan();
-  // The manual does not free U and V when no vectors are asked for, so they are always there.
+  // The manual does not free U and V when no vectors are asked for, so they may be written.
   const auto u = c.out("U", m, econ ? rank : m).scratch(jobz == Job::values);
   const auto v = c.out("V", n, econ ? rank : n).scratch(jobz == Job::values);
   const auto info = c.info();
@@ -44,6 +44,7 @@ void gesvdj(Case& c) {
     c.call(SOLVER(gesvdj), jobz, econ, m, n, a, a.ld(), s, u, u.ld(), v, v.ld(), work, work.size(),
            result.info, params);
   }
+  for (const Operand& vectors : {u, v}) offer_null_for(c, vectors);
   expect_svd(c, result);
   expect_sweeps(c, DENSE(XgesvdjGetSweeps), params);
 }
@@ -58,30 +59,40 @@ void gesvdp(Case& c) {
                     std::tuple(new_params(c), jobz, econ, m, n, type, result.a, result.a.ld(),
                                real_of(type), result.s, type, u, u.ld(), type, v, v.ld(), type),
                     result.info, perturbation);
+  for (const Operand& vectors : {u, v}) offer_null_for(c, vectors);
   c.control([=](const Member& i) { perturbation[i].store(0); });
 
   result.perturbation = perturbation;
   expect_svd(c, result);
 }
 
-const char* beyond_32(const CaseId& id) {
-  return std::max(id[axis::m], id[axis::n]) > 32 ? "gesvdjBatched needs m <= 32 and n <= 32"
-                                                 : below_the_precision(id);
+const char* needs_its_vectors(const CaseId& id) {
+  return objection_to_null_vectors(id, id[axis::jobz] == Job::vectors);
 }
 
-const Family gesvdj_family{
-    "gesvdj",
-    gesvdj,
-    with_matrix_axes({&axis::m, &axis::n, &axis::jobz, &axis::jacobi_tolerance, &axis::sweeps}),
-    {{SOLVER(gesvdj), Form::single, {&axis::economy}, below_the_precision},
-     {SOLVER(gesvdjBatched), Form::batched, {&axis::unsorted}, beyond_32}},
-    {"svd"}};
+const char* not_for_gesvdj(const CaseId& id) {
+  return needs_its_vectors(id) ? needs_its_vectors(id) : below_the_precision(id);
+}
 
-const Family gesvdp_family{"gesvdp",
-                           gesvdp,
-                           with_matrix_axes({&axis::m, &axis::n, &axis::economy, &axis::jobz}),
-                           {generic(DENSE(Xgesvdp))},
+const char* beyond_32(const CaseId& id) {
+  return std::max(id[axis::m], id[axis::n]) > 32 ? "gesvdjBatched needs m <= 32 and n <= 32"
+                                                 : not_for_gesvdj(id);
+}
+
+const Family gesvdj_family{"gesvdj",
+                           gesvdj,
+                           with_matrix_axes({&axis::m, &axis::n, &axis::jobz, &axis::null_vectors,
+                                             &axis::jacobi_tolerance, &axis::sweeps}),
+                           {{SOLVER(gesvdj), Form::single, {&axis::economy}, not_for_gesvdj},
+                            {SOLVER(gesvdjBatched), Form::batched, {&axis::unsorted}, beyond_32}},
                            {"svd"}};
+
+const Family gesvdp_family{
+    "gesvdp",
+    gesvdp,
+    with_matrix_axes({&axis::m, &axis::n, &axis::economy, &axis::jobz, &axis::null_vectors}),
+    {generic(DENSE(Xgesvdp), {}, needs_its_vectors)},
+    {"svd"}};
 
 }  // namespace
 }  // namespace cuconform

@@ -66,6 +66,28 @@ std::pair<Step, Step> cusolver_mode_setting(Mode mode) {
           SETTING(cusolverDnSetMathMode, CUSOLVER_DEFAULT_MATH)};
 }
 
+// The manual asks some routines for at least one member, so a refusal is as good as success.
+void allow_refusing_an_empty_batch(Record& record, const CaseId& id) {
+  if (id[axis::batch] != 0) return;
+  for (OperandRecord& operand : record.operands)
+    if (operand.role == OperandRole::info) operand.written = Part::all;
+  for (Step& step : record.calls.steps)
+    if (std::ranges::count(step.arguments, Argument::Kind::size_address, &Argument::kind) > 0)
+      step.answer = Answer::success_or_refusal;
+  record.calls.steps.back().answer = Answer::kept;
+  record.calls.kept_status = {record.operands.size(), {CUSOLVER_STATUS_INVALID_VALUE}};
+  record.operands.push_back({.name = "status",
+                             .type = Type::i32,
+                             .rows = 1,
+                             .cols = 1,
+                             .ld = 1,
+                             .stride = 1,
+                             .members = 1,
+                             .written = Part::all,
+                             .scratch = true,
+                             .on_host = true});
+}
+
 const LibraryRegistration cusolver{{.name = "cusolver",
                                     .title = "cuSOLVER",
                                     .needs = {"cublas", "cusparse"},
@@ -82,7 +104,8 @@ const LibraryRegistration cusolver{{.name = "cusolver",
                                                     .needs_an_idle_stream = may_overtake_its_stream,
                                                     .variation_axes = cusolver_variations,
                                                     .objection = objection_to_cusolver_promise,
-                                                    .mode_setting = cusolver_mode_setting}}};
+                                                    .mode_setting = cusolver_mode_setting,
+                                                    .adapt = allow_refusing_an_empty_batch}}};
 
 // It is deprecated, and not every package has it.
 const LibraryRegistration cusolver_mg{{.name = "cusolverMg",

@@ -1,7 +1,7 @@
 // What is done with a Cholesky factor: A X = B, A⁻¹, and the two halves of that inverse.
 #include "reference/factors.hpp"
-#include "reference/solve_errors.hpp"
 #include "suites/cusolver/dense.hpp"
+#include "suites/cusolver/given_factors.hpp"
 
 namespace cuconform {
 namespace {
@@ -10,8 +10,12 @@ Values cholesky_factor_of_class(const Case& c, Index n) {
   return derived(c.definite(n), cholesky_factor);
 }
 
+Expression as_lower_factor(const Operand& factor, Part uplo) {
+  return op(uplo == Part::lower ? Op::none : Op::adjoint, factor.before());
+}
+
 Expression product_of_factor(const Operand& factor, Part uplo) {
-  const auto l = op(uplo == Part::lower ? Op::none : Op::adjoint, factor.before());
+  const auto l = as_lower_factor(factor, uplo);
   return l * adjoint(l);
 }
 
@@ -22,7 +26,9 @@ Expression first_zero_on_diagonal(const Operand& a) {
 void potrs(Case& c) {
   const auto [n, uplo] = c.axes(axis::n, axis::uplo);
   const Index nrhs = c.batched() ? 1 : c.id()[axis::nrhs];
-  const auto a = c.in("A", cholesky_factor_of_class(c, n)).reads(uplo);
+  // A triangle of a matrix with a dominant diagonal is well conditioned at any order.
+  const bool given = c.id()[axis::given_factors];
+  const auto a = c.in("A", given ? c.definite(n) : cholesky_factor_of_class(c, n)).reads(uplo);
   if (c.batched()) other_triangle_is_workspace(a, uplo);  // the manual's remark on potrsBatched
   const auto b = c.in_out("B", c.unscaled(n, nrhs));
   const auto info = c.info().shared();
@@ -38,11 +44,13 @@ void potrs(Case& c) {
     c.call(SOLVER(potrs), uplo, n, nrhs, a, a.ld(), b, b.ld(), info);
   c.control([=](const Member& i) { info[i].store(lapack::potrs(uplo, a[i], b[i])); });
 
-  const auto whole = product_of_factor(a, uplo);
+  const auto l = as_lower_factor(a, uplo);
+  Check solves = given ? solves_with_factors(l, adjoint(l), b, b.before(), n)
+                       : solves_each_column(l * adjoint(l), b, b.before(), n);
   const auto singular = first_zero_on_diagonal(a);
   c.assumes(equal(singular, 0), "the factor is singular");
   c.expect("info", equal(info, 0));
-  c.expect("residual", solves_each_column(whole, b, b.before(), n).if_zero(singular));
+  c.expect("residual", std::move(solves).if_zero(singular));
   if (c.batched()) c.expect("factor", equal(triangle(a, uplo), a.before()));
 }
 
@@ -103,15 +111,25 @@ void lauum(Case& c) {
   c.expect("product", near_each(triangle(a, uplo), triangle(u * adjoint(u), uplo), n));
 }
 
+const char* squares_out_of_range(const CaseId& id) {
+  const Scale scale = id[axis::scale];
+  return id[axis::given_factors] && scale != Scale::one && scale != Scale::root_tiny &&
+                 scale != Scale::root_huge
+             ? "with factors=given, scale= applies to the factor, and must be one, root_tiny or "
+               "root_huge"
+             : nullptr;
+}
+
 const auto triangle_axes = with_matrix_axes({&axis::n, &axis::uplo});
 
-const Family potrs_family{"potrs",
-                          potrs,
-                          triangle_axes,
-                          {{SOLVER(potrs), Form::single, {&axis::nrhs}},
-                           generic(DENSE(Potrs), {&axis::nrhs}),
-                           generic(DENSE(Xpotrs), {&axis::nrhs}),
-                           {SOLVER(potrsBatched), Form::batched}}};
+const Family potrs_family{
+    "potrs",
+    potrs,
+    with_layouts_of("AB", with_matrix_axes({&axis::n, &axis::uplo, &axis::given_factors})),
+    {{SOLVER(potrs), Form::single, {&axis::nrhs}, squares_out_of_range},
+     generic(DENSE(Potrs), {&axis::nrhs}, squares_out_of_range),
+     generic(DENSE(Xpotrs), {&axis::nrhs}, squares_out_of_range),
+     {SOLVER(potrsBatched), Form::batched, {}, squares_out_of_range}}};
 const Family potri_family{"potri", potri, triangle_axes, {{SOLVER(potri), Form::single}}};
 const Family trtri_family{"trtri",
                           trtri,

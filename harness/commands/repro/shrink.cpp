@@ -99,7 +99,8 @@ class Shrinker {
       if (value == axis->default_value.value_or(value) || axis == &axis::batch ||
           axis == &axis::matrix)
         return false;
-      const bool is_amount = axis == &axis::pad || axis == &axis::offset || axis == &axis::gap;
+      const bool is_amount = axis == &axis::pad || axis == &axis::offset || axis == &axis::gap ||
+                             axis->adds_to != nullptr;
       return accept(id().with(*axis, *axis->default_value)) ||
              (is_amount && accept(id().with(*axis, 1)));
     });

@@ -21,7 +21,8 @@ void inject_stray_writes(FaultInjector& injector, std::size_t operand) {
   write(Fault::write_past_the_end, last.cols == 0 ? last.data : last.at(last.rows, last.cols - 1),
         "");
   write(Fault::write_past_the_end, injector.result(operand, 0).at(-1, 0), ", before its start");
-  if (last.ld > last.rows && last.cols > 0)
+  const Index rows_of_others = data.interleaves() ? (data.members - 1) * data.stride : 0;
+  if (last.ld > rows_of_others + last.rows && last.cols > 0)
     write(Fault::write_to_padding, last.at(last.rows, 0), "");
   else
     injector.skip(Fault::write_to_padding, operand, "it has no padding");

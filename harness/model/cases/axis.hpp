@@ -20,10 +20,17 @@ struct Axis {
   std::vector<std::string_view> choices;
   bool (*applies_to)(const Function&) = nullptr;  // if not to every symbol of a family
   bool is_option = false;  // it picks the routine's path, and any value suits any input
+  // Of an axis for one operand: the one for all operands, which it follows in an id.
+  const Axis* adds_to = nullptr;
+  // Besides its names, it takes any real or complex number. Such a value lies above `highest`, and
+  // means that number only within this process.
+  bool takes_any_number = false;
 
   // Throws UsageError.
   Index parse(std::string_view text) const;
   std::string text(Index value) const;
+  // For a value above `highest`.
+  Scalar number(Index value) const;
 };
 
 template <class Value>
@@ -52,6 +59,15 @@ AxisOf<Value> option_axis(std::string_view name, const std::vector<std::string_v
 }
 
 template <class Value>
+AxisOf<Value> scalar_axis(std::string_view name, const std::vector<std::string_view>& choices,
+                          Value default_value) {
+  AxisOf<Value> axis = choice_axis<Value>(name, choices);
+  axis.default_value = static_cast<Index>(default_value);
+  axis.takes_any_number = true;
+  return axis;
+}
+
+template <class Value>
 AxisOf<Value> only_for(bool (*applies_to)(const Function&), AxisOf<Value> axis) {
   axis.applies_to = applies_to;
   return axis;
@@ -69,7 +85,7 @@ inline const auto offset = number_axis("offset", 0, 0, 255);
 inline const auto gap = number_axis("gap", 0, 0, largest_wide_size);
 // Of a size above 48, all but a few rows and columns are zero.
 inline const auto thin = choice_axis<bool>("thin", {"no", "yes"});
-inline const auto batch = number_axis("batch", 1, 1, largest_size);
+inline const auto batch = number_axis("batch", 1, 0, largest_size);
 inline const auto bad = number_axis("bad", -1, -1, largest_size);
 inline const auto member = number_axis("member", 0, 0, largest_size);
 inline const auto seed = number_axis("seed", 0, 0, Index{1} << 62);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/model/cases/operand_layout.hpp"
 #include "harness/model/errors.hpp"
 #include "harness/model/variations/variations.hpp"
 
@@ -15,6 +16,21 @@ std::uint64_t stream_of(std::string_view operand) {
   std::uint64_t stream = 0;
   for (const unsigned char letter : operand) stream = stream * 257 + letter;
   return stream;
+}
+
+// The leading dimension and the stride.
+std::pair<Index, Index> spacing_of(const Values& values, const OperandLayout& layout,
+                                   Index members) {
+  const auto rounded = [&](Index length) {
+    return (length + values.ld_multiple - 1) / values.ld_multiple * values.ld_multiple;
+  };
+  const auto padded = [&](Index rows) { return rounded(std::max<Index>(rows + layout.pad, 1)); };
+  if (layout.interleaved) {
+    const Index stride = rounded(values.rows + layout.gap);
+    return {padded(saturated_product(stride, members)), stride};
+  }
+  const Index ld = values.ld.value_or(values.is_matrix ? padded(values.rows) : values.rows);
+  return {ld, saturated_product(ld, values.cols) + layout.gap};
 }
 
 // Where the library allows, an operand is kept packed on the host once it is this sparse in memory.
@@ -55,7 +71,10 @@ Values fixed(Matrix values) {
 }
 
 Case::Case(const CaseId& id, const StoredInput* stored, std::optional<Version> version)
-    : id_(id), stored_(stored), version_(version), record_{id.type(), id[axis::batch]} {}
+    : id_(id),
+      stored_(stored),
+      version_(version),
+      record_{id.type(), std::max<Index>(id[axis::batch], 1)} {}
 
 Record Case::record(const CaseId& id, const StoredInput* stored, std::optional<Version> version) {
   return varied(plain_record(id, stored, version), id, version);
@@ -103,9 +122,8 @@ std::span<const Matrix> Case::stored(std::string_view name, Index rows, Index co
 }
 
 Operand Case::add(std::string_view name, Values values) {
-  const Index ld = values.ld.value_or(
-      values.is_matrix ? std::max<Index>(values.rows + id_[axis::pad], 1) : values.rows);
-  const Index stride = saturated_product(ld, values.cols) + (values.is_matrix ? id_[axis::gap] : 0);
+  const OperandLayout layout = values.is_matrix ? layout_of(id_, name) : OperandLayout{};
+  const auto [ld, stride] = spacing_of(values, layout, batch());
   operands().push_back({.name = name,
                         .type = type(),
                         .rows = values.rows,
@@ -113,14 +131,15 @@ Operand Case::add(std::string_view name, Values values) {
                         .ld = ld,
                         .stride = stride,
                         .members = batch(),
-                        .misalignment = values.is_matrix ? id_[axis::offset] : 0,
+                        .misalignment = layout.offset,
                         .is_matrix = values.is_matrix,
                         .hermitian = values.hermitian,
                         .symmetric = values.symmetric});
   OperandRecord& operand = operands().back();
   operand.span = values.span;
   const bool thinned = kept(values.rows) < values.rows || kept(values.cols) < values.cols;
-  if (values.is_matrix && id_.symbol().function.library()->conventions.takes_spans &&
+  if (values.is_matrix && !layout.interleaved &&
+      id_.symbol().function.library()->conventions.takes_spans &&
       (thinned || is_mostly_gaps(operand))) {
     // Members behind pointers stay aligned.
     operand.span = {values.rows, values.cols, ld,
@@ -178,6 +197,14 @@ Operand Case::pointers_to(std::string_view name, const std::vector<Operand>& tar
     operands().back().points_to.push_back(each.index());
   }
   return array;
+}
+
+void Case::passes_null_for(const Operand& operand) {
+  for (Step& step : record_.calls.steps)
+    for (Argument& argument : step.arguments)
+      if (argument.kind == Argument::Kind::operand &&
+          argument.value == static_cast<Index>(operand.index()))
+        argument = {Argument::Kind::null};
 }
 
 Operand Case::status_among(std::vector<int> failures) {

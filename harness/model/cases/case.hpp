@@ -23,6 +23,7 @@ struct Values {
   bool symmetric = false;    // and complex
   std::optional<Index> ld;   // where `pad` does not set it
   std::optional<Span> span;  // of a thin operand that is no plain matrix
+  Index ld_multiple = 1;     // to which the leading dimension is rounded up
 };
 
 // As Values::make. The case fills in the recipe's seed. Without a function of its own, the host
@@ -70,6 +71,7 @@ class Case {
   Index kept(Index size) const { return id_[axis::thin] ? Span::kept(size) : size; }
   Form form() const { return id_.symbol().form; }
   bool batched() const { return form() != Form::single; }
+  // With batch=0 it is 1, and a variation then empties the batch.
   Index batch() const { return record_.members; }
   template <class... Prototypes>
   bool tests(const Routine<Prototypes...>& routine) const {
@@ -129,6 +131,8 @@ class Case {
   void call(const Routine<Prototypes...>& routine, const Given&... given) {
     record_.calls.steps.push_back(step(routine, given...));
   }
+  // In the calls so far. The operand stays in the record, so that the control may write to it.
+  void passes_null_for(const Operand& operand);
   void info_names_no_illegal_argument() { record_.contract.info_names_an_illegal_argument = false; }
   void last_call_gives(Answer answer) { record_.calls.steps.back().answer = answer; }
   // A call that is sound by itself. It fails if the routine left an error behind in the library's

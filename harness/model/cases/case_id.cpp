@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/model/cases/operand_layout.hpp"
 #include "harness/model/errors.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/model/variations/variations.hpp"
@@ -13,12 +14,17 @@ namespace cuconform {
 namespace {
 
 bool overflows_an_int(const CaseId& id) {
+  constexpr Index most = std::numeric_limits<int>::max();
+  Index most_rows = most - largest_of_any_operand(id, axis::pad);
+  if (id[axis::interleaved] != 0)
+    most_rows =
+        most_rows / std::max<Index>(id[axis::batch], 1) - largest_of_any_operand(id, axis::gap);
   const auto& axes = id.symbol().axes;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const bool is_size = !axes[i]->default_value;
-    if ((!is_size && axes[i]->highest != largest_wide_size) || axes[i] == &axis::gap) continue;
-    if (std::abs(id.at(i)) + (is_size ? id[axis::pad] : 0) > std::numeric_limits<int>::max())
-      return !id.symbol().function.is_wide();
+    const bool is_gap = axes[i] == &axis::gap || axes[i]->adds_to == &axis::gap;
+    if ((!is_size && axes[i]->highest != largest_wide_size) || is_gap) continue;
+    if (std::abs(id.at(i)) > (is_size ? most_rows : most)) return !id.symbol().function.is_wide();
   }
   return false;
 }
@@ -91,6 +97,7 @@ Type CaseId::type() const {
 
 const char* CaseId::objection() const {
   if (const char* objection = objection_to_variations(*this)) return objection;
+  if (const char* objection = objection_to_interleaving(*this)) return objection;
   if (overflows_an_int(*this))
     return "the routine takes 32-bit integers, so sizes, leading dimensions and increments must be "
            "below 2147483648";

@@ -33,6 +33,21 @@ const std::vector<std::string_view>& symbol_names() {
   return names;
 }
 
+// An operand's own axis follows the one that it adds to, and is left out without that one.
+std::vector<const Axis*> with_additions_in_place(const std::vector<const Axis*>& axes) {
+  std::vector<const Axis*> additions = axes;
+  std::erase_if(additions, [](const Axis* axis) { return axis->adds_to == nullptr; });
+  std::ranges::sort(additions, {}, &Axis::name);
+  std::vector<const Axis*> ordered;
+  for (const Axis* axis : axes) {
+    if (axis->adds_to) continue;
+    ordered.push_back(axis);
+    std::ranges::copy_if(additions, std::back_inserter(ordered),
+                         [&](const Axis* addition) { return addition->adds_to == axis; });
+  }
+  return ordered;
+}
+
 std::vector<const Axis*> axes_of(const RegisteredSymbol& registered) {
   const Function& function = registered.symbol.function;
   const Form form = registered.symbol.form;
@@ -47,7 +62,7 @@ std::vector<const Axis*> axes_of(const RegisteredSymbol& registered) {
   if (form != Form::single) all.insert(all.end(), {&axis::batch, &axis::bad});
   std::ranges::copy(variation_axes(function, all), std::back_inserter(all));
   all.insert(all.end(), {&axis::member, &axis::seed});
-  return all;
+  return with_additions_in_place(all);
 }
 
 // The last text between its wildcards, which any match has.

@@ -72,6 +72,9 @@ struct OperandRecord {
   // If any, it is one array of pointers to every member of these operands.
   std::vector<std::size_t> points_to;
 
+  // The members lie side by side in each column: rows <= stride, and members * stride <= ld.
+  bool interleaves() const { return cols > 0 && stride / cols < ld; }
+
   std::optional<Recipe> recipe() const {
     const auto* drawn = values.target<WithRecipe<Type, Index>>();
     if (!drawn) return std::nullopt;

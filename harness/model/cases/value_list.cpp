@@ -19,7 +19,8 @@ ValueList ValueList::of_condition(const Axis& axis, const JsonNode& node) {
     const auto is_named = [&](std::string_view choice) { return same_name(choice, item.text()); };
     if (item.is_object())
       list.add_range(axis, item, true);
-    else if (axis.choices.empty() || item.is_list() || std::ranges::any_of(axis.choices, is_named))
+    else if (axis.choices.empty() || axis.takes_any_number || item.is_list() ||
+             std::ranges::any_of(axis.choices, is_named))
       list.add(axis, item, {}, 0);
   }
   return list;
@@ -47,7 +48,9 @@ void ValueList::add(const Axis& axis, const JsonNode& node, const NamedLists& li
 }
 
 void ValueList::add_range(const Axis& axis, const JsonNode& node, bool open_ends) {
-  if (!axis.choices.empty()) node.fail(fmt::format("{} takes names, not a range", axis.name));
+  if (!axis.choices.empty())
+    node.fail(fmt::format("{} takes {}, not a range", axis.name,
+                          axis.takes_any_number ? "single values" : "names"));
   node.allow_keys({"from", "to", "step", "per_octave", "plus"});
   const auto bound = [&](std::string_view key, Index open_end) {
     if (open_ends && !node.find(key)) return open_end;

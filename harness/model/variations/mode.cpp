@@ -1,4 +1,5 @@
-// A setting of the handle, made before the calls and taken back after them.
+// A setting of the handle, made before the calls and taken back after them. Where the handle
+// has no stream, each call takes one.
 #include "harness/model/variations/variations.hpp"
 
 namespace cuconform {
@@ -13,12 +14,19 @@ void set_mode(Record& record, const CaseId& id) {
                                            {Mode::thread_stream, StreamKind::thread_default},
                                            {Mode::green_context, StreamKind::green}};
   const Mode mode = id[axis::mode];
+  record.scheduling.default_stream = record.scheduling.default_stream || streams.contains(mode);
+  if (streams.contains(mode) && !function.signature->handle->set_stream) {
+    for (Step& step : record.calls.steps)
+      for (Argument& argument : step.arguments)
+        if (argument.kind == Argument::Kind::stream)
+          argument.value = static_cast<Index>(streams.at(mode));
+    return;
+  }
   const auto [set, unset] =
       streams.contains(mode) ? std::pair(set_stream(streams.at(mode)), set_stream(StreamKind::own))
                              : function.library()->conventions.mode_setting(mode);
   record.calls.put_first(set);
   record.calls.cleanups.insert(record.calls.cleanups.begin(), {0, unset});
-  record.scheduling.default_stream = record.scheduling.default_stream || streams.contains(mode);
 }
 
 }  // namespace cuconform

@@ -68,6 +68,8 @@ const char* objection_to_variations(const CaseId& id) {
       return "with illegal=, every size must be at least 1, and options with named values must "
              "keep their defaults, except type= and matrix=";
   }
+  if (id[axis::batch] == 0)
+    if (const char* reason = objection_to_an_empty_batch(id)) return reason;
   if (const auto objection = id.symbol().function.library()->conventions.objection)
     if (const char* reason = objection(id)) return reason;
   if (id[axis::promise] != Promise::none && id[axis::mode] != Mode::standard)
@@ -83,6 +85,7 @@ Record varied(Record record, const CaseId& id, std::optional<Version> version) {
   if (id[axis::plant] != Plant::none) plant_non_finite(record, id);
   if (id[axis::illegal] != 0) pass_illegal_argument(record, id);
   if (id[axis::run] == Extent::query) keep_only_the_query(record, id, version);
+  if (id[axis::batch] == 0) empty_the_batch(record, id);
   if (id[axis::mode] != Mode::standard) set_mode(record, id);
   if (const auto adapt = id.symbol().function.library()->conventions.adapt) adapt(record, id);
   record.scheduling.promise = id[axis::promise];

@@ -49,14 +49,16 @@ std::vector<const Axis*> variation_axes(const Function& function,
                                         const std::vector<const Axis*>& own);
 // An objection for the parameters of which a routine's manual names no illegal value.
 const char* is_illegal_among(const CaseId& id, std::initializer_list<std::string_view> parameters);
+const char* objection_to_an_empty_batch(const CaseId& id);
 const char* objection_to_variations(const CaseId& id);
 Record varied(Record record, const CaseId& id, std::optional<Version> version);
 
-// Each of these changes a record for one axis: `plant`, `mode`, `illegal` and `run`.
+// Each of these changes a record for one axis: `plant`, `mode`, `illegal`, `run` and `batch`.
 void plant_non_finite(Record& record, const CaseId& id);
 void set_mode(Record& record, const CaseId& id);
 void pass_illegal_argument(Record& record, const CaseId& id);
 void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version> version);
+void empty_the_batch(Record& record, const CaseId& id);
 
 // Of the parameter that `illegal` names, among those after the handle, counting from 0.
 std::optional<std::size_t> illegal_position(const CaseId& id);

@@ -23,7 +23,9 @@ bool has_part(std::string_view name, std::string_view part) {
 bool is_backward(std::string_view name) { return name.starts_with('d'); }
 bool has_aux(std::string_view name) { return has_part(name, "aux") || is_backward(name); }
 
-Type bias_type(const ProductTypes& types) {
+Type type_of_bias(const CaseId& id, const ProductTypes& types) {
+  if (const std::size_t named = id[axis::bias_type]; named > 0)
+    return std::array{Type::f16, Type::bf16, Type::f32, Type::f64}.at(named - 1);
   if (!types.is_fp8()) return types.d;
   return types.c == Type::f32 ? Type::bf16 : types.c;
 }
@@ -34,7 +36,8 @@ Operand bias_operand(Case& c, std::string_view name, const Product& p) {
   // Each member's stays aligned.
   values.ld = (length + 15) / 16 * 16;
   const auto bias = has_part(name, "bgrad") ? c.out("bias", values) : c.in("bias", values);
-  return bias.of_type(bias_type(p.types)).misaligned_by(c.id()[axis::bias_offset]);
+  if (c.id()[axis::shared_bias]) bias.shared();
+  return bias.of_type(type_of_bias(c.id(), p.types)).misaligned_by(c.id()[axis::bias_offset]);
 }
 
 // ReLU's has a bit for each entry, in columns of a multiple of 128. GELU's has its inputs.
@@ -68,8 +71,11 @@ Enumerator<cublasLtEpilogue_t> epilogue_of(const CaseId& id) {
 
 const char* objection_to_epilogue(const CaseId& id) {
   const std::string_view name = epilogues.at(id[axis::epilogue]).first;
-  if (id[axis::bias_offset] > 0 && !has_part(name, "bias") && !has_part(name, "bgrad"))
-    return "bias_offset= needs an epilogue with a bias or a bias gradient";
+  const bool describes_a_bias = id[axis::bias_offset] > 0 || id[axis::bias_type] > 0;
+  if (describes_a_bias && !has_part(name, "bias") && !has_part(name, "bgrad"))
+    return "bias_offset= and bias_type= need an epilogue with a bias or a bias gradient";
+  if (id[axis::shared_bias] && (!has_part(name, "bias") || id[axis::batch] < 2))
+    return "bias=shared needs an epilogue that adds a bias, and batch >= 2";
   if (name == "none") return nullptr;
   const ProductTypes types = product_types(id);
   if (is_integer(types.a) || is_complex(types.a))
@@ -94,7 +100,12 @@ Epilogue::Epilogue(Case& c, const Product& p, MatmulDescriptor operation)
   if (has_part(name_, "bias") || has_part(name_, "bgrad")) {
     bias_ = bias_operand(c, name_, p);
     set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_BIAS_POINTER), *bias_);
-    if (c.batch() > 1) {
+    if (c.id()[axis::bias_type] > 0) {
+      needs_cublas(c, {11, 11, 0}, "a choice of the bias's type");
+      set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE),
+                    enumerator_of(bias_->type()));
+    }
+    if (bias_->members() > 1) {
       needs_cublas(c, {11, 8, 0}, "a separate bias for each member of a batch");
       set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE), bias_->stride(),
                     8);

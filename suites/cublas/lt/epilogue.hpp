@@ -12,6 +12,10 @@ namespace axis {
 inline const auto epilogue = choice_axis<std::size_t>("epilogue", epilogue_names());
 // Elements by which the bias is misaligned.
 inline const auto bias_offset = number_axis("bias_offset", 0, 0, 255);
+// Any but the default is set as an attribute, even where it names the same type.
+inline const auto bias_type =
+    choice_axis<std::size_t>("bias_type", {"default", "f16", "bf16", "f32", "f64"});
+inline const auto shared_bias = choice_axis<bool>("bias", {"each", "shared"});
 }  // namespace axis
 
 Enumerator<cublasLtEpilogue_t> epilogue_of(const CaseId& id);

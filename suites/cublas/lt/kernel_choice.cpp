@@ -30,7 +30,7 @@ std::string options_of(const CaseId& id, const Record& record) {
   for (const Axis* axis : id.symbol().axes)
     if (axis->default_value && std::ranges::count(ignored, axis->name) == 0 &&
         !axis->name.starts_with("pad") && !axis->name.starts_with("offset"))
-      options += fmt::format("{} ", id.value(*axis));
+      options += axis->text(id.value(*axis)) + ' ';
   Index alignment = 16;
   for (const OperandRecord& operand : record.operands)
     if (operand.is_matrix && operand.name != "bias")

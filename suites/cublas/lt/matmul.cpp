@@ -2,28 +2,28 @@
 #include <numeric>
 
 #include "suites/cublas/lt/epilogue.hpp"
+#include "suites/cublas/lt/preferences.hpp"
 #include "suites/cublas/lt/scales.hpp"
 
 namespace cuconform {
 namespace {
 
-enum class Addend { in_place, separate, one_column };
+enum class Addend { in_place, separate, one_column, null };
 enum class RowFactors { none, both, alpha_alone, host_beta };
 enum class Conflict { none, batch_counts, layouts_in_place, input_type, scale_type };
 
-const auto workspace_mib = number_axis("workspace", 32, 0, 1024);
+const auto null_workspace = choice_axis<bool>("null_workspace", {"no", "yes"});
 // Column- or row-major: A, B, and C with D.
 const auto matmul_orders =
     choice_axis<Index>("order", {"ccc", "ccr", "crc", "crr", "rcc", "rcr", "rrc", "rrr"});
-const auto addend_is = choice_axis<Addend>("c", {"in_place", "separate", "one_column"});
+const auto addend_is = choice_axis<Addend>("c", {"in_place", "separate", "one_column", "null"});
 const auto row_factors =
     choice_axis<RowFactors>("vectors", {"none", "both", "alpha_alone", "host_beta"});
 const auto behind_pointers = choice_axis<bool>("batching", {"strided", "pointers"});
 const auto conflict = choice_axis<Conflict>(
     "conflict", {"none", "batch_counts", "layouts_in_place", "input_type", "scale_type"});
-// Which of the heuristic's algorithms, from 1. 0 leaves the choice to the routine.
-constexpr Index most_offers = 64;
-const auto offer_taken = number_axis("offer", 0, 0, most_offers);
+// How many multiprocessors the library is to plan for. 0 stands for all.
+const auto sm_count = number_axis("sm_count", 0, 0, 1024);
 
 ProductShape matmul_shape(const CaseId& id) {
   ProductShape shape(id);
@@ -55,13 +55,17 @@ MatmulDescriptor new_operation(Case& c, const Product& p) {
   if (p.alpha_length > 0 || c.id()[axis::pointers] == PointerMode::device)
     set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_POINTER_MODE),
                   modes.at(c.id().value(row_factors)));
+  if (c.id()[sm_count] > 0) {
+    needs_cublas(c, {11, 8, 0}, "a target number of multiprocessors");
+    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET), c.id()[sm_count]);
+  }
   return operation;
 }
 
 // Of A, B, C and D.
 std::array<LayoutDescriptor, 4> new_layouts(Case& c, const Product& p, const Operand& d) {
   const Conflict wrong = c.id()[conflict];
-  const auto layout_of = [&](const Operand& x, std::size_t which) {
+  const auto describe = [&](const Operand& x, std::size_t which) {
     Span span = x.layout();
     span.stride = p.stride_of(x);
     const bool row_major = p.row_major.at(std::min<std::size_t>(which, 2));
@@ -76,9 +80,9 @@ std::array<LayoutDescriptor, 4> new_layouts(Case& c, const Product& p, const Ope
                     NAMED(CUBLASLT_BATCH_MODE_POINTER_ARRAY));
     return layout;
   };
-  const std::array inputs{layout_of(p.a, 0), layout_of(p.b, 1), layout_of(p.c, 2)};
+  const std::array inputs{describe(p.a, 0), describe(p.b, 1), describe(p.c, 2)};
   const bool same = d.index() == p.c.index() && wrong != Conflict::layouts_in_place;
-  return {inputs[0], inputs[1], inputs[2], same ? inputs[2] : layout_of(d, 3)};
+  return {inputs[0], inputs[1], inputs[2], same ? inputs[2] : describe(d, 3)};
 }
 
 // The manual leaves it to the GPU whether it supports such a product. All others must run.
@@ -97,12 +101,12 @@ bool is_optional(const CaseId& id, const Product& p) {
 // An offered algorithm must run.
 Answer answer_to(const CaseId& id, const Product& p) {
   if (id[conflict] != Conflict::none) return Answer::any_refusal;
-  return is_optional(id, p) && id[offer_taken] == 0 ? Answer::success_or_unsupported
+  return is_optional(id, p) && id[axis::offer] == 0 ? Answer::success_or_unsupported
                                                     : Answer::success;
 }
 
 // cuBLAS 11 offers algorithms only for what these masks name. Later headers lack them.
-void ask_for_the_options(Case& c, Object<cublasLtMatmulPreference_t> wishes) {
+void ask_for_the_options(Case& c, Preferences wishes) {
   using Attribute = cublasLtMatmulPreferenceAttributes_t;
   // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange)
   constexpr Enumerator<Attribute> pointer_mode_mask{static_cast<Attribute>(10),
@@ -116,33 +120,26 @@ void ask_for_the_options(Case& c, Object<cublasLtMatmulPreference_t> wishes) {
   if (c.id()[axis::epilogue] != 0) set_attribute(c, wishes, epilogue_mask, epilogue_of(c.id()));
 }
 
+bool is_in_place(const CaseId& id) {
+  const ProductTypes types = product_types(id);
+  return id[addend_is] == Addend::in_place && types.c == types.d;
+}
+
 Argument chosen_algorithm(Case& c, const Product& p, MatmulDescriptor operation,
                           const std::array<LayoutDescriptor, 4>& layouts) {
-  const auto [offer, offset] = c.axes(offer_taken, axis::offset);
-  if (offer == 0) return {Argument::Kind::null};
-  const auto wishes =
-      c.create(FUNCTION(cublasLtMatmulPreferenceCreate), FUNCTION(cublasLtMatmulPreferenceDestroy));
-  set_attribute(c, wishes, NAMED(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES),
-                c.id()[workspace_mib] << 20, 8);
+  if (c.id()[axis::offer] == 0) return {Argument::Kind::null};
+  // Members behind pointers have 16 bytes.
+  const auto alignment = [&](std::string_view name, Type type) {
+    return std::gcd(layout_of(c.id(), name).offset * size_of(type),
+                    Index{c.id()[behind_pointers] ? 16 : 256});
+  };
+  const Preferences wishes = new_preferences(
+      c, {alignment("A", p.types.a), alignment("B", p.types.b), alignment("C", p.types.c),
+          alignment(is_in_place(c.id()) ? "C" : "D", p.types.d)});
   if (c.library_before({12, 0, 0})) ask_for_the_options(c, wishes);
-  if (c.id()[axis::math] == Math::full_sums)
-    set_attribute(c, wishes, NAMED(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK),
-                  NAMED(CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE));
-  // The heuristic assumes 256 bytes unless told. Members behind pointers have 16.
-  for (const auto& [attribute, type] :
-       {std::pair{NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES), p.types.a},
-        {NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES), p.types.b},
-        {NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES), p.types.c},
-        {NAMED(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES), p.types.d}})
-    if (const Index alignment =
-            std::gcd(offset * size_of(type), c.id()[behind_pointers] ? 16 : 256);
-        alignment < 256)
-      set_attribute(c, wishes, attribute, alignment);
-  const auto offers = c.host_workspace(most_offers);
-  c.call(FUNCTION(cublasLtMatmulAlgoGetHeuristic), operation, layouts[0], layouts[1], layouts[2],
-         layouts[3], wishes, most_offers, offers, offers.query());
+  const Argument algorithm = offered_algorithm(c, operation, layouts, wishes);
   if (is_optional(c.id(), p)) c.last_call_gives(Answer::success_or_unsupported);
-  return offers.offer(offer - 1, sizeof(cublasLtMatmulHeuristicResult_t));
+  return algorithm;
 }
 
 // An 8-bit result saturates.
@@ -197,7 +194,7 @@ void matmul(Case& c) {
     throw Unavailable("from version 13.11.0, cuBLAS supports these types, so they are no conflict");
   Product p(c, matmul_shape(c.id()));
   needs_math(c, p.types.compute);
-  const bool in_place = c.id()[addend_is] == Addend::in_place && p.types.c == p.types.d;
+  const bool in_place = is_in_place(c.id());
   if (!in_place) p.c.writes(Part::none);
   const Span shape = p.row_major[2] ? Span{p.n, p.m} : Span{p.m, p.n};
   const auto d = in_place ? p.c
@@ -206,12 +203,14 @@ void matmul(Case& c) {
 
   const auto operation = new_operation(c, p);
   const auto layouts = new_layouts(c, p, d);
-  const auto work = c.workspace(c.id()[workspace_mib] << 20);
+  const auto work = c.workspace(c.id()[axis::workspace_mib] << 20);
+  const Argument work_or_null =
+      c.id()[null_workspace] ? Argument{Argument::Kind::null} : argument_for<void*>(work);
   const auto call = [&](const Argument& algorithm, Answer answer) {
     const auto matrix = [&](const Operand& x) { return pointer_to(x, c.id()[behind_pointers]); };
     c.call(FUNCTION(cublasLtMatmul), operation, p.alpha, matrix(p.a), layouts[0], matrix(p.b),
-           layouts[1], p.beta, matrix(p.c), layouts[2], matrix(d), layouts[3], algorithm, work,
-           work.size(), Stream());
+           layouts[1], p.beta, matrix(p.c), layouts[2], matrix(d), layouts[3], algorithm,
+           work_or_null, work.size(), Stream());
     c.last_call_gives(answer);
   };
   // A product that the GPU supports without scales must take unaligned ones.
@@ -221,6 +220,7 @@ void matmul(Case& c) {
   const Epilogue epilogue(c, p, operation);
   call(chosen_algorithm(c, p, operation, layouts),
        unaligned ? Answer::success : answer_to(c.id(), p));
+  if (c.id()[addend_is] == Addend::null) c.passes_null_for(p.c);
   expect_matmul(c, p, d, epilogue, scaling);
 }
 
@@ -238,9 +238,25 @@ const char* objection_to_layouts(const CaseId& id) {
     return "with this epilogue, C and D must be in column-major order";
   if (id[behind_pointers] &&
       (id[axis::epilogue] != 0 || id[row_factors] != RowFactors::none ||
-       id[axis::shared_input] != 0 || id[axis::scales] >= Scaling::outer || id[axis::offset] != 0))
-    return "batching=pointers cannot be combined with offset=, epilogue=, vectors=, shared=, or "
-           "scales=outer, vectors, block_a or block_b";
+       id[axis::shared_input] != 0 || has_many_factors(id[axis::scales]) ||
+       id[axis::interleaved] != 0 || largest_of_any_operand(id, axis::offset) != 0))
+    return "batching=pointers cannot be combined with offset=, epilogue=, vectors=, shared=, "
+           "interleaved=, or scales=outer, vectors, block_a or block_b";
+  const bool lays_out_d =
+      id[axis::own_pad[3]] + id[axis::own_offset[3]] + id[axis::own_gap[3]] > 0 ||
+      id[axis::interleaved] >= axis::interleaved.parse("D");
+  if (lays_out_d && is_in_place(id))
+    return "in place, D lies where C does, so a layout of its own needs c=separate";
+  return nullptr;
+}
+
+const char* objection_to_null_pointers(const CaseId& id) {
+  if (id[null_workspace] && id[axis::workspace_mib] > 0)
+    return "null_workspace=yes needs workspace=0";
+  if (id[addend_is] == Addend::null &&
+      (id[axis::beta] != Factor::zero || id[axis::pointers] != PointerMode::host ||
+       id[row_factors] != RowFactors::none || id[behind_pointers]))
+    return "c=null needs beta=0, pointers=host, vectors=none and batching=strided";
   return nullptr;
 }
 
@@ -251,7 +267,7 @@ const char* objection_to_factors(const CaseId& id) {
            "pointers=device or thin=yes";
   if (id[row_factors] == RowFactors::alpha_alone && id[axis::beta] != Factor::zero)
     return "vectors=alpha_alone needs beta=0";
-  if (id[axis::math] == Math::full_sums && id[offer_taken] == 0)
+  if (id[axis::math] == Math::full_sums && id[axis::offer] == 0)
     return "math=full_sums needs an algorithm from the heuristic, so offer must be at least 1";
   return nullptr;
 }
@@ -259,7 +275,7 @@ const char* objection_to_factors(const CaseId& id) {
 const char* objection_to_conflict(const CaseId& id) {
   const Conflict wrong = id[conflict];
   if (wrong == Conflict::none) return nullptr;
-  if (id[addend_is] != Addend::in_place || id[offer_taken] != 0)
+  if (id[addend_is] != Addend::in_place || id[axis::offer] != 0)
     return "conflict= needs c=in_place and offer=0";
   const std::string_view types = product_types(id).name;
   const std::array possible{id[axis::batch] > 2, id[axis::pad] > 0,
@@ -273,19 +289,30 @@ const char* objection_to_conflict(const CaseId& id) {
 const char* objection_to_matmul(const CaseId& id) {
   for (const Objection objection :
        {objection_to_types, objection_to_scales, objection_to_epilogue, objection_to_layouts,
-        objection_to_factors, objection_to_conflict})
+        objection_to_factors, objection_to_conflict, objection_to_null_pointers,
+        objection_to_the_request})
     if (const char* reason = objection(id)) return reason;
   return nullptr;
 }
 
-const Family matmul_family{
-    "matmul",
-    matmul,
-    product_axes({&axis::types, &workspace_mib, &offer_taken, &matmul_orders, &addend_is,
-                  &row_factors, &axis::epilogue, &axis::bias_offset, &axis::scales,
-                  &axis::fast_accum, &axis::offset, &axis::batch, &axis::gap, &behind_pointers,
-                  &axis::shared_input, &conflict}),
-    {{FUNCTION(cublasLtMatmul), Form::single, {}, objection_to_matmul}}};
+std::vector<const Axis*> matmul_axes() {
+  std::vector<const Axis*> axes =
+      product_axes({&axis::types,       &axis::workspace_mib, &null_workspace,
+                    &axis::offer,       &axis::requested,     &sm_count,
+                    &matmul_orders,     &addend_is,           &row_factors,
+                    &axis::epilogue,    &axis::bias_offset,   &axis::bias_type,
+                    &axis::shared_bias, &axis::scales,        &axis::fast_accum,
+                    &axis::offset,      &axis::batch,         &axis::gap,
+                    &behind_pointers,   &axis::shared_input,  &axis::interleaved,
+                    &conflict});
+  for (const Axis& align : axis::align) axes.insert(std::ranges::find(axes, &sm_count), &align);
+  return with_layouts_of("ABCD", std::move(axes));
+}
+
+const Family matmul_family{"matmul",
+                           matmul,
+                           matmul_axes(),
+                           {{FUNCTION(cublasLtMatmul), Form::single, {}, objection_to_matmul}}};
 
 }  // namespace
 }  // namespace cuconform

@@ -50,9 +50,14 @@ const char* objection_to_scales(const CaseId& id) {
            "must be a multiple of 16 bytes";
   if (id[axis::scales] == Scaling::unaligned && id[axis::beta] != Factor::zero)
     return "scales=unaligned needs beta=0";
-  if (id[axis::scales] > Scaling::outer && id[axis::terms] == Terms::telescoping)
+  if (has_many_factors(id[axis::scales]) && id[axis::scales] != Scaling::outer &&
+      id[axis::terms] == Terms::telescoping)
     return "terms=telescoping cannot be used with scales that change along k";
-  if (id[axis::scales] >= Scaling::outer &&
+  if (id[axis::scales] >= Scaling::abd && size_of(types.d) > 1)
+    return "scales=abd and abd_amax need a D of 8 bits";
+  if (id[axis::scales] == Scaling::abd_amax && id[axis::batch] > 1)
+    return "scales=abd_amax needs batch=1";
+  if (has_many_factors(id[axis::scales]) &&
       (size_of(types.d) == 1 || id[wide::n] % 4 != 0 || id[axis::batch] > 1 || id[axis::thin]))
     return "this value of scales= needs a D of more than 8 bits, batch=1, thin=no, and an n that "
            "is a multiple of 4";
@@ -64,7 +69,7 @@ ResultScaling scale_the_product(Case& c, Product& p, MatmulDescriptor operation)
   if (c.id()[axis::fast_accum])
     set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_FAST_ACCUM), Index{1}, 1);
   if (scaling == Scaling::none) return {};
-  if (scaling >= Scaling::outer) {
+  if (has_many_factors(scaling)) {
     needs_cublas(c, {12, 9, 0}, "these scales");
     p.left = each_times(p.left, block_scales(c, operation, true, p.m, p.k));
     p.right = each_times(p.right, transpose(block_scales(c, operation, false, p.n, p.k)));
@@ -78,12 +83,13 @@ ResultScaling scale_the_product(Case& c, Product& p, MatmulDescriptor operation)
   };
   p.left = times(factor("a_scale", NAMED(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER), 2), p.left);
   p.right = times(factor("b_scale", NAMED(CUBLASLT_MATMUL_DESC_B_SCALE_POINTER), -3), p.right);
-  p.addend = times(factor("c_scale", NAMED(CUBLASLT_MATMUL_DESC_C_SCALE_POINTER),
-                          scaling == Scaling::zero_c ? 0 : 5),
-                   p.addend);
-  if (size_of(p.types.d) > 1) return {};
+  if (scaling < Scaling::ab)
+    p.addend = times(factor("c_scale", NAMED(CUBLASLT_MATMUL_DESC_C_SCALE_POINTER),
+                            scaling == Scaling::zero_c ? 0 : 5),
+                     p.addend);
+  if (size_of(p.types.d) > 1 || scaling == Scaling::ab) return {};
   ResultScaling result{factor("d_scale", NAMED(CUBLASLT_MATMUL_DESC_D_SCALE_POINTER), 0.25)};
-  if (c.batch() == 1) {
+  if (c.batch() == 1 && scaling != Scaling::abd) {
     result.largest = c.out("amax", 1).of_type(Type::f32);
     set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_AMAX_D_POINTER), *result.largest);
   }

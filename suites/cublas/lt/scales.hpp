@@ -6,11 +6,29 @@
 
 namespace cuconform {
 
-enum class Scaling { none, tensor, unaligned, zero_c, outer, vectors, block_a, block_b };
+enum class Scaling {
+  none,
+  tensor,
+  unaligned,
+  zero_c,
+  outer,
+  vectors,
+  block_a,
+  block_b,
+  ab,
+  abd,
+  abd_amax
+};
+
+// A and B have a factor for each row or column, or for each block.
+inline bool has_many_factors(Scaling scaling) {
+  return scaling >= Scaling::outer && scaling <= Scaling::block_b;
+}
 
 namespace axis {
-inline const auto scales = choice_axis<Scaling>(
-    "scales", {"none", "tensor", "unaligned", "zero_c", "outer", "vectors", "block_a", "block_b"});
+inline const auto scales =
+    choice_axis<Scaling>("scales", {"none", "tensor", "unaligned", "zero_c", "outer", "vectors",
+                                    "block_a", "block_b", "ab", "abd", "abd_amax"});
 inline const auto fast_accum = choice_axis<bool>("fast_accum", {"no", "yes"});
 }  // namespace axis
 

@@ -134,6 +134,9 @@ void matrix_transform(Case& c) {
 const char* objection_to_transform(const CaseId& id) {
   const auto [from, to] = converted_types(id);
   if (id[without_b] && id[axis::beta] != Factor::zero) return "b=null needs beta=0";
+  if (is_integer(to) && std::max(id[axis::alpha], id[axis::beta]) > Factor::general)
+    return "for an integer result, alpha and beta must be 0, 1, -1, 2 or general, because another "
+           "number could make it overflow";
   if (id[axis::scale] != Scale::one && (from != to || is_integer(from)))
     return "scale= cannot be used with integers or with a conversion between types";
   return id[axis::thin] && (id[input_order] >= 2 || id[output_order] >= 2)

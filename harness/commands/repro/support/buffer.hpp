@@ -81,7 +81,9 @@ class Buffer : public Pointer {
   Buffer(std::string name, Layout layout, std::vector<Scalar> values = {})
       : Pointer{nullptr}, name_(std::move(name)), layout_(layout) {
     if (layout.rows < 0) stop(faulty, "the library gave no size for " + name_);
-    const long bytes = (layout.misalignment + layout.members * layout.stride) * element;
+    // Members that interleave share their columns.
+    const long extent = std::max(layout.members * layout.stride, layout.ld * layout.cols);
+    const long bytes = (layout.misalignment + extent) * element;
     const long table = (bytes + 255) / 256 * 256 + 2 * guard;
     before_.resize(table + layout.members * sizeof(void*));
     std::fill_n(reinterpret_cast<std::uint16_t*>(before_.data()), before_.size() / 2, poison);
