@@ -89,6 +89,11 @@ cublasStatus_t cublasSetStream_v2(cublasHandle_t /*handle*/, cudaStream_t /*stre
   return CUBLAS_STATUS_SUCCESS;
 }
 
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t /*handle*/, void* /*workspace*/,
+                                     size_t /*workspaceSizeInBytes*/) {
+  return CUBLAS_STATUS_SUCCESS;
+}
+
 cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t /*handle*/, cublasPointerMode_t /*mode*/) {
   return CUBLAS_STATUS_SUCCESS;
 }

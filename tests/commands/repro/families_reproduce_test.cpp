@@ -75,6 +75,15 @@ std::vector<NamedCase> a_case_of_each_family() {
        {"interval",
         "cusolverDnXsyevdx/n=1,type=C,range=value_middle,matrix=ones,mode=thread_stream"},
        {"conjugate_pairs", "cusolverDnXgeev/n=5,w=split,scale=subnormal"},
+       {"interleaved",
+        "cublasGemmStridedBatchedEx/m=3,n=4,k=5,interleaved=ABC,beta=3.4445,pad_a=6,types=f32,"
+        "algo=tensor_op,gap_c=1,batch=2,workspace=1"},
+       {"empty_batch", "cusolverDnDpotrfBatched/n=3,batch=0"},
+       {"shared_bias",
+        "cublasLtMatmul/m=4,n=3,k=2,types=f32,c=null,epilogue=bias,bias_type=f32,bias=shared,"
+        "batch=2,mode=default_stream"},
+       {"given_lu", "cusolverDnZgetrs/n=5,nrhs=2,trans=C,factors=given"},
+       {"null_vectors", "cusolverDnDgesvdj/m=5,n=4,jobz=N,null_vectors=yes"},
        {"illegal", "cusolverDnDpotrs/n=3,nrhs=2,illegal=uplo"}});
   cases["gemm_grouped"] = "cublasGemmGroupedBatchedEx_64/m=2,n=1,k=1,pad=1,batch=2";
   return {cases.begin(), cases.end()};

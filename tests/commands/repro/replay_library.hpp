@@ -44,7 +44,8 @@ inline std::string replay_of_argument(HostCase& c, const Argument& argument,
     code += fmt::format("a{} += 8 * {};\n", position, c.record.operands[target].members);
   }
   if (!operand.points_to.empty()) return code;
-  for (Index member = 0; member < operand.members; ++member) {
+  // The columns of the first of several members that interleave hold all the others.
+  for (Index member = 0; member < (operand.interleaves() ? 1 : operand.members); ++member) {
     const Index element = size_of(operand.type);
     const std::string memory =
         argument.pointer_array || argument.parts > 0
