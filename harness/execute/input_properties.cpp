@@ -90,9 +90,14 @@ InputProperties measure_input(const Record& record, const Image& image, std::byt
       record, found, image.view(before, found - record.operands.data(), member).load(found->read));
 }
 
+bool is_measured_after_a_pass(const Record& record) {
+  const OperandRecord* found = measured_operand(record);
+  return found != nullptr && found->rows * found->cols <= most_entries_measured_after_a_pass;
+}
+
 InputProperties measure_input(const Record& record, Index member) {
   const OperandRecord* found = measured_operand(record);
-  if (!found || found->rows * found->cols > most_entries_measured_after_a_pass) return {};
+  if (!found) return {};
   return properties_of(
       record, found,
       rounded_to(found->type, found->values(found->type, member % found->members), found->read));

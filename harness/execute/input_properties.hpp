@@ -20,7 +20,9 @@ inline const std::vector<std::string_view> input_property_names{"exponent",
 // Of the first matrix that goes in, or else the first vector. Empty if it is not finite.
 InputProperties measure_input(const Record& record, const Image& image, std::byte* before,
                               Index member);
-// The same of a case that passed, and whose input the host never had. Empty if that is large.
+// The same where the host never had the input.
 InputProperties measure_input(const Record& record, Index member);
+// False if measuring would take far longer than the case.
+bool is_measured_after_a_pass(const Record& record);
 
 }  // namespace cuconform

@@ -60,7 +60,7 @@ void require_budget(const Record& record, Budget budget, bool on_gpu) {
 
 // A process has one GPU or none. What the pool keeps must fit beside the lanes' budget.
 MemoryPool& pool_of_the_process(const GpuContext* gpu) {
-  constexpr Index most = Index{6} << 30;
+  constexpr Index most = Index{5} << 30;
   static MemoryPool pool(gpu, gpu ? std::min(most, gpu->free_bytes() / 8) : most / 8);
   return pool;
 }
@@ -328,7 +328,8 @@ Outcome Lane::execute_on_the_device(const Record& record, const Image& image, In
       ((job.timer && !job.timer->checked) ||
        resident.passes_checks(block.get() + (job.timer ? 0 : images), scratch, outcome))) {
     block.reset();
-    if (job.measures_input) outcome.input = measure_input(record, chosen_member(job.id));
+    if (job.measures_input && is_measured_after_a_pass(record))
+      outcome.input = measure_input(record, chosen_member(job.id));
     return outcome;
   }
 
@@ -350,7 +351,7 @@ Outcome Lane::judge_on_the_host(const Record& record, const Image& image, std::b
   const CaseId& id = job.id;
   Outcome outcome{.failures = std::move(called.failures), .input_hash = image.hash_inputs(before)};
   std::ranges::move(check_guards(image, before, after), std::back_inserter(outcome.failures));
-  if (job.measures_input || !outcome.failures.empty())
+  if ((job.measures_input && is_measured_after_a_pass(record)) || !outcome.failures.empty())
     outcome.input = measure_input(record, image, before, chosen_member(id));
   for (Failure& failure : outcome.failures) failure.input = outcome.input;
   if (!called.completed || (job.timer && !job.timer->checked)) return outcome;

@@ -146,6 +146,10 @@ bool sums_random_signs(const CaseId& id) {
 
 Check near_sum(const Case& c, const Expression& got, const Expression& want, Index depth,
                const Arithmetic& arithmetic) {
+  // However a telescoping sum is split, its parts are exact, unless alpha makes fractions of them.
+  if (c.id()[axis::terms] == Terms::telescoping && c.id().data().empty() &&
+      c.id()[axis::alpha] < Factor::general)
+    depth = std::max<Index>(depth - c.id()[wide::k], 0) + unpaired_terms(c.id()[wide::k]);
   Check check = near_each(got, want, depth, arithmetic);
   if (sums_random_signs(c.id()))
     tighten_for_random_signs(

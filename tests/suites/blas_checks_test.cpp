@@ -150,7 +150,7 @@ TEST(BlasChecks, ARandomSumMayRoundAsItsHardwareDoesAndNoWorse) {
   }
 }
 
-TEST(BlasChecks, AHugeProductIsCheckedThroughAVector) {
+TEST(BlasChecks, AHugeProductIsCheckedThroughProjections) {
   const Record record = Case::record(
       CaseId::parse("cublasSgemm_v2/m=2600,n=2600,k=2600,matrix=ones"), nullptr, std::nullopt);
   const auto judged = [&](double last_entry) {
@@ -161,7 +161,7 @@ TEST(BlasChecks, AHugeProductIsCheckedThroughAVector) {
         return i + j == 2 * Index{2599} ? last_entry : 2600;
       });
     });
-    EXPECT_EQ(evaluate(record.contract.checks.at(0).check.got).cols(), 1);
+    EXPECT_EQ(evaluate(record.contract.checks.at(0).check.got).cols(), 64);
     return score(record.contract.checks.at(0).check, record.type, evaluate).passed();
   };
   EXPECT_TRUE(judged(2600));

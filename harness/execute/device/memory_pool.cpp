@@ -3,19 +3,29 @@
 namespace cuconform {
 
 std::shared_ptr<std::byte> MemoryPool::take(Index bytes) {
+  using namespace std::chrono_literals;
   bytes = FirstFit::aligned(bytes);
-  const std::scoped_lock in_line(queue_);
+  std::unique_lock in_line(queue_);
   std::unique_lock lock(mutex_);
   const auto fits = [&] { return used_.room_for(bytes) + bytes <= size_; };
-  if (!fits()) {
-    const Index wanted = std::max(bytes, std::min(2 * (used_.room_for(bytes) + bytes), limit_));
-    const bool grows = wanted > size_;
-    released_.wait(lock, [&] { return grows ? used_.empty() : fits(); });
-    if (grows) {
-      size_ = 0;
-      start_ = memory_.reserve(wanted);
-      size_ = wanted;
+  const auto must_grow = [&] { return !fits() && (bytes > size_ || size_ < limit_); };
+  if (!fits() && !must_grow()) {
+    // Smaller blocks may overtake it for a while, or one slow case would hold up every lane.
+    in_line.unlock();
+    if (!released_.wait_for(lock, 2s, fits)) {
+      lock.unlock();
+      in_line.lock();
+      lock.lock();
     }
+  }
+  const bool grows = must_grow();
+  released_.wait(lock, [&] { return (fits() && !grows) || used_.empty(); });
+  if (grows || !fits()) {
+    // A run with only a few large cases need not take it all.
+    const Index wanted = size_ == 0 && bytes <= limit_ / 16 ? limit_ / 16 : std::max(bytes, limit_);
+    size_ = 0;
+    start_ = memory_.reserve(wanted);
+    size_ = wanted;
   }
   const Index offset = used_.room_for(bytes);
   used_.take(offset, bytes);

@@ -137,6 +137,8 @@ bool Row::is_within_bounds(const CaseId& id) const {
   std::vector<double> sizes;
   for (const Axis* size : symbol_->sizes()) sizes.push_back(static_cast<double>(id.value(*size)));
   std::ranges::sort(sizes, std::greater());
+  // A routine with one size takes a square matrix.
+  if (sizes.size() == 1) sizes.push_back(sizes[0]);
   const auto holds = [&](Bounds bounds, std::size_t count) {
     auto product = static_cast<double>(id[axis::batch]);
     for (std::size_t i = 0; i < std::min(count, sizes.size()); ++i) product *= sizes[i];

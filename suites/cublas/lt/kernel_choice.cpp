@@ -26,7 +26,7 @@ const std::vector<NamedTile> named_tiles{
 // All that a kernel is specialised for besides the algorithm. The others differ from case to case.
 std::string options_of(const CaseId& id, const Record& record) {
   constexpr std::array ignored{"seed", "terms", "matrix", "workspace", "batch", "alpha", "offer"};
-  std::string options = id[axis::batch] > 1 ? "batch " : "";
+  std::string options;
   for (const Axis* axis : id.symbol().axes)
     if (axis->default_value && std::ranges::count(ignored, axis->name) == 0 &&
         !axis->name.starts_with("pad") && !axis->name.starts_with("offset"))
