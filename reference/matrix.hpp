@@ -178,22 +178,30 @@ inline void require_same_shape(const Matrix& a, const Matrix& b) {
 
 inline Matrix difference(const Matrix& a, const Matrix& b) {
   require_same_shape(a, b);
-  return Matrix::of(a.rows(), a.cols(), a.complex() || b.complex(),
-                    [&](Index i, Index j) { return a(i, j) - b(i, j); });
+  if (a.complex() == b.complex()) {
+    Matrix result = a;
+    for (std::size_t at = 0; at < a.parts().size(); ++at) result.parts()[at] -= b.parts()[at];
+    return result;
+  }
+  return Matrix::of(a.rows(), a.cols(), true, [&](Index i, Index j) { return a(i, j) - b(i, j); });
 }
 
-// The Hermitian matrix that has this triangle of `a`.
+// The symmetric matrix that has this triangle of `a`, even if it is complex.
+inline Matrix symmetrised(const Matrix& a, Part triangle) {
+  Matrix result = a;
+  for (Index j = 0; j < a.cols(); ++j) {
+    const Index end = triangle == Part::lower ? std::min(j, a.rows()) : a.rows();
+    for (Index i = triangle == Part::lower ? 0 : j + 1; i < end; ++i) result.set(i, j, a(j, i));
+  }
+  return result;
+}
+
+// The Hermitian one.
 inline Matrix mirrored(const Matrix& a, Part triangle) {
+  if (!a.complex() && a.rows() == a.cols()) return symmetrised(a, triangle);
   return Matrix::of(a.rows(), a.cols(), a.complex(), [&](Index i, Index j) {
     if (i == j) return Scalar(a(i, i).real());
     return (i > j) == (triangle == Part::lower) ? a(i, j) : std::conj(a(j, i));
-  });
-}
-
-// The symmetric one, even if it is complex.
-inline Matrix symmetrised(const Matrix& a, Part triangle) {
-  return Matrix::of(a.rows(), a.cols(), a.complex(), [&](Index i, Index j) {
-    return (i >= j) == (triangle == Part::lower) ? a(i, j) : a(j, i);
   });
 }
 

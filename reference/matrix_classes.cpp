@@ -15,21 +15,27 @@ Index shorter_side(const Request& request) { return std::min(request.rows, reque
 double as_real(Index value) { return static_cast<double>(value); }
 double one_if(bool condition) { return condition ? 1 : 0; }
 
-// Independent entries of at most `bound` in each part; made definite by a dominant diagonal.
+// Makes independent entries of at most `bound` in each part definite, by a dominant diagonal.
+Matrix definite_if_asked(Matrix a, const Request& request, double bound) {
+  if (request.structure == Structure::definite)
+    for (Index i = 0; i < shorter_side(request); ++i)
+      a.set(i, i, a(i, i) + 2 * bound * as_real(request.rows));
+  return a;
+}
+
 template <class Draw>
 Maker drawn(Draw draw, double bound) {
   return [=](const Request& request, Random& random) {
     Matrix a(request.rows, request.cols, is_complex(request.type));
     for (double& part : a.parts()) part = draw(random);
-    if (request.structure == Structure::definite)
-      for (Index i = 0; i < shorter_side(request); ++i)
-        a.set(i, i, a(i, i) + 2 * bound * as_real(request.rows));
-    return a;
+    return definite_if_asked(std::move(a), request, bound);
   };
 }
 
 Matrix uniform_entries(const Request& request, Random& random) {
-  return drawn([](Random& r) { return r.uniform(); }, 1)(request, random);
+  Matrix a(request.rows, request.cols, is_complex(request.type));
+  random.fill_uniform(a.parts());
+  return definite_if_asked(std::move(a), request, 1);
 }
 
 // Entry (i, j) of a matrix whose shorter side is n, counting from 0.

@@ -17,4 +17,14 @@ void Random::refill() {
   used_ = 0;
 }
 
+void Random::fill_uniform(std::span<double> values) {
+  while (!values.empty()) {
+    if (used_ == made_) refill();
+    const std::size_t count = std::min(values.size(), made_ - used_);
+    for (std::size_t i = 0; i < count; ++i) values[i] = uniform_from(made_bits_[used_ + i]);
+    used_ += count;
+    values = values.subspan(count);
+  }
+}
+
 }  // namespace cuconform

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "reference/type.hpp"
 
@@ -23,7 +24,9 @@ class Random {
     return static_cast<Index>(bits() % static_cast<std::uint64_t>(count));
   }
   // In [-1, 1).
-  double uniform() { return static_cast<double>(bits() >> 11) * 0x1p-52 - 1; }
+  double uniform() { return uniform_from(bits()); }
+  // The same for each in turn.
+  void fill_uniform(std::span<double> values);
   // Close to standard normal, without libm: a sum of twelve uniform numbers.
   double normal() {
     double sum = 0;
@@ -32,6 +35,9 @@ class Random {
   }
 
  private:
+  static double uniform_from(std::uint64_t bits) {
+    return static_cast<double>(bits >> 11) * 0x1p-52 - 1;
+  }
   void refill();
 
   std::uint64_t seed_;
