@@ -19,7 +19,8 @@ std::string properties_text(const InputProperties& input) {
 
 Index CaseStore::planned() const {
   if (settings_.shard.number == 0) return settings_.shard.whole_cases;
-  return database_.single_row("SELECT count(*) FROM plan").integer(0);
+  if (!planned_) planned_ = database_.single_row("SELECT count(*) FROM plan").integer(0);
+  return *planned_;
 }
 
 Index CaseStore::last_position() const {
@@ -35,10 +36,13 @@ std::vector<std::pair<Index, std::string>> CaseStore::next_pending(std::size_t m
   // the time left can be told. The step is near the golden section.
   constexpr Index stretches = 4096;
   constexpr Index step = 1565;
+  if (stretches_done_ == 0 && next_position_ == 0) had_results_ = counts_.total() > 0;
   const Index length = last_position() / stretches + 1;
   Statement row = database_.prepare(
-      "SELECT position, id FROM plan LEFT JOIN results USING (position) "
-      "WHERE position >= ? AND position < ? AND verdict IS NULL ORDER BY position");
+      had_results_ ? "SELECT position, id FROM plan LEFT JOIN results USING (position) "
+                     "WHERE position >= ? AND position < ? AND verdict IS NULL ORDER BY position"
+                   : "SELECT position, id FROM plan WHERE position >= ? AND position < ? "
+                     "ORDER BY position");
   std::vector<std::pair<Index, std::string>> pending;
   for (; stretches_done_ < stretches; ++stretches_done_, next_position_ = 0) {
     const Index first = stretches_done_ * step % stretches * length;

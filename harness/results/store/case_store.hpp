@@ -95,6 +95,11 @@ class CaseStore {
   explicit CaseStore(Database database);
   void begin();
   Index last_position() const;
+  // Calls it for each part of the plan, side by side, with the positions after `first` up to
+  // `last`.
+  void in_parts(const std::function<void(Index part, const Database& own, Index first, Index last)>&
+                    read) const;
+  Counts count_verdicts() const;
 
   std::filesystem::path folder_;
   Database database_;
@@ -104,6 +109,8 @@ class CaseStore {
   Statement insert_measure_;
   Statement insert_exposure_;
   Counts counts_;
+  mutable std::optional<Index> planned_;
+  bool had_results_ = false;  // before the first pending case was given out
   Index stretches_done_ = 0;
   Index next_position_ = 0;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();

@@ -144,6 +144,7 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
     if (batch.size() < batch_size) return;
     if (inserting.valid()) inserting.get();
     inserting = std::async(insert, std::exchange(batch, {}));
+    batch.reserve(batch_size);
   });
   if (inserting.valid()) inserting.get();
   insert(batch);
@@ -187,9 +188,7 @@ CaseStore::CaseStore(Database database)
       settings_(settings_from(database_.single_row("SELECT settings FROM run").text(0))),
       environment_(database_.single_row("SELECT environment FROM run").text(0)),
       insert_measure_(database_.prepare("INSERT INTO measures VALUES (?, ?, ?, ?, ?, ?)")),
-      insert_exposure_(database_.prepare("INSERT INTO exposures VALUES (?, ?, ?, ?)")) {
-  for (Statement row = database_.prepare("SELECT verdict FROM results"); row.next();)
-    ++counts_[verdict_named(row.text_view(0))];
-}
+      insert_exposure_(database_.prepare("INSERT INTO exposures VALUES (?, ?, ?, ?)")),
+      counts_(count_verdicts()) {}
 
 }  // namespace cuconform

@@ -54,8 +54,8 @@ void CaseStore::for_each_result(const Visit& visit) const {
       visit);
 }
 
-void CaseStore::for_each_result_in_parts(
-    const std::function<void(Index, const CaseResult&)>& visit) const {
+void CaseStore::in_parts(
+    const std::function<void(Index, const Database&, Index, Index)>& read) const {
   const Index length = last_position() / parts + 1;
   std::vector<std::future<void>> readers;
   readers.reserve(parts);
@@ -64,14 +64,42 @@ void CaseStore::for_each_result_in_parts(
       const Database own(file, false);
       // It reads each page once, and the default cache would be 2 MB for each part.
       own.execute("PRAGMA cache_size = 10");
-      const std::string sql = fmt::format(
-          "SELECT * FROM cases WHERE position > max(?, {}) AND position <= {} ORDER BY position "
-          "LIMIT 1000",
-          part * length, (part + 1) * length);
-      for_each_row_of(own.prepare(sql.c_str()),
-                      [&](const CaseResult& result) { visit(part, result); });
+      read(part, own, part * length, (part + 1) * length);
     }));
   for (auto& reader : readers) reader.get();
+}
+
+Counts CaseStore::count_verdicts() const {
+  const auto count = [](Statement row) {
+    Counts counts;
+    while (row.next()) ++counts[verdict_named(row.text_view(0))];
+    return counts;
+  };
+  constexpr Index most_for_one_reader = 100000;
+  if (database_.single_row("SELECT max(position) FROM results").integer(0) <= most_for_one_reader)
+    return count(database_.prepare("SELECT verdict FROM results"));
+
+  std::vector<Counts> of_parts(parts);
+  in_parts([&](Index part, const Database& own, Index first, Index last) {
+    Statement row = own.prepare("SELECT verdict FROM results WHERE position > ? AND position <= ?");
+    of_parts[part] = count(std::move(row.with(first, last)));
+  });
+  Counts counts;
+  for (const Counts& each : of_parts) counts += each;
+  return counts;
+}
+
+void CaseStore::for_each_result_in_parts(
+    const std::function<void(Index, const CaseResult&)>& visit) const {
+  if (counts_.total() == 0) return;
+  in_parts([&](Index part, const Database& own, Index first, Index last) {
+    const std::string sql = fmt::format(
+        "SELECT * FROM cases WHERE position > max(?, {}) AND position <= {} ORDER BY position "
+        "LIMIT 1000",
+        first, last);
+    for_each_row_of(own.prepare(sql.c_str()),
+                    [&](const CaseResult& result) { visit(part, result); });
+  });
 }
 
 void CaseStore::for_each_but_passes(const Visit& visit) const {
