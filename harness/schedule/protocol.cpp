@@ -91,7 +91,10 @@ std::optional<std::vector<Message>> Channel::receive() {
     std::istringstream stream(received_.substr(next, length));
     std::vector<Message> of_the_frame;
     cereal::BinaryInputArchive{stream}(length, of_the_frame);
-    std::ranges::move(of_the_frame, std::back_inserter(messages));
+    if (messages.empty())
+      messages = std::move(of_the_frame);
+    else
+      std::ranges::move(of_the_frame, std::back_inserter(messages));
   }
   received_.erase(0, next);
   return messages;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <random>
 
 #include "harness/model/text/names.hpp"
@@ -25,6 +26,34 @@ constexpr std::size_t most_set_aside = 65536;
 constexpr int kills_before_running_alone = 3;
 constexpr int kills_before_giving_up = 10;
 constexpr int most_idle_deaths = 10;
+constexpr auto between_looks = 200ms;
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// `work` stays on this thread, since a worker dies with the thread that started it.
+template <class Work>
+auto with_progress(Progress& progress, const Counts& counts, Activity activity, Work work) {
+  std::future<void> showing;
+  std::promise<void> working;  // its end is the sign to stop
+  showing = std::async(std::launch::async, [&, ended = working.get_future()] {
+    const auto start = std::chrono::steady_clock::now();
+    do {
+      activity.longest_seconds = seconds_since(start);
+      progress.show(counts, activity);
+    } while (ended.wait_for(between_looks) == std::future_status::timeout);
+  });
+  return work();
+}
+
+bool are_of_one_symbol(const std::vector<BackgroundStore::Pending>& cases) {
+  const std::string_view first = cases.front().second;
+  const std::string_view start = first.substr(0, first.find('/'));
+  return std::ranges::all_of(cases, [&](const auto& each) {
+    return std::string_view(each.second).substr(0, each.second.find('/')) == start;
+  });
+}
 
 }  // namespace
 
@@ -85,16 +114,17 @@ std::unique_ptr<WorkerProcess> Supervisor::release_worker() {
 void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
   planned_ = store.planned();
   shares_.emplace(known_.bugs, environment().platform(), store.settings());
+  BackgroundStore in_background(store);
   do {
     enough_set_aside_ = false;
-    run_on_lanes(store, timeout_seconds, progress);
-    run_deadly_cases(store, timeout_seconds, progress);
+    run_on_lanes(in_background, timeout_seconds, progress);
+    run_deadly_cases(in_background, timeout_seconds, progress);
   } while (enough_set_aside_);
-  fail_bugs_that_spread(store);
+  fail_bugs_that_spread(in_background.caught_up());
 }
 
-void Supervisor::run_on_lanes(CaseStore& store, double timeout_seconds, Progress& progress) {
-  for (auto next_look = Clock::now(), next_commit = next_look; hand_out_and_wait(store);) {
+void Supervisor::run_on_lanes(BackgroundStore& store, double timeout_seconds, Progress& progress) {
+  for (auto next_look = Clock::now(); hand_out_and_wait(store);) {
     stop_if_asked();
     for (GpuWorker& gpu_worker : gpu_workers_)
       if (!gpu_worker.assigned.empty() && !take_messages(store, gpu_worker))
@@ -106,38 +136,51 @@ void Supervisor::run_on_lanes(CaseStore& store, double timeout_seconds, Progress
       // Enough work to outlast a slow commit, and too little to keep other GPUs waiting at the end.
       gpu_worker.window = std::min(std::exchange(gpu_worker.finished, 0), most_assigned);
     }
-    if (const auto start = Clock::now(); start >= next_commit) {
-      store.commit();
-      // A slow disk gets a twentieth of the time, and a kill costs two seconds' work at most.
-      next_commit = start + std::min<Clock::duration>(20 * (Clock::now() - start), 2s);
-    }
-    progress.show(store.counts());
-    next_look = Clock::now() + 200ms;
+    store.keep_up();
+    progress.show(store.counts(), activity());
+    next_look = Clock::now() + between_looks;
   }
 }
 
-void Supervisor::run_deadly_cases(CaseStore& store, double timeout_seconds, Progress& progress) {
+Activity Supervisor::activity() const {
+  Activity now{case_times_,
+               std::ssize(postponed_) + std::ssize(waiting_alone_) + std::ssize(known_to_kill_)};
+  for (const GpuWorker& gpu_worker : gpu_workers_)
+    for (const auto& [position, task] : gpu_worker.assigned) {
+      if (task.alone || task.postponed) ++now.alone;
+      if (!task.started || seconds_since(*task.started) <= now.longest_seconds) continue;
+      now.longest_running = task.text;
+      now.longest_seconds = seconds_since(*task.started);
+    }
+  return now;
+}
+
+void Supervisor::run_deadly_cases(BackgroundStore& store, double timeout_seconds,
+                                  Progress& progress) {
   ExpendableWorkers workers(setup(), environment(), gpu_workers_.front().worker);
   for (; !known_to_kill_.empty(); known_to_kill_.pop_front()) {
-    store.commit();
-    progress.show(store.counts());
+    store.caught_up().commit();
     Task& task = known_to_kill_.front();
+    const CaseId id = task.id();
     task.gpu = setup().gpu;
     // A workspace query computes nothing, so one that is known to hang is not waited for long.
     constexpr double seconds_for_a_query = 5;
-    const double limit = task.id[axis::run] == Extent::query
+    const double limit = id[axis::run] == Extent::query
                              ? std::min(timeout_seconds, seconds_for_a_query)
                              : timeout_seconds;
     Outcome outcome;
-    do outcome = workers.run(task.id, limit, known_to_kill_.size() - 1);
+    Activity now = activity();
+    now.longest_running = task.text;
+    const auto run_it = [&] { return workers.run(id, limit, known_to_kill_.size() - 1); };
+    do outcome = with_progress(progress, store.counts(), now, run_it);
     while (Prober::was_killed(outcome) && may_try_again(store, task, "a signal"));
     if (!Prober::was_killed(outcome)) settle(store, task, outcome);
   }
 }
 
 // A job that was `stopped` for a while must not find its cases overdue when it goes on.
-void Supervisor::end_if_overdue(CaseStore& store, GpuWorker& gpu_worker, double timeout_seconds,
-                                Clock::duration stopped) {
+void Supervisor::end_if_overdue(BackgroundStore& store, GpuWorker& gpu_worker,
+                                double timeout_seconds, Clock::duration stopped) {
   if (!gpu_worker.worker) return;
   bool overdue = false;
   for (const Index position : gpu_worker.worker->in_flight()) {
@@ -145,12 +188,12 @@ void Supervisor::end_if_overdue(CaseStore& store, GpuWorker& gpu_worker, double 
     if (task == gpu_worker.assigned.end()) continue;
     std::optional<Clock::time_point>& started = task->second.started;
     started = started ? *started + stopped : Clock::now();
-    overdue |= std::chrono::duration<double>(Clock::now() - *started).count() > timeout_seconds;
+    overdue |= seconds_since(*started) > timeout_seconds;
   }
   if (overdue) recover(store, gpu_worker, timeout_seconds);
 }
 
-bool Supervisor::hand_out_and_wait(CaseStore& store) {
+bool Supervisor::hand_out_and_wait(BackgroundStore& store) {
   std::vector<const WorkerProcess*> at_work;
   for (GpuWorker& gpu_worker : gpu_workers_) {
     hand_out(store, gpu_worker);
@@ -160,12 +203,14 @@ bool Supervisor::hand_out_and_wait(CaseStore& store) {
   return !at_work.empty();
 }
 
-void Supervisor::hand_out(CaseStore& store, GpuWorker& gpu_worker) {
+void Supervisor::hand_out(BackgroundStore& store, GpuWorker& gpu_worker) {
   auto& assigned = gpu_worker.assigned;
   // A short run must not go to the first GPU alone.
   const std::size_t fair_share = (planned_ + gpu_workers_.size() - 1) / gpu_workers_.size();
-  const std::size_t window = std::min(
-      std::max(least_assigned_a_lane * gpu_worker.setup.lanes, gpu_worker.window), fair_share);
+  const std::size_t window =
+      std::min(std::max({least_assigned_a_lane * gpu_worker.setup.lanes, gpu_worker.window,
+                         std::min(gpu_worker.finished, most_assigned)}),
+               fair_share);
   if (assigned.size() > window - window / 4 - 1 ||
       (!assigned.empty() && assigned.begin()->second.alone))
     return;
@@ -185,18 +230,18 @@ void Supervisor::hand_out(CaseStore& store, GpuWorker& gpu_worker) {
         .id = task.text,
         .alone = task.alone,
         .may_postpone = gpu_worker.setup.lanes > 1 && !task.alone && !task.postponed,
-        .measures_input = shares_ && shares_->needs_input_of(task.id)});
+        .measures_input = task.measures_input});
     assigned.emplace(task.position, std::move(task));
   }
   if (assignments.empty()) return;
   if (!gpu_worker.worker) {
-    store.commit();
+    store.caught_up().commit();
     restart_worker(gpu_worker.setup, gpu_worker.worker, environment());
   }
   gpu_worker.worker->send(assignments);
 }
 
-void Supervisor::take_pending(CaseStore& store, std::size_t most) {
+void Supervisor::take_pending(BackgroundStore& store, std::size_t most) {
   while (waiting_.empty()) {
     enough_set_aside_ |=
         postponed_.size() + waiting_alone_.size() + known_to_kill_.size() >= most_set_aside;
@@ -204,14 +249,17 @@ void Supervisor::take_pending(CaseStore& store, std::size_t most) {
     auto pending = store.next_pending(most);
     if (pending.empty()) return;
     // Some families wait for the driver and others for the processor, so the lanes get a mixture.
-    std::ranges::shuffle(pending, std::minstd_rand());
+    // Where there is none to be had, the plan's order is the quickest to store.
+    if (!are_of_one_symbol(pending)) std::ranges::shuffle(pending, std::minstd_rand());
     for (auto& [position, text] : pending) {
-      Task task{position, CaseId::parse(text), std::move(text)};
-      if (!store.settings().allow_hangs && hazards_.bug_that_hangs(task.id))
+      const CaseId id = CaseId::parse(text);
+      Task task{position, std::move(text), &id.symbol(), id.size(),
+                shares_ && shares_->needs_input_of(id)};
+      if (!store.settings().allow_hangs && hazards_.bug_that_hangs(id))
         settle(store, task, {Outcome::State::held_back});
-      else if (hazards_.may_kill(task.id))
+      else if (hazards_.may_kill(id))
         known_to_kill_.push_back(std::move(task));
-      else if (hazards_.may_overrun(task.id))
+      else if (hazards_.may_overrun(id))
         requeue(std::move(task), true);
       else
         waiting_.push_back(std::move(task));
@@ -219,7 +267,7 @@ void Supervisor::take_pending(CaseStore& store, std::size_t most) {
   }
 }
 
-bool Supervisor::take_messages(CaseStore& store, GpuWorker& gpu_worker) {
+bool Supervisor::take_messages(BackgroundStore& store, GpuWorker& gpu_worker) {
   auto messages = gpu_worker.worker->receive(0ms);
   if (!messages) return false;
   for (Message& message : *messages) {
@@ -239,14 +287,21 @@ void Supervisor::requeue(Task task, bool alone) {
   (task.alone ? waiting_alone_ : waiting_).push_back(std::move(task));
 }
 
-void Supervisor::settle(CaseStore& store, const Task& task, const Outcome& outcome) const {
-  CaseResult result = judge(task.id, outcome, known_.bugs, environment().platform());
+void Supervisor::settle(BackgroundStore& store, const Task& task, const Outcome& outcome) {
+  case_times_.add(outcome.seconds);
+  if (is_a_pass(outcome) && !(shares_ && shares_->has_limits_for(*task.symbol))) {
+    store.add(task.position, result_of_a_pass(*task.symbol, task.size, outcome));
+    return;
+  }
+  const CaseId id = task.id();
+  CaseResult result = judge(id, outcome, known_.bugs, environment().platform());
   if (fails_the_run(result.verdict, false)) result.message.insert(0, on_gpu(task.gpu));
-  if (shares_) shares_->complete_exposures(task.id, outcome, result);
-  store.add(task.position, result);
+  if (shares_) shares_->complete_exposures(id, outcome, result);
+  store.add(task.position, std::move(result));
 }
 
-void Supervisor::finish(CaseStore& store, GpuWorker& gpu_worker, Index position, Outcome outcome) {
+void Supervisor::finish(BackgroundStore& store, GpuWorker& gpu_worker, Index position,
+                        Outcome&& outcome) {
   Task task = std::move(gpu_worker.assigned.extract(position).mapped());
   ++gpu_worker.finished;
   gpu_worker.idle_deaths = 0;
@@ -259,7 +314,8 @@ void Supervisor::finish(CaseStore& store, GpuWorker& gpu_worker, Index position,
   // Lanes share the memory, and whatever a library keeps outside its handles.
   const bool may_be_a_race =
       outcome.fails(status_check) ||
-      may_be_a_known_race(task.id, outcome, known_.bugs, environment().platform());
+      (!outcome.failures.empty() &&
+       may_be_a_known_race(task.id(), outcome, known_.bugs, environment().platform()));
   if (!task.alone && gpu_worker.setup.lanes > 1 &&
       (may_be_a_race || outcome.state == Outcome::State::too_large ||
        outcome.state == Outcome::State::out_of_memory)) {
@@ -275,7 +331,7 @@ void Supervisor::finish(CaseStore& store, GpuWorker& gpu_worker, Index position,
   settle(store, task, outcome);
 }
 
-void Supervisor::recover(CaseStore& store, GpuWorker& gpu_worker,
+void Supervisor::recover(BackgroundStore& store, GpuWorker& gpu_worker,
                          std::optional<double> timeout_seconds) {
   const WorkerProcess::Death death = gpu_worker.worker->end();
   const std::set<Index> on_lanes = std::exchange(gpu_worker.worker, nullptr)->in_flight();
@@ -311,11 +367,11 @@ void Supervisor::recover(CaseStore& store, GpuWorker& gpu_worker,
       record.cases.push_back(task.text);
       requeue(task, true);
     }
-    store.add(record);
+    store.caught_up().add(record);
   }
 }
 
-bool Supervisor::may_try_again(CaseStore& store, Task& task, const std::string& signal) const {
+bool Supervisor::may_try_again(BackgroundStore& store, Task& task, const std::string& signal) {
   if (++task.kills < kills_before_giving_up) return true;
   settle(store, task,
          {Outcome::State::error, fmt::format("the worker got {} each of the {} times that this "

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "harness/render/progress.hpp"
-#include "harness/results/store/case_store.hpp"
+#include "harness/results/store/background_store.hpp"
 #include "harness/schedule/startup.hpp"
 #include "harness/triage/hazards.hpp"
 #include "harness/triage/shares.hpp"
@@ -36,9 +36,14 @@ class Supervisor {
  private:
   using Clock = std::chrono::steady_clock;
   struct Task {
+    // Thousands are under way, so it keeps only those parts of its id that a pass needs.
+    CaseId id() const { return CaseId::parse(text); }
+
     Index position;
-    CaseId id;
     std::string text;  // of the id
+    const Symbol* symbol;
+    double size;
+    bool measures_input;
     bool alone = false;
     bool postponed = false;
     int kills = 0;                           // from outside, while it ran
@@ -58,23 +63,25 @@ class Supervisor {
     std::size_t window = 0;    // how many it may have beyond the least
   };
 
-  void run_on_lanes(CaseStore& store, double timeout_seconds, Progress& progress);
-  void run_deadly_cases(CaseStore& store, double timeout_seconds, Progress& progress);
+  void run_on_lanes(BackgroundStore& store, double timeout_seconds, Progress& progress);
+  void run_deadly_cases(BackgroundStore& store, double timeout_seconds, Progress& progress);
+  Activity activity() const;
   // False once no GPU has anything to do.
-  bool hand_out_and_wait(CaseStore& store);
-  void hand_out(CaseStore& store, GpuWorker& gpu_worker);
+  bool hand_out_and_wait(BackgroundStore& store);
+  void hand_out(BackgroundStore& store, GpuWorker& gpu_worker);
   // Until some case waits for a lane, none is pending, or enough are set aside.
-  void take_pending(CaseStore& store, std::size_t most);
+  void take_pending(BackgroundStore& store, std::size_t most);
   // False once the worker is gone.
-  bool take_messages(CaseStore& store, GpuWorker& gpu_worker);
-  void end_if_overdue(CaseStore& store, GpuWorker& gpu_worker, double timeout_seconds,
+  bool take_messages(BackgroundStore& store, GpuWorker& gpu_worker);
+  void end_if_overdue(BackgroundStore& store, GpuWorker& gpu_worker, double timeout_seconds,
                       Clock::duration stopped);
-  void finish(CaseStore& store, GpuWorker& gpu_worker, Index position, Outcome outcome);
+  void finish(BackgroundStore& store, GpuWorker& gpu_worker, Index position, Outcome&& outcome);
   void requeue(Task task, bool alone);
   // False if the case has been killed too often, and has its verdict.
-  bool may_try_again(CaseStore& store, Task& task, const std::string& signal) const;
-  void settle(CaseStore& store, const Task& task, const Outcome& outcome) const;
-  void recover(CaseStore& store, GpuWorker& gpu_worker, std::optional<double> timeout_seconds);
+  bool may_try_again(BackgroundStore& store, Task& task, const std::string& signal);
+  void settle(BackgroundStore& store, const Task& task, const Outcome& outcome);
+  void recover(BackgroundStore& store, GpuWorker& gpu_worker,
+               std::optional<double> timeout_seconds);
   // For a message, where several share the work: "GPU 2: ".
   std::string on_gpu(int gpu) const;
 
@@ -84,6 +91,7 @@ class Supervisor {
   Hazards hazards_;
   std::optional<ShareLimits> shares_;  // of the run under way
   std::size_t planned_ = 0;
+  CaseTimes case_times_;
   std::deque<Task> waiting_;
   // Emptying the lanes for each of these would leave them idle for much of a run.
   std::deque<Task> postponed_;

@@ -14,6 +14,7 @@ class ShareLimits {
   ShareLimits(const std::vector<KnownBug>& bugs, const Platform& platform,
               const RunSettings& settings);
 
+  bool has_limits_for(const Symbol& symbol) const { return by_symbol_.contains(&symbol); }
   // Whether it takes the properties of its input to tell if this case could have been struck.
   bool needs_input_of(const CaseId& id) const;
   // Adds the limits that a case counts toward although it was spared, and drops those that do not

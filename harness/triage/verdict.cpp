@@ -130,18 +130,22 @@ Verdict verdict_named(std::string_view name) {
   return static_cast<Verdict>(position_of("verdict", name, verdict_names));
 }
 
+CaseResult result_of_a_pass(const Symbol& symbol, double size, const Outcome& outcome) {
+  return {.family = std::string(symbol.family),
+          .verdict = Verdict::pass,
+          .check = outcome.closest_check,
+          .ratio = outcome.ratio,
+          .limit = outcome.limit,
+          .seconds = outcome.seconds,
+          .input_hash = outcome.input_hash,
+          .output_hash = outcome.output_hash,
+          .message = outcome.reason,
+          .size = size};
+}
+
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform) {
-  CaseResult result{.family = std::string(id.symbol().family),
-                    .verdict = Verdict::pass,
-                    .check = outcome.closest_check,
-                    .ratio = outcome.ratio,
-                    .limit = outcome.limit,
-                    .seconds = outcome.seconds,
-                    .input_hash = outcome.input_hash,
-                    .output_hash = outcome.output_hash,
-                    .message = outcome.reason,
-                    .size = id.size()};
+  CaseResult result = result_of_a_pass(id.symbol(), id.size(), outcome);
   if (outcome.state == Outcome::State::unavailable)
     result.verdict = Verdict::unavailable;
   else if (outcome.state == Outcome::State::too_large ||
