@@ -37,6 +37,23 @@ class GpuTurn {
   std::shared_lock<std::shared_mutex> shared_;
 };
 
+// Of a small case's operands and their tail together.
+constexpr Index block_with_a_tail = Index{4} << 20;
+
+// Small enough for driver calls to count, and with nothing that depends on how it is copied.
+bool may_share_transfers(const Record& record, const Image& image) {
+  return image.bytes() <= block_with_a_tail / 16 && record.scheduling.promise == Promise::none &&
+         std::ranges::none_of(record.operands,
+                              [](const OperandRecord& each) { return each.span.has_value(); });
+}
+
+// Operands on the host would lie where the tail's copies do.
+bool may_have_a_tail(const Record& record, const Image& image, double budget) {
+  return std::ranges::count(record.calls.workspaces, false, &WorkspaceRecord::on_host) > 0 &&
+         may_share_transfers(record, image) && image.bytes() == image.device_bytes() &&
+         budget >= 8.0 * block_with_a_tail;
+}
+
 CUstream_st* stream_for_this_thread(const GpuContext& gpu, bool blocking) {
   gpu.use_in_this_thread();
   return gpu.new_stream(blocking);
@@ -52,7 +69,8 @@ Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit, bool blocking_stre
       stop_(gpu.new_event()),
       operands_(&gpu, Memory::device),
       other_work_(&gpu, Memory::device),
-      workspaces_(gpu, stream_) {}
+      workspaces_(gpu, stream_),
+      bundle_on_host_(&gpu, Memory::pinned) {}
 
 void* Caller::address_of(const Function& function) {
   const auto known = addresses_.find(function.name);
@@ -113,6 +131,7 @@ struct Caller::Staged {
   double budget;
   std::map<std::size_t, Spread> spreads;
   const std::byte* inputs = nullptr;  // on the device, if they were made there
+  std::optional<Workspaces::Tail> tail;
 
   Image::AddressOfMember address_of() {
     return [this](std::size_t operand, Index member) {
@@ -133,6 +152,21 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
   return stopwatch ? call_repeatedly(staged, *stopwatch) : call_once(staged);
 }
 
+Caller::Result Caller::call_with_tail(const Record& record, const Image& image, std::byte* before,
+                                      std::byte* after, double budget) {
+  if (!may_have_a_tail(record, image, budget)) return call(record, image, before, after, budget);
+  Staged staged{record, image, before, after, operands_.reserve(block_with_a_tail), budget};
+  image.fill(before, staged.address_of());
+  const Index end = image.bytes();
+  const Index poisoned = workspaces_.tail_bytes_to_poison();
+  fill_with_poison(before + end, poisoned);
+  staged.tail = {staged.device + end, block_with_a_tail - end, poisoned, after + end};
+
+  Result result = call_once(staged);
+  result.used_the_tail = workspaces_.tail_bytes_to_download() > 0;
+  return result;
+}
+
 Caller::Result Caller::call(const Record& record, const Image& image, DeviceImage& operands,
                             std::byte* before, std::byte* after, double budget,
                             const Stopwatch* stopwatch) {
@@ -141,13 +175,84 @@ Caller::Result Caller::call(const Record& record, const Image& image, DeviceImag
   return stopwatch ? call_repeatedly(staged, *stopwatch) : call_once(staged);
 }
 
+// A mode or a descriptor is undone only once the stream has finished, too late for the next case.
+bool Caller::can_bundle(const Record& record, const Image& image) {
+  const Scheduling& scheduling = record.scheduling;
+  return may_share_transfers(record, image) && record.calls.cleanups.empty() &&
+         !scheduling.needs_the_whole_gpu() && !scheduling.shared_handle &&
+         !scheduling.default_stream;
+}
+
+// The images lie one after another, each with a tail for as much workspace as the last case took.
+// Operands on the host get a third block, since the download overwrites all of `after`.
+std::vector<Caller::Result> Caller::call_bundle(std::span<Bundled> cases, double budget) {
+  const bool has_workspace = !cases.front().record.calls.workspaces.empty();
+  const Index tail = has_workspace ? (workspaces_.tail_bytes_to_poison() + 255) / 256 * 256 : 0;
+  Index bytes = 0;
+  for (const Bundled& each : cases) bytes += each.image.bytes() + tail;
+  std::byte* const device = operands_.reserve(bytes);
+  std::byte* const before = bundle_on_host_.reserve(3 * bytes);
+  std::byte* const after = before + bytes;
+  std::byte* const host = after + bytes;
+  const auto copy_host_operands = [](const Image& image, std::byte* to, const std::byte* from) {
+    const Index first = image.device_bytes();
+    std::memcpy(to + first, from + first, image.bytes() - first);
+  };
+
+  std::deque<Staged> staged;
+  std::deque<Sequence> sequences;
+  Index at = 0;
+  for (Bundled& each : cases) {
+    each.before = before + at;
+    each.after = after + at;
+    const auto address_of =
+        staged.emplace_back(Staged{each.record, each.image, each.before, host + at, device + at})
+            .address_of();
+    each.image.fill(each.before, address_of);
+    copy_host_operands(each.image, host + at, each.before);
+    if (bundle_workspaces_.size() == sequences.size())
+      bundle_workspaces_.emplace_back(gpu_, stream_);
+    Workspaces& workspaces = bundle_workspaces_[sequences.size()];
+    sequences.emplace_back(*this, workspaces, each.record, each.image, device + at, host + at,
+                           address_of);
+    at += each.image.bytes();
+    fill_with_poison(before + at, tail);
+    workspaces.start_case((budget - static_cast<double>(bytes)) / static_cast<double>(cases.size()),
+                          {{device + at, tail, tail, after + at}});
+    at += tail;
+  }
+
+  const GpuTurn turn(cases.front().record);
+  std::vector<Result> results;
+  gpu_.upload(device, before, bytes, stream_);
+  try {
+    for (Sequence& sequence : sequences) {
+      Result& result = results.emplace_back(sequence.run_steps());
+      if (auto failure = sequence.run_next_call()) result.failures.push_back(*std::move(failure));
+      if (!result.completed || !result.failures.empty()) break;
+    }
+    gpu_.download(after, device, bytes, stream_);
+    for (std::size_t i = 0; i < results.size(); ++i) bundle_workspaces_[i].download_guards();
+  } catch (...) {
+    gpu_.wait_for(stream_);
+    throw;
+  }
+  gpu_.wait_for(stream_);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    copy_host_operands(cases[i].image, cases[i].after, staged[i].after);
+    bundle_workspaces_[i].check_guards(results[i].failures);
+  }
+  return results;
+}
+
 Caller::Result Caller::call_once(Staged& staged) {
   const Index bytes = staged.image.device_bytes();
   const GpuTurn turn(staged.record);
   if (staged.record.scheduling.promise == Promise::stream_order)
     hold_back_the_stream(staged.device, bytes);
   if (!staged.inputs)
-    gpu_.upload(staged.device, staged.before, bytes, stream_);
+    gpu_.upload(staged.device, staged.before, bytes + (staged.tail ? staged.tail->poisoned : 0),
+                stream_);
   else if (bytes > 0)
     gpu_.copy(staged.device, staged.inputs, bytes, stream_);
   Result result = run_sequence(staged, nullptr);
@@ -189,13 +294,13 @@ Caller::Result Caller::call_repeatedly(Staged& staged, const Stopwatch& stopwatc
 }
 
 Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) {
-  auto& [record, image, before, after, device, budget, spreads, inputs] = staged;
+  auto& [record, image, before, after, device, budget, spreads, inputs, tail] = staged;
   const Index on_device = image.device_bytes();
   std::memcpy(after + on_device, before + on_device, image.bytes() - on_device);
   for (auto& [operand, spread] : spreads) spread.upload(before);
 
-  workspaces_.start_case(budget - static_cast<double>(on_device));
-  Sequence sequence(*this, record, image, device, after, staged.address_of());
+  workspaces_.start_case(budget - static_cast<double>(on_device), tail);
+  Sequence sequence(*this, workspaces_, record, image, device, after, staged.address_of());
   if (stopwatch) sequence.time(stopwatch->function);
   // Waiting comes first, whatever happened: a status is no verdict if the context was ruined.
   const auto finish = [&] {
@@ -222,7 +327,8 @@ Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) 
 
 void Caller::download(Staged& staged, Result& result) {
   if (!staged.inputs)
-    gpu_.download(staged.after, staged.device, staged.image.device_bytes(), stream_);
+    gpu_.download(staged.after, staged.device,
+                  staged.image.device_bytes() + workspaces_.tail_bytes_to_download(), stream_);
   workspaces_.download_guards();
   for (auto& [operand, spread] : staged.spreads)
     if (auto failure = spread.download(staged.after))
@@ -243,9 +349,9 @@ Outcome Caller::ask_the_heuristic(const CaseId& id, const Record& record) {
   const Image image(record);
   std::byte* const nowhere = operands_.reserve(1);
   workspaces_.start_case(HUGE_VAL);
-  Sequence sequence(*this, record, image, nowhere, nowhere, [&](std::size_t operand, Index) {
-    return nowhere + image.member_offset(operand, 0) % 256;
-  });
+  Sequence sequence(
+      *this, workspaces_, record, image, nowhere, nowhere,
+      [&](std::size_t operand, Index) { return nowhere + image.member_offset(operand, 0) % 256; });
   Outcome outcome;
   try {
     Result result = sequence.run_steps(first_call - steps.begin());
@@ -266,6 +372,7 @@ void Caller::release_buffers_above(Index bytes) {
   operands_.release_above(bytes);
   other_work_.release_above(bytes);
   workspaces_.release_above(bytes);
+  for (Workspaces& workspaces : bundle_workspaces_) workspaces.release_above(bytes);
 }
 
 }  // namespace cuconform

@@ -30,14 +30,31 @@ class Caller {
     bool completed = true;  // every call succeeded, so the outputs can be judged
     std::vector<Failure> failures;
     CallTime time;  // of the stopwatch's function, if it was called
+    bool used_the_tail = false;
   };
   // Fills `before`, makes the calls, and leaves in `after` what became of it. With a stopwatch
   // they are made as often as that likes, and the result is the last one's.
   Result call(const Record& record, const Image& image, std::byte* before, std::byte* after,
               double budget, const Stopwatch* stopwatch = nullptr);
+  // The same with fewer driver calls, where a workspace can lie in the operands' tail. Both blocks
+  // need Workspaces::most_tail_bytes_copied() more bytes than the image.
+  Result call_with_tail(const Record& record, const Image& image, std::byte* before,
+                        std::byte* after, double budget);
   // The same for operands that stay on the device. The blocks get only those that lie on the host.
   Result call(const Record& record, const Image& image, DeviceImage& operands, std::byte* before,
               std::byte* after, double budget, const Stopwatch* stopwatch);
+
+  struct Bundled {
+    const Record& record;
+    const Image& image;
+    std::byte* before = nullptr;  // both last until the next bundle
+    std::byte* after = nullptr;
+  };
+  static bool can_bundle(const Record& record, const Image& image);
+  // Makes the calls of several cases between one upload and one download, and sets their blocks.
+  // The results end with the first case in which a call fails.
+  std::vector<Result> call_bundle(std::span<Bundled> cases, double budget);
+
   // Makes the calls up to the routine, and describes the offers from which that would get one.
   Outcome ask_the_heuristic(const CaseId& id, const Record& record);
   void release_buffers_above(Index bytes);
@@ -67,6 +84,8 @@ class Caller {
   Buffer operands_;
   Buffer other_work_;
   Workspaces workspaces_;
+  Buffer bundle_on_host_;
+  std::deque<Workspaces> bundle_workspaces_;  // for each case
 };
 
 }  // namespace cuconform

@@ -28,6 +28,9 @@ constexpr double most_bytes_of_an_image = 0x1p50;
 // The longest for which promise=own_stream holds up the default stream: about a millisecond.
 constexpr Index longest_default_stream_delay = 100;
 
+// A slower case gains nothing from sharing its transfers.
+constexpr double most_seconds_in_a_bundle = 0.005;
+
 // The manual does not say how a routine tells of NaN or Inf in its input, and an Inf can rightly
 // vanish, as a divisor. A NaN that is lost without a word is a wrong result.
 bool is_unpromised(Plant plant, const Failure& failure) {
@@ -107,6 +110,10 @@ void allow_for_a_full_gpu(const GpuContext& gpu, const Image& image,
             "the library ran out of memory, and the GPU has only {} MiB free", left >> 20));
 }
 
+bool shows_a_stray_write(const Outcome& outcome) {
+  return outcome.fails("guard") || outcome.fails("workspace-guard");
+}
+
 }  // namespace
 
 std::mutex& turn_of_racing_calls(const Symbol& symbol) {
@@ -146,6 +153,7 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
 
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
+  suits_a_bundle_ = false;
   try {
     outcome = record_and_run({id, budget, timer ? &*timer : nullptr, measures_input}, stored);
     outcome.sample = sample;
@@ -167,7 +175,65 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
   if (caller_) caller_->release_buffers_above(Buffer::most_kept);
   if (blocking_caller_) blocking_caller_->release_buffers_above(Buffer::most_kept);
   outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  suits_a_bundle_ = suits_a_bundle_ && outcome.seconds < most_seconds_in_a_bundle;
   return outcome;
+}
+
+bool Lane::is_small_and_plain(const CaseId& id, const Record& record, const Image& image) const {
+  return caller_ && Caller::can_bundle(record, image) && id[axis::plant] == Plant::none &&
+         !setup_->races.contains({&id.symbol(), Race::threads}) &&
+         !setup_->races.contains({&id.symbol(), Race::default_stream}) &&
+         std::ranges::none_of(record.operands, &OperandRecord::unread_by_convention);
+}
+
+std::vector<Outcome> Lane::run_bundle(std::span<const CaseId> ids, Budget budget) {
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<Outcome> outcomes;
+  try {
+    outcomes = execute_bundle(ids, budget);
+  } catch (const ContextLost&) {
+    throw;
+  } catch (const std::exception&) {
+    return {};
+  }
+  const std::chrono::duration<double> all = std::chrono::steady_clock::now() - start;
+  for (Outcome& outcome : outcomes)
+    outcome.seconds = all.count() / static_cast<double>(outcomes.size());
+  if (std::ranges::none_of(outcomes, shows_a_stray_write)) return outcomes;
+
+  // The write may have come from a neighbour, or have harmed one. So the bundle's word stands only
+  // if no case fails by itself, which a thread cannot show once a call has failed on it.
+  if (outcomes.back().fails(status_check) || outcomes.back().fails("next-call")) return {};
+  std::vector<Outcome> one_by_one;
+  for (const CaseId& id : ids.first(outcomes.size()))
+    if (!one_by_one.emplace_back(run(id, nullptr, budget)).failures.empty()) return one_by_one;
+  return outcomes;
+}
+
+std::vector<Outcome> Lane::execute_bundle(std::span<const CaseId> ids, Budget budget) {
+  if (!caller_) return {};
+  Caller& caller = *caller_;
+  std::deque<Record> records;
+  std::deque<Image> images;
+  std::vector<Caller::Bundled> cases;
+  cases.reserve(ids.size());
+  for (const CaseId& id : ids) {
+    const Record& record = records.emplace_back(record_of(id, nullptr));
+    require_budget(record, budget, true);
+    const Image& image = images.emplace_back(record);
+    if (!is_small_and_plain(id, record, image)) return {};
+    cases.push_back({record, image});
+  }
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(ids.size());
+  for (Caller::Result& called : caller.call_bundle(cases, budget.device)) {
+    const auto& [record, image, before, after] = cases[outcomes.size()];
+    allow_for_the_architecture(record, *setup_, called.failures);
+    allow_for_a_full_gpu(setup_->gpu, image, called.failures);
+    const Job job{ids[outcomes.size()], budget, nullptr, false};
+    outcomes.push_back(judge_on_the_host(record, image, before, after, std::move(called), job));
+  }
+  return outcomes;
 }
 
 Outcome Lane::ask_the_heuristic(const CaseId& id) try {
@@ -262,9 +328,14 @@ Caller::Result Lane::call(const Record& record, const Image& image, std::byte* b
       (is_kept_from(Race::default_stream) && record.scheduling.promise != Promise::own_stream);
   if (blocking && !blocking_caller_) blocking_caller_.emplace(setup_->gpu, setup_->toolkit, true);
   Caller& caller = blocking ? *blocking_caller_ : *caller_;
-  Caller::Result result =
-      resident ? caller.call(record, image, *resident, before, after, job.budget.device, stopwatch)
-               : caller.call(record, image, before, after, job.budget.device, stopwatch);
+  const double budget = job.budget.device;
+  Caller::Result result;
+  if (resident)
+    result = caller.call(record, image, *resident, before, after, budget, stopwatch);
+  else if (stopwatch || job.keeps_workspaces_apart)
+    result = caller.call(record, image, before, after, budget, stopwatch);
+  else
+    result = caller.call_with_tail(record, image, before, after, budget);
   allow_for_the_architecture(record, *setup_, result.failures);
   allow_for_a_full_gpu(setup_->gpu, image, result.failures);
   return result;
@@ -278,8 +349,8 @@ Outcome Lane::execute(const Record& record, const Job& job) {
   }
   require_budget(record, job.budget, caller_.has_value());
   const Image image(record);
-  std::byte* before = before_.reserve(image.bytes());
-  std::byte* after = after_.reserve(image.bytes());
+  std::byte* before = before_.reserve(image.bytes() + Workspaces::most_tail_bytes_copied());
+  std::byte* after = after_.reserve(image.bytes() + Workspaces::most_tail_bytes_copied());
 
   Caller::Result called = call(record, image, before, after, job);
   if (caller_ && called.completed && record.scheduling.promise == Promise::same_bits) {
@@ -291,7 +362,19 @@ Outcome Lane::execute(const Record& record, const Job& job) {
           {.check = "same-bits",
            .message = fmt::format("repeating the same call gave different bits in {}", name)});
   }
-  return judge_on_the_host(record, image, before, after, std::move(called), job);
+  const bool used_the_tail = called.used_the_tail;
+  // A workspace that fitted the tail is small enough for each case of a bundle to keep its own.
+  suits_a_bundle_ = (used_the_tail || record.calls.workspaces.empty()) &&
+                    is_small_and_plain(job.id, record, image);
+  Outcome outcome = judge_on_the_host(record, image, before, after, std::move(called), job);
+  if (!used_the_tail || !shows_a_stray_write(outcome)) return outcome;
+
+  // A stray write may have crossed between the operands and the workspace, and so have done harm
+  // that is not the library's.
+  Job apart = job;
+  apart.keeps_workspaces_apart = true;
+  Outcome again = execute(record, apart);
+  return again.failures.empty() ? outcome : again;
 }
 
 // The device's word is taken only for a pass.

@@ -39,6 +39,11 @@ class Lane {
   // Throws only ContextLost.
   Outcome run(const CaseId& id, const StoredInput* stored, Budget budget, Timed timed = Timed::no,
               bool measures_input = false);
+  // Whether it was small, quick and plain, so that other seeds of it may go to `run_bundle`.
+  bool last_case_suits_a_bundle() const { return suits_a_bundle_; }
+  // Runs cases that share one upload, one download and one wait. It gives the outcomes of the first
+  // so many, and leaves the others to `run`, on a new thread. Throws only ContextLost.
+  std::vector<Outcome> run_bundle(std::span<const CaseId> ids, Budget budget);
   // Which kernels the library would choose. It makes no input, and runs none of them.
   Outcome ask_the_heuristic(const CaseId& id);
 
@@ -54,9 +59,12 @@ class Lane {
     const Timer* timer;
     bool measures_input;
     bool on_a_blocking_stream = false;
+    bool keeps_workspaces_apart = false;  // from the operands
   };
   Record record_of(const CaseId& id, const StoredInput* stored);
   Outcome record_and_run(const Job& job, const StoredInput* stored);
+  bool is_small_and_plain(const CaseId& id, const Record& record, const Image& image) const;
+  std::vector<Outcome> execute_bundle(std::span<const CaseId> ids, Budget budget);
   Outcome execute_behind_the_default_stream(Record& record, const Job& job);
   Outcome execute(const Record& record, const Job& job);
   Outcome execute_on_the_device(const Record& record, const Image& image, Index scratch,
@@ -74,6 +82,7 @@ class Lane {
   std::unique_ptr<Device> device_;
   Buffer before_;
   Buffer after_;
+  bool suits_a_bundle_ = false;
 };
 
 }  // namespace cuconform

@@ -17,9 +17,10 @@ namespace cuconform {
 // One pass over a record's steps, with the descriptors and sizes that they make on the way.
 class Caller::Sequence {
  public:
-  Sequence(Caller& caller, const Record& record, const Image& image, std::byte* device,
-           std::byte* host, Image::AddressOfMember address_of)
+  Sequence(Caller& caller, Workspaces& workspaces, const Record& record, const Image& image,
+           std::byte* device, std::byte* host, Image::AddressOfMember address_of)
       : caller_(caller),
+        workspaces_(workspaces),
         record_(record),
         image_(image),
         device_(device),
@@ -47,7 +48,7 @@ class Caller::Sequence {
   // How long the list is from which this argument takes an entry, and any of its entries.
   Index offers(const Argument& argument) const { return size(argument.value); }
   std::span<std::byte> offer(const Argument& argument, Index entry) {
-    return {caller_.workspaces_.get(argument.value, true, 0, 1) + entry * argument.entry_bytes,
+    return {workspaces_.get(argument.value, true, 0, 1) + entry * argument.entry_bytes,
             static_cast<std::size_t>(argument.entry_bytes)};
   }
 
@@ -246,14 +247,13 @@ class Caller::Sequence {
   void* workspace(const Argument& argument, const Parameter& parameter) {
     const bool on_host = record_.calls.workspaces[argument.value].on_host;
     if (argument.parts == 0)
-      return caller_.workspaces_.get(argument.value, on_host, size(argument.value),
-                                     std::max<Index>(parameter.element_bytes, 1));
+      return workspaces_.get(argument.value, on_host, size(argument.value),
+                             std::max<Index>(parameter.element_bytes, 1));
     // Each part starts as aligned as an allocation of its own.
     const Index elements = (size(argument.value) + 63) / 64 * 64;
     const Index element = size_of(record_.type);
-    return slices(
-        caller_.workspaces_.get(argument.value, on_host, elements * argument.parts, element),
-        elements * element, argument.parts);
+    return slices(workspaces_.get(argument.value, on_host, elements * argument.parts, element),
+                  elements * element, argument.parts);
   }
 
   void* operand(const Argument& argument) {
@@ -272,6 +272,7 @@ class Caller::Sequence {
   }
 
   Caller& caller_;
+  Workspaces& workspaces_;
   const Record& record_;
   const Image& image_;
   std::byte* device_;

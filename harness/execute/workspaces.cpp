@@ -32,9 +32,21 @@ double most_plausible_workspace(const Record& record) {
          0x1p21 * static_cast<double>(record.members);
 }
 
-void Workspaces::start_case(double budget) {
+Index Workspaces::most_tail_bytes_copied() { return fetched_whole + 2 * workspace_guard; }
+
+Index Workspaces::Slot::guarded_bytes() const { return bytes + bytes % 2 + 2 * workspace_guard; }
+
+Index Workspaces::Slot::leading_bytes() const {
+  return bytes <= fetched_whole ? bytes + 2 * workspace_guard : workspace_guard;
+}
+
+void Workspaces::start_case(double budget, std::optional<Tail> tail) {
   budget_ = budget;
-  for (Slot& slot : slots_) slot.data = nullptr;
+  tail_ = tail.value_or(Tail{});
+  for (Slot& slot : slots_) {
+    slot.data = nullptr;
+    slot.in_tail = false;
+  }
 }
 
 std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index element_bytes) {
@@ -49,32 +61,37 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
 
   slot.on_host = on_host;
   slot.bytes = elements * element_bytes;
-  const Index guarded = slot.bytes + slot.bytes % 2 + 2 * workspace_guard;
-  std::byte* block = (on_host ? slot.host : slot.device).reserve(guarded);
+  const Index guarded = slot.guarded_bytes();
+  slot.in_tail = !on_host && guarded <= tail_.bytes && tail_bytes_to_download() == 0;
+  std::byte* block =
+      slot.in_tail ? tail_.device : (on_host ? slot.host : slot.device).reserve(guarded);
   if (on_host)
     fill_with_poison(block, guarded);
-  else
+  else if (!slot.in_tail || guarded > tail_.poisoned)
     gpu_.fill(block, poison, guarded, stream_);
+  if (slot.in_tail) tail_bytes_to_poison_ = guarded <= most_tail_bytes_copied() ? guarded : 0;
   return slot.data = block + workspace_guard;
 }
 
+Index Workspaces::tail_bytes_to_download() const {
+  const auto slot = std::ranges::find(slots_, true, &Slot::in_tail);
+  return slot == slots_.end() ? 0 : slot->leading_bytes();
+}
+
 void Workspaces::download_guards() {
-  std::byte* copy = guards_.reserve((2 * workspace_guard + fetched_whole) * std::ssize(slots_));
+  std::byte* copy = guards_.reserve(most_tail_bytes_copied() * std::ssize(slots_));
+  const auto download = [&](const std::byte* from, Index bytes) {
+    gpu_.download(copy, from, bytes, stream_);
+    return std::exchange(copy, copy + bytes);
+  };
   for (Slot& slot : slots_) {
     if (!slot.data) continue;
     slot.front = slot.data - workspace_guard;
     slot.back = slot.data + slot.bytes;
     if (slot.on_host) continue;
-    const Index between = slot.bytes <= fetched_whole ? slot.bytes : 0;
-    std::byte* const back = copy + workspace_guard + between;
-    if (between == slot.bytes) {
-      gpu_.download(copy, slot.front, between + 2 * workspace_guard, stream_);
-    } else {
-      gpu_.download(copy, slot.front, workspace_guard, stream_);
-      gpu_.download(back, slot.back, workspace_guard, stream_);
-    }
-    slot.front = std::exchange(copy, back + workspace_guard);
-    slot.back = back;
+    slot.front = slot.in_tail ? tail_.on_host : download(slot.front, slot.leading_bytes());
+    slot.back = slot.bytes <= fetched_whole ? slot.front + workspace_guard + slot.bytes
+                                            : download(slot.back, workspace_guard);
   }
 }
 

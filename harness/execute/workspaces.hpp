@@ -17,10 +17,27 @@ class Workspaces {
   Workspaces(const GpuContext& gpu, CUstream_st* stream)
       : gpu_(gpu), stream_(stream), guards_(&gpu, Memory::pinned) {}
 
-  // Forgets the last case's, and keeps their memory.
-  void start_case(double budget);
+  // Memory right behind a case's operands on the GPU. A workspace that lies there shares their
+  // upload and their download, which spares the driver one or two calls.
+  struct Tail {
+    std::byte* device;
+    Index bytes;
+    Index poisoned;            // how many of them the upload fills
+    const std::byte* on_host;  // where the download puts the first of them
+  };
+  // No more of a tail than this is uploaded or downloaded.
+  static Index most_tail_bytes_copied();
+
+  // Forgets the last case's, and keeps their memory. The first on the GPU takes the tail if it
+  // fits.
+  void start_case(double budget, std::optional<Tail> tail = std::nullopt);
   // The same memory each time in a case. Throws TooLarge.
   std::byte* get(Index index, bool on_host, Index elements, Index element_bytes);
+  // How much of the tail the operands' download must take along. 0 if no workspace lies there.
+  Index tail_bytes_to_download() const;
+  // The next case is likely to ask for as much as the last. If it asks for more, `get` fills that.
+  Index tail_bytes_to_poison() const { return tail_bytes_to_poison_; }
+  // Those that the operands' download does not bring.
   void download_guards();
   // Once the stream has finished.
   void check_guards(std::vector<Failure>& failures) const;
@@ -28,11 +45,17 @@ class Workspaces {
 
  private:
   struct Slot {
+    // With its guards, and rounded up to whole poison.
+    Index guarded_bytes() const;
+    // What comes back from its front guard on, in one copy.
+    Index leading_bytes() const;
+
     Buffer device;
     Buffer host{nullptr, Memory::pinned};
     std::byte* data = nullptr;  // unless this case has not asked for it
     Index bytes = 0;
     bool on_host = false;
+    bool in_tail = false;
     const std::byte* front = nullptr;  // the guards, on the host
     const std::byte* back = nullptr;
   };
@@ -42,6 +65,8 @@ class Workspaces {
   std::deque<Slot> slots_;
   Buffer guards_;
   double budget_ = 0;
+  Tail tail_{};
+  Index tail_bytes_to_poison_ = 0;
 };
 
 }  // namespace cuconform

@@ -32,7 +32,7 @@ LaneBoard::~LaneBoard() {
 std::set<Index> LaneBoard::in_flight() const {
   std::set<Index> positions;
   for (int lane = 0; lane < most_lanes; ++lane)
-    positions.insert(slots_[lane].position_plus_one - 1);
+    for (const auto& plus_one : slots_[lane].positions_plus_one) positions.insert(plus_one - 1);
   positions.erase(-1);
   return positions;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <set>
 
@@ -7,7 +8,7 @@
 
 namespace cuconform {
 
-// Which case each lane is at, in memory that a worker shares with its supervisor. It costs a case
+// Which cases each lane is at, in memory that a worker shares with its supervisor. It costs a case
 // no message, and can still be read once the worker has died.
 class LaneBoard {
  public:
@@ -20,13 +21,16 @@ class LaneBoard {
   ~LaneBoard();
 
   int descriptor() const { return descriptor_; }
-  void start(int lane, Index position) { slots_[lane].position_plus_one = position + 1; }
-  void stop(int lane) { slots_[lane].position_plus_one = 0; }
+  static constexpr std::size_t most_on_a_lane = 8;
+  void start(int lane, Index position, std::size_t nth = 0) {
+    slots_[lane].positions_plus_one.at(nth) = position + 1;
+  }
+  void stop(int lane, std::size_t nth = 0) { slots_[lane].positions_plus_one.at(nth) = 0; }
   std::set<Index> in_flight() const;
 
  private:
   struct alignas(64) Slot {  // a cache line of its own
-    std::atomic<Index> position_plus_one;
+    std::array<std::atomic<Index>, most_on_a_lane> positions_plus_one;
   };
   int descriptor_;
   Slot* slots_ = nullptr;

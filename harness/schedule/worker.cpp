@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <condition_variable>
+#include <deque>
 #include <future>
 #include <latch>
-#include <queue>
 #include <thread>
 
 #include "harness/execute/lane.hpp"
@@ -21,7 +21,7 @@
 #include "harness/platform/toolkit/cupti.hpp"
 #include "harness/schedule/lane_board.hpp"
 #include "harness/schedule/protocol.hpp"
-#include "harness/triage/known_bugs.hpp"
+#include "harness/triage/verdict.hpp"
 
 namespace cuconform {
 namespace {
@@ -46,6 +46,26 @@ void hide_other_gpus(int gpu) {
   const std::string own = visible ? std::string(split(visible, ',').at(gpu)) : std::to_string(gpu);
   setenv("CUDA_VISIBLE_DEVICES", own.c_str(), 1);
 }
+
+// The id up to its seed's digits; empty if it does not end with a seed.
+std::string_view up_to_the_seed(std::string_view id) {
+  const std::string_view start = id.substr(0, id.find_last_not_of("0123456789") + 1);
+  return start.ends_with(",seed=") ? start : "";
+}
+
+bool asks_nothing_special(const message::Assignment& assignment) {
+  return !assignment.alone && assignment.input.empty() && assignment.timed == Timed::no &&
+         !assignment.measures_input && !assignment.only_asks;
+}
+
+// A lane, and the assignments that it has taken from the queue.
+struct LaneAtWork {
+  int number;
+  Lane lane;
+  std::deque<message::Assignment> taken;
+  bool is_a_bundle = false;
+  std::string sweep;  // the start of the ids that it may bundle, since such a case has just passed
+};
 
 class Worker {
  public:
@@ -86,7 +106,7 @@ class Worker {
     while (auto messages = channel_.receive()) {
       const std::scoped_lock lock(mutex_);
       for (Message& message : *messages)
-        queue_.push(std::get<message::Assignment>(std::move(message)));
+        queue_.push_back(std::get<message::Assignment>(std::move(message)));
       work_arrived_.notify_all();
     }
     _exit(0);
@@ -135,20 +155,28 @@ class Worker {
     }
   }
 
-  message::Assignment next_assignment() {
+  // One assignment, or a bundle of the lane's sweep if that leaves the other lanes enough.
+  void take_work(LaneAtWork& at) {
+    if (!at.taken.empty()) return;
     std::unique_lock lock(mutex_);
     work_arrived_.wait(lock, [this] { return !queue_.empty(); });
-    message::Assignment assignment = std::move(queue_.front());
-    queue_.pop();
-    return assignment;
+    constexpr Index bundle = LaneBoard::most_on_a_lane;
+    at.is_a_bundle = !at.sweep.empty() && std::ssize(queue_) >= bundle * lanes_ &&
+                     std::all_of(queue_.begin(), queue_.begin() + bundle, [&](const auto& each) {
+                       return asks_nothing_special(each) && up_to_the_seed(each.id) == at.sweep;
+                     });
+    const auto end = queue_.begin() + (at.is_a_bundle ? bundle : 1);
+    std::move(queue_.begin(), end, std::back_inserter(at.taken));
+    queue_.erase(queue_.begin(), end);
   }
 
-  void report(message::Finished finished) {
-    const bool failed = !finished.outcome.failures.empty();
+  void report(std::span<message::Finished> finished) {
+    const bool failed = std::ranges::any_of(
+        finished, [](const auto& each) { return !each.outcome.failures.empty(); });
     std::vector<Message> due;
     {
       const std::scoped_lock lock(mutex_);
-      unreported_.emplace_back(std::move(finished));
+      std::ranges::move(finished, std::back_inserter(unreported_));
       const auto now = std::chrono::steady_clock::now();
       if (!failed && !queue_.empty() && now < next_report_) return;
       next_report_ = now + between_reports;
@@ -158,27 +186,53 @@ class Worker {
   }
 
   void run_lane(int number) {
-    Lane lane = lane_setup_ ? Lane(*lane_setup_) : Lane();
+    LaneAtWork at{number, lane_setup_ ? Lane(*lane_setup_) : Lane()};
     lanes_ready_.count_down();
     // A failed call can leave an error in its library's own runtime, which the thread's next call
     // would take for its own. Nothing outside can clear it, but it ends with the thread.
-    std::optional<message::Assignment> next;
     while (true)
       std::async(std::launch::async, [&] {
         if (gpu_) gpu_->use_in_this_thread();
-        if (!next) next = next_assignment();
+        take_work(at);
         for (bool clean = true; clean;) {
-          clean = run_case(lane, number, *next);
-          next = next_assignment();
-          clean = clean && !next->alone;
+          clean = std::exchange(at.is_a_bundle, false) ? run_bundle(at) : run_case(at);
+          take_work(at);
+          clean = clean && !at.taken.front().alone;
         }
       }).get();
   }
 
+  // False if a call may have failed. The cases that got no outcome are left to run one by one.
+  bool run_bundle(LaneAtWork& at) {
+    std::vector<CaseId> ids;
+    ids.reserve(at.taken.size());
+    for (const message::Assignment& assignment : at.taken) {
+      board_.start(at.number, assignment.position, ids.size());
+      ids.push_back(CaseId::parse(assignment.id));
+    }
+    std::vector<message::Finished> finished;
+    finished.reserve(ids.size());
+    bool clean = true;
+    for (Outcome& outcome :
+         at.lane.run_bundle(ids, {whole_budget_.host / lanes_, whole_budget_.device / lanes_})) {
+      clean = clean && is_a_pass(outcome);
+      finished.push_back({at.taken.front().position, std::move(outcome)});
+      at.taken.pop_front();
+    }
+    report(finished);
+    for (std::size_t nth = 0; nth < ids.size(); ++nth) board_.stop(at.number, nth);
+    clean = clean && at.taken.empty();
+    if (!clean) at.sweep.clear();
+    return clean;
+  }
+
   // False if a call may have failed.
-  bool run_case(Lane& lane, int number, const message::Assignment& assignment) {
+  bool run_case(LaneAtWork& at) {
+    const message::Assignment assignment = std::move(at.taken.front());
+    at.taken.pop_front();
+    Lane& lane = at.lane;
     const double share = assignment.alone ? 1 : 1.0 / lanes_;
-    board_.start(number, assignment.position);
+    board_.start(at.number, assignment.position);
     const CaseId id = CaseId::parse(assignment.id);
     const StoredInput* stored = assignment.input.empty() ? inputs_.find(id) : &assignment.input;
     const Budget budget{whole_budget_.host * share, whole_budget_.device * share,
@@ -192,8 +246,13 @@ class Worker {
       outcome = lane.run(id, stored, budget, assignment.timed, assignment.measures_input);
     const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable &&
                        !id.symbol().function.library()->conventions.leaves_errors_behind;
-    report({assignment.position, std::move(outcome)});
-    board_.stop(number);
+    const bool starts_a_sweep = clean && is_a_pass(outcome) && asks_nothing_special(assignment) &&
+                                id[axis::promise] == Promise::none &&
+                                lane.last_case_suits_a_bundle();
+    at.sweep = starts_a_sweep ? up_to_the_seed(assignment.id) : "";
+    message::Finished finished{assignment.position, std::move(outcome)};
+    report({&finished, 1});
+    board_.stop(at.number);
     return clean;
   }
 
@@ -212,7 +271,7 @@ class Worker {
   Budget whole_budget_{};
   std::mutex mutex_;
   std::condition_variable work_arrived_;
-  std::queue<message::Assignment> queue_;
+  std::deque<message::Assignment> queue_;
   std::vector<Message> unreported_;
   std::chrono::steady_clock::time_point next_report_;
 };

@@ -51,6 +51,8 @@ std::string signal_name(int number) {
     fcntl(number, F_SETFD, 0);
   }
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
+  // A case frees hundreds of small blocks, and by default a thread keeps only seven of each size.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=512", 0);
   // The worker takes it out again, since a run records only the user's variables.
   if (const char* kernels = lapack::better_kernels(); kernels && !std::getenv(kernels_variable)) {
     setenv(kernels_variable, kernels, 1);
