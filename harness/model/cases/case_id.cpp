@@ -29,6 +29,19 @@ bool overflows_an_int(const CaseId& id) {
   return false;
 }
 
+// Out of line, so that looking up a value stays a few instructions.
+[[noreturn, gnu::noinline]] void throw_for_lack_of(const Symbol& symbol, const Axis& axis) {
+  throw std::logic_error(fmt::format("{} has no axis {}", symbol.name(), axis.name));
+}
+
+// The position of an axis, or the number of axes for "data". Throws UsageError.
+std::size_t position_of_name(const Symbol& symbol, std::string_view name) {
+  if (const auto position = symbol.find_axis(name)) return *position;
+  auto names = symbol.axis_names();
+  names.emplace_back("data");
+  return position_of("axis", name, names);
+}
+
 }  // namespace
 
 CaseId::CaseId(const Symbol& symbol) : symbol_(&symbol) {
@@ -49,18 +62,17 @@ CaseId CaseId::parse(std::string_view text) {
 
 std::vector<const Axis*> CaseId::set_axes(std::string_view list) {
   const auto& axes = symbol_->axes;
-  auto names = symbol_->axis_names();
-  names.emplace_back("data");
-
-  std::vector<bool> seen(names.size());
+  std::vector<bool> seen(axes.size() + 1);
   std::vector<const Axis*> given;
   given.reserve(axes.size());
   for (const std::string_view pair : split(list, ',')) {
     const std::size_t equals = pair.find('=');
     if (equals == std::string_view::npos)
       throw UsageError(fmt::format("'{}' is not of the form axis=value", pair));
-    const std::size_t position = position_of("axis", trimmed(pair.substr(0, equals)), names);
-    if (seen[position]) throw UsageError(fmt::format("{} is given twice", names[position]));
+    const std::size_t position = position_of_name(*symbol_, trimmed(pair.substr(0, equals)));
+    if (seen[position])
+      throw UsageError(fmt::format("{} is given twice",
+                                   position == axes.size() ? "data" : axes[position]->name));
     seen[position] = true;
     const std::string_view value = trimmed(pair.substr(equals + 1));
     if (position == axes.size())
@@ -78,15 +90,12 @@ CaseId CaseId::with(const Axis& axis, Index value) const {
   return changed;
 }
 
-bool CaseId::has(const Axis& axis) const {
-  return std::ranges::find(symbol_->axes, &axis) != symbol_->axes.end();
-}
+bool CaseId::has(const Axis& axis) const { return symbol_->position_of(axis) < values_.size(); }
 
 Index CaseId::value(const Axis& axis) const {
-  const auto found = std::ranges::find(symbol_->axes, &axis);
-  if (found != symbol_->axes.end()) return values_[found - symbol_->axes.begin()];
-  if (!axis.default_value)
-    throw std::logic_error(fmt::format("{} has no axis {}", symbol_->name(), axis.name));
+  if (const std::size_t position = symbol_->position_of(axis); position < values_.size())
+    return values_[position];
+  if (!axis.default_value) throw_for_lack_of(*symbol_, axis);
   return *axis.default_value;
 }
 

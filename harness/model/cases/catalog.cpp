@@ -74,8 +74,9 @@ std::string last_plain_piece(std::string glob) {
 }  // namespace
 
 std::optional<std::size_t> Symbol::find_axis(std::string_view name) const {
-  const auto found =
-      std::ranges::find_if(axes, [&](const Axis* axis) { return same_name(axis->name, name); });
+  const auto found = std::ranges::find_if(axes, [&](const Axis* axis) {
+    return axis->name.size() == name.size() && same_name(axis->name, name);
+  });
   if (found == axes.end()) return std::nullopt;
   return found - axes.begin();
 }
@@ -109,8 +110,13 @@ const std::deque<Symbol>& catalog() {
     for (const RegisteredSymbol& each : registered_symbols())
       by_family.emplace(each.symbol.family, &each);
     std::deque<Symbol> all;
-    for (const auto& [family, registered] : by_family)
-      all.emplace_back(registered->symbol).axes = axes_of(*registered);
+    for (const auto& [family, registered] : by_family) {
+      Symbol& symbol = all.emplace_back(registered->symbol);
+      symbol.axes = axes_of(*registered);
+      symbol.earliest_position.fill(static_cast<std::uint8_t>(symbol.axes.size()));
+      for (auto position = static_cast<std::uint8_t>(symbol.axes.size()); position-- > 0;)
+        symbol.earliest_position[Symbol::hash_of(symbol.axes[position])] = position;
+    }
     return all;
   }();
   return symbols;

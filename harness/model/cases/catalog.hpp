@@ -1,6 +1,8 @@
 // The symbols under test. Families add themselves; the harness names none of them.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <deque>
 #include <string>
 
@@ -26,6 +28,18 @@ struct Symbol {
   void (*body)(Case&);
   Objection objection;
   std::vector<std::string_view> operations;  // NumPy's names for what it serves: "eigh"
+  // A case looks up a hundred axes. By a hash of its address, none comes before this position.
+  std::array<std::uint8_t, 256> earliest_position{};
+
+  static std::size_t hash_of(const Axis* axis) {
+    return reinterpret_cast<std::uintptr_t>(axis) * 0x9E3779B97F4A7C15 >> 56;
+  }
+  // The number of axes if it lacks this one.
+  std::size_t position_of(const Axis& axis) const {
+    std::size_t position = earliest_position[hash_of(&axis)];
+    while (position < axes.size() && axes[position] != &axis) ++position;
+    return position;
+  }
 
   std::string name() const { return function.name; }
   std::optional<std::size_t> find_axis(std::string_view name) const;
