@@ -94,24 +94,32 @@ inline bool holds_only_integers(const Matrix& a) {
                      [](double x) { return x == std::rint(x) || std::isnan(x); });
 }
 
+// The usual case of the next function. It divides only where an entry may be the worst so far.
+inline Error real_entrywise_error(const Matrix& got, const Matrix& want, const Matrix& gauge,
+                                  double floor) {
+  Error worst;
+  for (Index at = 0; at < got.rows() * got.cols(); ++at) {
+    const double error = std::abs(got.parts()[at] - want.parts()[at]);
+    const double size = gauge.parts()[at] + floor;
+    if (error < worst.size * size || error / size <= worst.size) continue;
+    worst = {error / size, at % got.rows(), at / got.rows()};
+    if (std::isnan(worst.size)) break;
+  }
+  return worst;
+}
+
 // Of a sum of products, relative to the `gauge`, which is the same sum over magnitudes. Below the
 // `floor` of the normal range, a rounding error no longer shrinks with the value. `rounding` is the
 // relative error of storing the result in a narrower type.
 inline Error entrywise_error(const Matrix& got, const Matrix& want, const Matrix& gauge,
                              double floor, double rounding) {
   require_same_shape(got, want);
-  const auto error_of_any = [&](Index i, Index j) {
+  if (rounding == 0 && !got.complex() && !want.complex() && !gauge.complex())
+    return real_entrywise_error(got, want, gauge, floor);
+  return worst_entry(got, [&](Index i, Index j) {
     const double storing = rounding == 0 ? 0 : rounding * (modulus(want(i, j)) + floor);
     return (modulus(got(i, j) - want(i, j)) - storing) / (gauge(i, j).real() + floor);
-  };
-  const auto error_of_plain = [x = got.parts().data(), y = want.parts().data(),
-                               size = gauge.parts().data(), floor,
-                               rows = got.rows()](Index i, Index j) {
-    const Index at = i + j * rows;
-    return std::abs(x[at] - y[at]) / (size[at] + floor);
-  };
-  const bool plain = rounding == 0 && !got.complex() && !want.complex() && !gauge.complex();
-  return plain ? worst_entry(got, error_of_plain) : worst_entry(got, error_of_any);
+  });
 }
 
 }  // namespace cuconform::portable
