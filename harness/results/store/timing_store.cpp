@@ -5,9 +5,11 @@
 namespace cuconform {
 
 std::vector<std::pair<Index, std::string>> CaseStore::points_to_time(Index round) const {
-  // CROSS JOIN keeps SQLite from starting with the million cases that are not timed.
+  // CROSS JOIN keeps SQLite from starting with the million cases that are not timed. It
+  // does not reach into the view `cases`.
   Statement row = database_.prepare(
-      "SELECT position, id FROM timed CROSS JOIN cases USING (position) WHERE verdict = 'pass' AND "
+      "SELECT position, id FROM timed CROSS JOIN plan USING (position) CROSS JOIN results USING "
+      "(position) WHERE verdict = 'pass' AND "
       "position NOT IN (SELECT position FROM samples WHERE round = ?) ORDER BY seconds DESC");
   std::vector<std::pair<Index, std::string>> points;
   for (row.with(round); row.next();) points.emplace_back(row.integer(0), row.text(1));
@@ -65,8 +67,9 @@ std::vector<Timing> CaseStore::timings() const {
 
 std::map<std::string, Verdict> CaseStore::untimed_points() const {
   std::map<std::string, Verdict> points;
-  for (Statement row = database_.prepare("SELECT id, verdict FROM timed CROSS JOIN cases USING "
-                                         "(position) WHERE verdict != 'pass'");
+  for (Statement row = database_.prepare(
+           "SELECT id, verdict FROM timed CROSS JOIN plan USING (position) CROSS JOIN results "
+           "USING (position) WHERE verdict != 'pass'");
        row.next();)
     points[row.text(0)] = verdict_named(row.text(1));
   return points;
