@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/execute/image.hpp"
+#include "harness/model/cases/case_id.hpp"
 #include "harness/model/outcome.hpp"
 
 namespace cuconform {
@@ -16,6 +17,11 @@ inline const std::vector<std::string_view> input_property_names{"exponent",
                                                                 "overflow-margin",
                                                                 "square-underflow-margin",
                                                                 "square-overflow-margin"};
+
+// A fault of the call as a whole is put down to the member that the id chooses, or the first.
+inline Index chosen_member(const CaseId& id) {
+  return std::max<Index>(id[axis::bad] - id[axis::member], 0);
+}
 
 // Of the first matrix that goes in, or else the first vector. Empty if it is not finite.
 InputProperties measure_input(const Record& record, const Image& image, std::byte* before,

@@ -6,9 +6,7 @@
 
 #include "harness/execute/checking.hpp"
 #include "harness/execute/control_run.hpp"
-#include "harness/execute/device/memory_pool.hpp"
 #include "harness/execute/input_properties.hpp"
-#include "harness/execute/spread.hpp"
 #include "harness/execute/timing/host_probe.hpp"
 #include "harness/execute/timing/quiet.hpp"
 #include "harness/model/text/names.hpp"
@@ -18,9 +16,6 @@
 
 namespace cuconform {
 namespace {
-
-// The checks keep about this many copies of one member's operands, in double precision.
-constexpr double copies_for_checks = 8;
 
 // No machine has as much, and no offset into less can overflow.
 constexpr double most_bytes_of_an_image = 0x1p50;
@@ -37,40 +32,6 @@ bool is_unpromised(Plant plant, const Failure& failure) {
   if (plant != Plant::none && failure.check == status_check) return true;
   return plant == Plant::inf && failure.check == non_finite_check &&
          !has_name(failure.symptoms, symptom::unwritten);
-}
-
-double bytes_for_host_checks(const Record& record) {
-  double bytes = 2 * Image::estimate_bytes(record);
-  for (const OperandRecord& operand : record.operands)
-    bytes += copies_for_checks * (is_complex(operand.type) ? 16 : 8) *
-             static_cast<double>(operand.rows) * static_cast<double>(operand.cols);
-  return bytes;
-}
-
-void require_memory(std::string_view kind, double needed, double allowed) {
-  if (needed > allowed)
-    throw TooLarge(fmt::format("needs {:.0f} MiB of {} memory, but may use only {:.0f} MiB",
-                               needed / (1 << 20), kind, allowed / (1 << 20)));
-}
-
-void require_budget(const Record& record, Budget budget, bool on_gpu) {
-  require_memory("host", bytes_for_host_checks(record), budget.host);
-  double device = Image::estimate_bytes(record);
-  for (const OperandRecord& operand : record.operands)
-    if (on_gpu && !operand.on_host) device += Spread::estimate_bytes(operand);
-  require_memory("GPU", device, budget.device);
-}
-
-// A process has one GPU or none. What the pool keeps must fit beside the lanes' budget.
-MemoryPool& pool_of_the_process(const GpuContext* gpu) {
-  constexpr Index most = Index{5} << 30;
-  static MemoryPool pool(gpu, gpu ? std::min(most, gpu->free_bytes() / 8) : most / 8);
-  return pool;
-}
-
-// A fault of the call as a whole is put down to the member that the id chooses, or the first.
-Index chosen_member(const CaseId& id) {
-  return std::max<Index>(id[axis::bad] - id[axis::member], 0);
 }
 
 // The manuals give the narrow types, and the routines that take any type, a least capability.
@@ -108,10 +69,6 @@ void allow_for_a_full_gpu(const GpuContext& gpu, const Image& image,
       if (const Index left = gpu.free_bytes(); left < room_for_a_library + image.device_bytes())
         throw OutOfMemory(fmt::format(
             "the library ran out of memory, and the GPU has only {} MiB free", left >> 20));
-}
-
-bool shows_a_stray_write(const Outcome& outcome) {
-  return outcome.fails("guard") || outcome.fails("workspace-guard");
 }
 
 }  // namespace
@@ -177,63 +134,6 @@ Outcome Lane::run(const CaseId& id, const StoredInput* stored, Budget budget, Ti
   outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   suits_a_bundle_ = suits_a_bundle_ && outcome.seconds < most_seconds_in_a_bundle;
   return outcome;
-}
-
-bool Lane::is_small_and_plain(const CaseId& id, const Record& record, const Image& image) const {
-  return caller_ && Caller::can_bundle(record, image) && id[axis::plant] == Plant::none &&
-         !setup_->races.contains({&id.symbol(), Race::threads}) &&
-         !setup_->races.contains({&id.symbol(), Race::default_stream}) &&
-         std::ranges::none_of(record.operands, &OperandRecord::unread_by_convention);
-}
-
-std::vector<Outcome> Lane::run_bundle(std::span<const CaseId> ids, Budget budget) {
-  const auto start = std::chrono::steady_clock::now();
-  std::vector<Outcome> outcomes;
-  try {
-    outcomes = execute_bundle(ids, budget);
-  } catch (const ContextLost&) {
-    throw;
-  } catch (const std::exception&) {
-    return {};
-  }
-  const std::chrono::duration<double> all = std::chrono::steady_clock::now() - start;
-  for (Outcome& outcome : outcomes)
-    outcome.seconds = all.count() / static_cast<double>(outcomes.size());
-  if (std::ranges::none_of(outcomes, shows_a_stray_write)) return outcomes;
-
-  // The write may have come from a neighbour, or have harmed one. So the bundle's word stands only
-  // if no case fails by itself, which a thread cannot show once a call has failed on it.
-  if (outcomes.back().fails(status_check) || outcomes.back().fails("next-call")) return {};
-  std::vector<Outcome> one_by_one;
-  for (const CaseId& id : ids.first(outcomes.size()))
-    if (!one_by_one.emplace_back(run(id, nullptr, budget)).failures.empty()) return one_by_one;
-  return outcomes;
-}
-
-std::vector<Outcome> Lane::execute_bundle(std::span<const CaseId> ids, Budget budget) {
-  if (!caller_) return {};
-  Caller& caller = *caller_;
-  std::deque<Record> records;
-  std::deque<Image> images;
-  std::vector<Caller::Bundled> cases;
-  cases.reserve(ids.size());
-  for (const CaseId& id : ids) {
-    const Record& record = records.emplace_back(record_of(id, nullptr));
-    require_budget(record, budget, true);
-    const Image& image = images.emplace_back(record);
-    if (!is_small_and_plain(id, record, image)) return {};
-    cases.push_back({record, image});
-  }
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(ids.size());
-  for (Caller::Result& called : caller.call_bundle(cases, budget.device)) {
-    const auto& [record, image, before, after] = cases[outcomes.size()];
-    allow_for_the_architecture(record, *setup_, called.failures);
-    allow_for_a_full_gpu(setup_->gpu, image, called.failures);
-    const Job job{ids[outcomes.size()], budget, nullptr, false};
-    outcomes.push_back(judge_on_the_host(record, image, before, after, std::move(called), job));
-  }
-  return outcomes;
 }
 
 Outcome Lane::ask_the_heuristic(const CaseId& id) try {
@@ -336,15 +236,23 @@ Caller::Result Lane::call(const Record& record, const Image& image, std::byte* b
     result = caller.call(record, image, before, after, budget, stopwatch);
   else
     result = caller.call_with_tail(record, image, before, after, budget);
-  allow_for_the_architecture(record, *setup_, result.failures);
-  allow_for_a_full_gpu(setup_->gpu, image, result.failures);
+  allow_for_this_gpu(record, image, result.failures);
   return result;
+}
+
+void Lane::allow_for_this_gpu(const Record& record, const Image& image,
+                              const std::vector<Failure>& failures) const {
+  allow_for_the_architecture(record, *setup_, failures);
+  allow_for_a_full_gpu(setup_->gpu, image, failures);
 }
 
 Outcome Lane::execute(const Record& record, const Job& job) {
   if (is_large(record) && Image::estimate_bytes(record) < most_bytes_of_an_image) {
     const Image image(record);
-    if (const auto scratch = scratch_for_device_checks(record, image))
+    const auto scratch = scratch_for_device_checks(record, image);
+    // A GPU that is too small for the checks may still be large enough for the case.
+    if (scratch && (!job.budget.whole_gpu || static_cast<double>(DeviceImage::bytes_for(image) +
+                                                                 *scratch) <= job.budget.device))
       return execute_on_the_device(record, image, *scratch, job);
   }
   require_budget(record, job.budget, caller_.has_value());
@@ -367,7 +275,7 @@ Outcome Lane::execute(const Record& record, const Job& job) {
   suits_a_bundle_ = (used_the_tail || record.calls.workspaces.empty()) &&
                     is_small_and_plain(job.id, record, image);
   Outcome outcome = judge_on_the_host(record, image, before, after, std::move(called), job);
-  if (!used_the_tail || !shows_a_stray_write(outcome)) return outcome;
+  if (!used_the_tail || !outcome.shows_a_stray_write()) return outcome;
 
   // A stray write may have crossed between the operands and the workspace, and so have done harm
   // that is not the library's.
@@ -375,58 +283,6 @@ Outcome Lane::execute(const Record& record, const Job& job) {
   apart.keeps_workspaces_apart = true;
   Outcome again = execute(record, apart);
   return again.failures.empty() ? outcome : again;
-}
-
-// The device's word is taken only for a pass.
-Outcome Lane::execute_on_the_device(const Record& record, const Image& image, Index scratch,
-                                    const Job& job) {
-  const Index images = DeviceImage::bytes_for(image);
-  const auto bytes = static_cast<double>(images + scratch);
-  const double on_the_host = bytes_for_host_checks(record);
-  require_memory("GPU", bytes, job.budget.device);
-  require_memory("host", caller_ ? bytes_that_the_host_makes(record) : bytes + on_the_host / 2,
-                 job.budget.host);
-
-  // Their pages cost nothing until they are touched.
-  Buffer before_block(nullptr, Memory::pinned);
-  Buffer after_block(nullptr, Memory::pinned);
-  std::byte* const before = before_block.reserve(image.bytes());
-  std::byte* const after = after_block.reserve(image.bytes());
-  fill_what_the_host_makes(record, image, before);
-
-  // A timed case waits for the other lanes, and so must hold nothing that they wait for.
-  const GpuContext* gpu = setup_ ? &setup_->gpu : nullptr;
-  Buffer own(gpu, Memory::device);
-  auto block = job.timer ? nullptr : pool_of_the_process(gpu).take(images + scratch);
-  DeviceImage resident(*device_, record, image, block ? block.get() : own.reserve(images));
-  Caller::Result called = call(record, image, before, after, job, &resident);
-  if (caller_) resident.take_host_operands_from(after);
-  if (job.timer) block = pool_of_the_process(gpu).take(scratch);
-
-  Outcome outcome;
-  const bool is_sound =
-      resident.passes_guards(outcome) && called.completed && called.failures.empty();
-  if (job.id[axis::mode] == Mode::nondeterministic || !called.completed) outcome.output_hash = 0;
-  if (is_sound &&
-      ((job.timer && !job.timer->checked) ||
-       resident.passes_checks(block.get() + (job.timer ? 0 : images), scratch, outcome))) {
-    block.reset();
-    if (job.measures_input && is_measured_after_a_pass(record))
-      outcome.input = measure_input(record, chosen_member(job.id));
-    return outcome;
-  }
-
-  // What is beyond a lane's share of the host is judged by one lane at a time.
-  static std::mutex whole_host;
-  std::unique_lock turn(whole_host, std::defer_lock);
-  if (on_the_host > job.budget.host) turn.lock();
-  resident.download(before, after);
-  block.reset();
-  require_the_hosts_own_inputs(record, image, before);
-  Outcome confirmed = judge_on_the_host(record, image, before, after, std::move(called), job);
-  confirmed.input_hash = outcome.input_hash;
-  confirmed.output_hash = outcome.output_hash;
-  return confirmed;
 }
 
 Outcome Lane::judge_on_the_host(const Record& record, const Image& image, std::byte* before,

@@ -3,16 +3,11 @@
 #include <mutex>
 #include <set>
 
+#include "harness/execute/budget.hpp"
 #include "harness/execute/caller.hpp"
 #include "harness/model/cases/case.hpp"
 
 namespace cuconform {
-
-struct Budget {
-  double host;  // bytes
-  double device;
-  bool whole_gpu = true;  // whether it may keep the other lanes off the GPU
-};
 
 // What the lanes of one worker share.
 struct LaneSetup {
@@ -74,6 +69,9 @@ class Lane {
                       const Job& job, DeviceImage* resident = nullptr);
   static Outcome judge_on_the_host(const Record& record, const Image& image, std::byte* before,
                                    std::byte* after, Caller::Result called, const Job& job);
+  // Throws if the library's refusal is down to this GPU.
+  void allow_for_this_gpu(const Record& record, const Image& image,
+                          const std::vector<Failure>& failures) const;
 
   const LaneSetup* setup_ = nullptr;
   std::optional<Caller> caller_;

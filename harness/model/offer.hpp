@@ -15,8 +15,9 @@ struct Offer {
 // How a shape meets a kernel's tiles.
 enum class Fit {
   whole_tiles,
-  ragged,         // in every dimension
-  uneven_splits,  // whole steps of the sum, which the splits cannot share equally
+  ragged,           // in every dimension
+  uneven_splits,    // whole steps of the sum, which the splits cannot share equally
+  split_remainder,  // an equal number of steps for each split, and a few terms more
   other
 };
 

@@ -81,6 +81,7 @@ struct Outcome {
   bool fails(std::string_view check) const {
     return std::ranges::count(failures, check, &Failure::check) > 0;
   }
+  bool shows_a_stray_write() const { return fails("guard") || fails("workspace-guard"); }
 };
 
 }  // namespace cuconform

@@ -150,7 +150,10 @@ struct TraceRows {
     // A later exchange leaves this place alone.
     for (Index step = row < pivots.rows ? row : pivots.rows - 1; step >= 0; --step) {
       const Index other = static_cast<Index>(read_entry(pivots, {place.member, step, 0}).re) - 1;
-      if (other < step || other >= to.rows) return write_entry(to, place, {__builtin_nan("")});
+      if (other < step || other >= to.rows) {
+        write_entry(to, place, {__builtin_nan("")});
+        return;
+      }
       if (row == step || row == other) row = step + other - row;
     }
     write_entry(to, place, {static_cast<double>(row)});

@@ -62,27 +62,37 @@ inline void as_parts(Type type, char* address, Use use) {
   switch (type) {
     case Type::f64:
     case Type::c64:
-      return use(reinterpret_cast<double*>(address), type == Type::c64);
+      use(reinterpret_cast<double*>(address), type == Type::c64);
+      break;
     case Type::f32:
     case Type::c32:
-      return use(reinterpret_cast<float*>(address), type == Type::c32);
+      use(reinterpret_cast<float*>(address), type == Type::c32);
+      break;
     case Type::i8:
     case Type::ci8:
-      return use(reinterpret_cast<int8_t*>(address), type == Type::ci8);
+      use(reinterpret_cast<int8_t*>(address), type == Type::ci8);
+      break;
     case Type::f16:
-      return use(reinterpret_cast<Half*>(address), false);
+      use(reinterpret_cast<Half*>(address), false);
+      break;
     case Type::bf16:
-      return use(reinterpret_cast<Bfloat16*>(address), false);
+      use(reinterpret_cast<Bfloat16*>(address), false);
+      break;
     case Type::e4m3:
-      return use(reinterpret_cast<Float8E4M3*>(address), false);
+      use(reinterpret_cast<Float8E4M3*>(address), false);
+      break;
     case Type::e5m2:
-      return use(reinterpret_cast<Float8E5M2*>(address), false);
+      use(reinterpret_cast<Float8E5M2*>(address), false);
+      break;
     case Type::u8:
-      return use(reinterpret_cast<uint8_t*>(address), false);
+      use(reinterpret_cast<uint8_t*>(address), false);
+      break;
     case Type::i32:
-      return use(reinterpret_cast<int32_t*>(address), false);
+      use(reinterpret_cast<int32_t*>(address), false);
+      break;
     case Type::i64:
-      return use(reinterpret_cast<int64_t*>(address), false);
+      use(reinterpret_cast<int64_t*>(address), false);
+      break;
   }
 }
 

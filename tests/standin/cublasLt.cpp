@@ -1,6 +1,9 @@
-// A stand-in for libcublasLt whose heuristic offers no algorithm. It takes any descriptor, and
-// supports no product.
+// A stand-in for libcublasLt. It takes any descriptor, and supports no product. Its heuristic
+// offers nothing, unless STANDIN_LT_TILE has the number of a tile.
 #include <cublasLt.h>
+
+#include <cstdlib>
+#include <cstring>
 
 // The parameters that these ignore may as well be left out.
 #define SUCCEEDS(name)                            \
@@ -33,7 +36,17 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
     cublasLtMatrixLayout_t /*b*/, cublasLtMatrixLayout_t /*c*/, cublasLtMatrixLayout_t /*d*/,
     cublasLtMatmulPreference_t /*preference*/, int /*most*/,
     cublasLtMatmulHeuristicResult_t* /*offers*/, int* count) {
-  *count = 0;
+  *count = std::getenv("STANDIN_LT_TILE") ? 1 : 0;
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasLtMatmulAlgoConfigGetAttribute(const cublasLtMatmulAlgo_t* /*algorithm*/,
+                                                    cublasLtMatmulAlgoConfigAttributes_t attribute,
+                                                    void* value, std::size_t bytes,
+                                                    std::size_t* /*written*/) {
+  const char* tile = std::getenv("STANDIN_LT_TILE");
+  const int number = tile && attribute == CUBLASLT_ALGO_CONFIG_TILE_ID ? std::atoi(tile) : 0;
+  std::memcpy(value, &number, bytes);
   return CUBLAS_STATUS_SUCCESS;
 }
 

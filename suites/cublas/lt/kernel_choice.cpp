@@ -11,7 +11,8 @@
 namespace cuconform {
 namespace {
 
-// The kernels take k in steps of at most so many terms.
+// The kernels take k in steps of so many terms.
+constexpr Index usual_step = 64;
 constexpr Index longest_step = 128;
 
 struct NamedTile {
@@ -75,6 +76,9 @@ Fit fit_of(const CaseId& id, const Offer& offer) {
   const bool whole_rows = id[wide::m] % offer.tile_rows == 0;
   const bool whole_cols = id[wide::n] % offer.tile_cols == 0;
   if (whole_rows && whole_cols && k % (longest_step * offer.splits) == 0) return Fit::whole_tiles;
+  if (const Index rest = k % (usual_step * offer.splits);
+      offer.splits > 1 && rest > 0 && rest < usual_step)
+    return Fit::split_remainder;
   if (!whole_rows && !whole_cols && k % 32 != 0) return Fit::ragged;
   return k % longest_step == 0 && k / 32 % offer.splits != 0 ? Fit::uneven_splits : Fit::other;
 }
@@ -104,9 +108,11 @@ std::vector<CaseId> neighbours_of(const CaseId& id, const Offer& offer) {
     add(rows, id[wide::n] % offer.tile_cols == 0 ? n - 1 : id[wide::n], ragged(id[wide::k], 32));
     add(m - unit, n - unit, k - unit);
   }
-  if (offer.splits > 1)
-    for (const Index steps : {-1, 1})
-      add(id[wide::m], id[wide::n], k + steps * longest_step, id[axis::pad]);
+  if (offer.splits == 1) return cases;
+  const Index shared = id[wide::k] - id[wide::k] % (usual_step * offer.splits);
+  for (const Index depth : {k - longest_step, k + longest_step, shared + aligned,
+                            shared + usual_step * offer.splits + aligned})
+    add(id[wide::m], id[wide::n], depth, id[axis::pad]);
   return cases;
 }
 
