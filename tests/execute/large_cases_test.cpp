@@ -74,5 +74,22 @@ TEST_F(LargeCase, HasNoSurvivorInSelftestOnAGpu) {
     EXPECT_GT(json["kinds"][kind]["caught"], 0) << kind;
 }
 
+TEST_F(LargeCase, MayBeOffByOneInABiasGradientOnlyIfItsTermsAreRounded) {
+  for (const auto& [epilogue, planted] : {std::pair("dgelu_bgrad", 23), {"bgrada", 26}}) {
+    const Finished result =
+        program({"selftest", "--json", "--case",
+                 std::string("cublasLtMatmul/m=64,n=248,k=1700,transb=T,types=bf16_bf16_f32,"
+                             "terms=telescoping,epilogue=") +
+                     epilogue});
+    EXPECT_EQ(result.status, 0) << result.out;
+    EXPECT_EQ(nlohmann::json::parse(result.out)["kinds"]["off-by-one"]["caught"], planted);
+  }
+}
+
+TEST_F(LargeCase, HasFaultsPlantedInALongVectorByItsNormAsAColumn) {
+  const Finished result = program({"selftest", "--case", "cublasStrsv_v2/n=730"});
+  EXPECT_EQ(result.status, 0) << result.out;
+}
+
 }  // namespace
 }  // namespace cuconform::test

@@ -76,7 +76,7 @@ TEST_F(ProductionRows, TakeSizesByOctaveAndWithinBounds) {
             listed(R"("n": [8, 12, 16, 24, 32, 48, 64])").out);
   EXPECT_EQ(listed(R"("n": [2, 3, 4], "batch": 10, "area": {"from": 41, "to": 90})").out,
             listed(R"("n": 3, "batch": 10)").out);
-  EXPECT_EQ(listed(R"("n": [2, 3, 4], "volume": {"to": 26, "from": 9})").out,
+  EXPECT_EQ(listed(R"("n": [2, 3, 4], "volume": {"to": 15, "from": 9})").out,
             listed(R"("n": 3)").out);
   for (const auto& [row, words] : std::map<std::string, std::string>{
            {R"("n": 1, "each_kernel": true)", "no heuristic"},

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <set>
 
+#include "reference/portable/algebra.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -115,12 +117,13 @@ class ResultFaults {
                        [&](std::string_view reason) { injector_.skip(fault, operand_, reason); });
   }
 
-  // The 1-norm of the result.
-  double size() const {
+  // The 1-norm of the result, or of its transpose.
+  double size(bool transposed = false) const {
     Matrix result(right_.rows(), right_.cols(), right_.complex());
     for (const auto& [i, j] : entries_for(Fault::unwritten, [](std::string_view) {}))
       result.set(i, j, right_(i, j));
-    return norm_1(result) > 0 ? norm_1(result) : 1;
+    const double norm = norm_1(transposed ? portable::transpose(result) : result);
+    return norm > 0 ? norm : 1;
   }
 
   // The error that the tightest check of this operand allows; 0 if all are exact.
@@ -134,8 +137,12 @@ class ResultFaults {
       if (!std::ranges::all_of(check.only_if_zero, is_zero)) continue;
       const bool bounds_it =
           check.kind == Check::Kind::at_most && check.got.node().leaf && !is_integer(data_.type);
-      const double allowed = bounds_it ? evaluate(check.want)(0).real()
-                                       : allowed_error(check, record_.type, evaluate) * size();
+      // A vector with an increment is stored as a row, but its norm is that of a column.
+      const bool as_a_column =
+          check.kind == Check::Kind::near && data_.rows == 1 && evaluate(check.got).cols() == 1;
+      const double allowed = bounds_it
+                                 ? evaluate(check.want)(0).real()
+                                 : allowed_error(check, record_.type, evaluate) * size(as_a_column);
       if (allowed > 0 && (tightest == 0 || allowed < tightest)) tightest = allowed;
     }
     return tightest;
@@ -171,10 +178,21 @@ class ResultFaults {
   // An 8-bit result that is scaled or has an epilogue is rounded, by more than 1 if it is large.
   void change_entries_by_one() {
     const bool is_rounded = !is_integer(data_.type) && !is_exact();
+    if (is_rounded && is_a_vector_beside_the_product()) {
+      injector_.skip(Fault::off_by_one, operand_, "it is a long sum of rounded numbers");
+      return;
+    }
     change_each_entry(Fault::off_by_one, [&](Scalar right) {
       const double step = is_rounded ? 3 * ulp_of(data_.type) * std::abs(right) : 1;
       return right - std::copysign(std::max(step, 1.0), right.real());
     });
+  }
+
+  // Such as a bias gradient, whose terms do not cancel.
+  bool is_a_vector_beside_the_product() const {
+    return data_.cols == 1 && std::ranges::any_of(record_.operands, [](const OperandRecord& each) {
+             return each.written != Part::none && !each.scratch && each.cols > 1;
+           });
   }
 
   bool is_exact() const {
