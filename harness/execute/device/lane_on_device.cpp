@@ -60,12 +60,14 @@ Outcome Lane::execute_on_the_device(const Record& record, const Image& image, In
     return outcome;
   }
 
-  // What is beyond a lane's share of the host is judged by one lane at a time.
+  // What is beyond a lane's share of the host is judged by one lane at a time. It waits for its
+  // turn without its block if it can, since all the other lanes would soon wait for that.
   static std::mutex whole_host;
   std::unique_lock turn(whole_host, std::defer_lock);
-  if (on_the_host > job.budget.host) turn.lock();
+  if (static_cast<double>(images) > job.budget.host) turn.lock();
   resident.download(before, after);
   block.reset();
+  if (on_the_host > job.budget.host && !turn) turn.lock();
   require_the_hosts_own_inputs(record, image, before);
   Outcome confirmed = judge_on_the_host(record, image, before, after, std::move(called), job);
   confirmed.input_hash = outcome.input_hash;

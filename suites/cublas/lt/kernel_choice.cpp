@@ -71,6 +71,15 @@ Offer describe_offer(const CaseId& id, const Record& record, std::span<const std
           std::max<Index>(splits, 1)};
 }
 
+// Some releases get hundreds of these wrong, and the host needs seconds to confirm each large one.
+constexpr Index most_entries_with_a_remainder = 1 << 25;
+
+Index entries_of(const CaseId& id) {
+  const Index m = id[wide::m];
+  const Index n = id[wide::n];
+  return (m * n + (m + n) * id[wide::k]) * id[axis::batch];
+}
+
 Fit fit_of(const CaseId& id, const Offer& offer) {
   const Index k = id[wide::k];
   const bool whole_rows = id[wide::m] % offer.tile_rows == 0;
@@ -78,7 +87,7 @@ Fit fit_of(const CaseId& id, const Offer& offer) {
   if (whole_rows && whole_cols && k % (longest_step * offer.splits) == 0) return Fit::whole_tiles;
   if (const Index rest = k % (usual_step * offer.splits);
       offer.splits > 1 && rest > 0 && rest < usual_step)
-    return Fit::split_remainder;
+    return entries_of(id) <= most_entries_with_a_remainder ? Fit::split_remainder : Fit::other;
   if (!whole_rows && !whole_cols && k % 32 != 0) return Fit::ragged;
   return k % longest_step == 0 && k / 32 % offer.splits != 0 ? Fit::uneven_splits : Fit::other;
 }
