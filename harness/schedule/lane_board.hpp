@@ -21,7 +21,7 @@ class LaneBoard {
   ~LaneBoard();
 
   int descriptor() const { return descriptor_; }
-  static constexpr std::size_t most_on_a_lane = 8;
+  static constexpr std::size_t most_on_a_lane = 32;
   void start(int lane, Index position, std::size_t nth = 0) {
     slots_[lane].positions_plus_one.at(nth) = position + 1;
   }

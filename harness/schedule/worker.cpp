@@ -160,12 +160,14 @@ class Worker {
     if (!at.taken.empty()) return;
     std::unique_lock lock(mutex_);
     work_arrived_.wait(lock, [this] { return !queue_.empty(); });
-    constexpr Index bundle = LaneBoard::most_on_a_lane;
-    at.is_a_bundle = !at.sweep.empty() && std::ssize(queue_) >= bundle * lanes_ &&
-                     std::all_of(queue_.begin(), queue_.begin() + bundle, [&](const auto& each) {
-                       return asks_nothing_special(each) && up_to_the_seed(each.id) == at.sweep;
-                     });
-    const auto end = queue_.begin() + (at.is_a_bundle ? bundle : 1);
+    constexpr Index fewest_in_a_bundle = 8;
+    const Index most = std::min<Index>(at.sweep.empty() ? 0 : LaneBoard::most_on_a_lane,
+                                       std::ssize(queue_) / lanes_);
+    auto end = std::find_if_not(queue_.begin(), queue_.begin() + most, [&](const auto& each) {
+      return asks_nothing_special(each) && up_to_the_seed(each.id) == at.sweep;
+    });
+    at.is_a_bundle = end - queue_.begin() >= fewest_in_a_bundle;
+    if (!at.is_a_bundle) end = queue_.begin() + 1;
     std::move(queue_.begin(), end, std::back_inserter(at.taken));
     queue_.erase(queue_.begin(), end);
   }

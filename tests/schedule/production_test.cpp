@@ -117,6 +117,17 @@ TEST(KernelSearch, FitsEachFirstChoiceInEveryWayAndKeepsWhatFails) {
                                                     "m=64,n=40,k=8072", "m=13,n=1,k=1"));
 }
 
+TEST(KernelSearch, TakesNoNeighbourThatIsTooLargeToHoldOrToConfirm) {
+  const auto fit = [](const std::string& shape) {
+    const CaseId id = CaseId::parse("cublasLtMatmul/" + shape);
+    return heuristic_of(id.symbol())->fit(id, {.tile_rows = 64, .tile_cols = 64, .splits = 4});
+  };
+  EXPECT_EQ(fit("m=376,n=1112,k=120,batch=16"), Fit::ragged);
+  EXPECT_EQ(fit("m=376,n=1112,k=120,batch=1792"), Fit::other);
+  EXPECT_EQ(fit("m=64,n=64,k=65544"), Fit::split_remainder);
+  EXPECT_EQ(fit("m=640,n=64,k=65544"), Fit::other);
+}
+
 TEST_F(ProductionRows, StoreTheChosenCasesAndRunThoseOfTheBaselineToo) {
   std::filesystem::copy(STANDIN_TOOLKIT, scratch / "toolkit");
   std::filesystem::copy_file(STANDIN_CUBLAS_LT, scratch / "toolkit/libcublasLt.so.13");

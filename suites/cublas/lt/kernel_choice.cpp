@@ -71,6 +71,8 @@ Offer describe_offer(const CaseId& id, const Record& record, std::span<const std
           std::max<Index>(splits, 1)};
 }
 
+// Rounding a large batch up to whole tiles could take tens of gibibytes.
+constexpr Index most_entries = 1 << 29;
 // Some releases get hundreds of these wrong, and the host needs seconds to confirm each large one.
 constexpr Index most_entries_with_a_remainder = 1 << 25;
 
@@ -81,6 +83,7 @@ Index entries_of(const CaseId& id) {
 }
 
 Fit fit_of(const CaseId& id, const Offer& offer) {
+  if (entries_of(id) > most_entries) return Fit::other;
   const Index k = id[wide::k];
   const bool whole_rows = id[wide::m] % offer.tile_rows == 0;
   const bool whole_cols = id[wide::n] % offer.tile_cols == 0;
