@@ -6,11 +6,13 @@
 #include "reference/kernels/operands.hpp"
 #include "reference/kernels/sums.hpp"
 
-#define FOR_EACH_KERNEL(DO)                                                                  \
-  DO(Generate)                                                                               \
-  DO(Fingerprint)                                                                            \
-  DO(Guard) DO(Distance) DO(Entrywise) DO(Arrange) DO(TraceRows) DO(Reduce) DO(MultiplyReal) \
-      DO(MultiplyComplex) DO(BlockReflector)
+#define FOR_EACH_KERNEL(DO) \
+  DO(Generate)              \
+  DO(Fingerprint)           \
+  DO(Guard)                 \
+  DO(Distance)              \
+  DO(Entrywise)             \
+  DO(Arrange) DO(TraceRows) DO(Reduce) DO(MultiplyReal) DO(MultiplyComplex) DO(BlockReflector)
 
 namespace cuconform {
 
