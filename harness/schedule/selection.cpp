@@ -36,6 +36,20 @@ bool filters_reach(const std::vector<std::string>& filters, const Symbol& symbol
          });
 }
 
+// A misspelt filter must not pass unnoticed beside a right one.
+void require_known_symbols(const std::vector<std::string>& filters,
+                           const std::vector<Index>& uses) {
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    const std::string& glob = filters[i];
+    if (uses[i] > 0) continue;
+    try {
+      symbols_matching(glob.substr(0, glob.find('/')));
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("--filter {} selects no case: {}", glob, error.what()));
+    }
+  }
+}
+
 }  // namespace
 
 Selection::Selection(SelectionOptions options, const KnownBugs& known)
@@ -77,16 +91,7 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
     lanes_at_most_ += most_lanes;
     if (symbols.insert(&row.symbol()).second) symbols_.push_back(row.symbol().name());
   }
-  // A misspelt filter must not pass unnoticed beside a right one.
-  for (std::size_t i = 0; i < uses.size(); ++i) {
-    const std::string& glob = options_.filters[i];
-    if (uses[i] > 0) continue;
-    try {
-      symbols_matching(glob.substr(0, glob.find('/')));
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("--filter {} selects no case: {}", glob, error.what()));
-    }
-  }
+  require_known_symbols(options_.filters, uses);
   if (symbols_.empty())
     throw EmptySelection(fmt::format("no case is selected by --tier {} {}",
                                      tier_names[static_cast<std::size_t>(options_.tier)],

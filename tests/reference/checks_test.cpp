@@ -122,7 +122,10 @@ TEST(MatrixClasses, HaveTheSpectraAndRanksOfTheirNames) {
 TEST(Halves, RoundTripAndRoundToEven) {
   for (std::uint16_t bits = 0; bits <= 0x7C00; ++bits) {
     const auto value = static_cast<double>(std::bit_cast<Half>(bits));
-    EXPECT_EQ(std::bit_cast<std::uint16_t>(Half(-value)), bits | 0x8000);
+    const Half negated(-value);
+    std::uint16_t stored = 0;
+    std::memcpy(&stored, &negated, sizeof stored);
+    EXPECT_EQ(stored, bits | 0x8000);
   }
   const std::map<double, double> rounded{{2049, 2048},      {2051, 2052},      {2047.5, 2048},
                                          {65519, 65504},    {65520, HUGE_VAL}, {0x1p-25, 0},

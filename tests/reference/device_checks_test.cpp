@@ -8,10 +8,16 @@
 namespace cuconform::test {
 namespace {
 
+template <class Value>
+Value required(const std::optional<Value>& value) {
+  if (!value) throw std::runtime_error("the device left the case to the host");
+  return *value;
+}
+
 struct OnDevice : HostCase {
   explicit OnDevice(const std::string& text)
       : HostCase(text),
-        scratch(scratch_for_device_checks(record, image).value()),
+        scratch(required(scratch_for_device_checks(record, image))),
         memory((DeviceImage::bytes_for(image) + scratch) / sizeof(Scalar) + 1),
         resident(device, record, image, reinterpret_cast<std::byte*>(memory.data()) + scratch) {
     std::vector<std::byte> on_host(image.bytes());
@@ -27,6 +33,7 @@ struct OnDevice : HostCase {
       return outcome;
     return std::nullopt;
   }
+  Outcome passed() { return required(pass_on_the_device()); }
 
   HostDevice device;
   Index scratch;
@@ -68,7 +75,7 @@ TEST_P(DeviceChecks, GiveTheHostsRatio) {
   OnDevice c(GetParam());
   Outcome on_the_host;
   check_members(c.record, c.image, c.before.data(), c.after.data(), 0, on_the_host);
-  const Outcome on_the_device = c.pass_on_the_device().value();
+  const Outcome on_the_device = c.passed();
   // In double precision, the checks' own rounding is as large as the error.
   const bool is_double = real_of(c.record.type) == Type::f64;
   EXPECT_NEAR(on_the_device.ratio, on_the_host.ratio, is_double ? 2 : 1e-5);
@@ -78,13 +85,13 @@ INSTANTIATE_TEST_SUITE_P(All, DeviceChecks, testing::ValuesIn(cases_for_a_device
 
 TEST(DeviceChecks, HashEveryEntryAndItsPlace) {
   const std::string id = "cublasSgemm_v2/m=9,n=8,k=7";
-  const Outcome plain = OnDevice(id).pass_on_the_device().value();
-  EXPECT_EQ(OnDevice(id + ",pad=3").pass_on_the_device().value().input_hash, plain.input_hash);
-  EXPECT_NE(OnDevice(id + ",seed=1").pass_on_the_device().value().input_hash, plain.input_hash);
+  const Outcome plain = OnDevice(id).passed();
+  EXPECT_EQ(OnDevice(id + ",pad=3").passed().input_hash, plain.input_hash);
+  EXPECT_NE(OnDevice(id + ",seed=1").passed().input_hash, plain.input_hash);
 
   OnDevice c(id);
   c.spoil(4, [](Scalar x) { return Scalar(std::nextafter(static_cast<float>(x.real()), 9.0F)); });
-  EXPECT_NE(c.pass_on_the_device().value().output_hash, plain.output_hash);
+  EXPECT_NE(c.passed().output_hash, plain.output_hash);
 }
 
 TEST(DeviceChecks, LeaveToTheHostWhatTheyCannotTell) {
