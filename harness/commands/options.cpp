@@ -34,8 +34,7 @@ void add_timeout(CLI::App& command, RunOptions& options) {
   command
       .add_option("--timeout", options.timeout,
                   "Seconds that one case may take; by default 120, or 600 in the nightly and "
-                  "production tiers and "
-                  "1800 in the large one")
+                  "production tiers and 1800 in the large one")
       ->check(CLI::Range(0.01, 1e7).description(""));
 }
 

@@ -13,9 +13,6 @@ class GpuDevice : public Device {
   void fill(std::byte* to, std::uint16_t pattern, Index bytes) override {
     gpu_.fill(to, pattern, bytes, stream_);
   }
-  void copy(std::byte* to, const std::byte* from, Index bytes) override {
-    gpu_.copy(to, from, bytes, stream_);
-  }
   // The driver has read memory that is not pinned by the time that it returns.
   void upload(std::byte* to, const std::byte* from, Index bytes) override {
     gpu_.upload(to, from, bytes, stream_);

@@ -22,7 +22,6 @@ class Device {
   }
   // Of an even number of bytes.
   virtual void fill(std::byte* to, std::uint16_t pattern, Index bytes) = 0;
-  virtual void copy(std::byte* to, const std::byte* from, Index bytes) = 0;
   // The host's memory may change as soon as this returns.
   virtual void upload(std::byte* to, const std::byte* from, Index bytes) = 0;
   // These two wait for all work so far.
@@ -38,12 +37,11 @@ class HostDevice : public Device {
   void fill(std::byte* to, std::uint16_t pattern, Index bytes) override {
     std::fill_n(reinterpret_cast<std::uint16_t*>(to), bytes / 2, pattern);
   }
-  void copy(std::byte* to, const std::byte* from, Index bytes) override {
+  void upload(std::byte* to, const std::byte* from, Index bytes) override {
     std::memcpy(to, from, bytes);
   }
-  void upload(std::byte* to, const std::byte* from, Index bytes) override { copy(to, from, bytes); }
   void download(std::byte* to, const std::byte* from, Index bytes) override {
-    copy(to, from, bytes);
+    std::memcpy(to, from, bytes);
   }
   void wait() override {}
 

@@ -71,7 +71,8 @@ const char* needs_its_vectors(const CaseId& id) {
 }
 
 const char* not_for_gesvdj(const CaseId& id) {
-  return needs_its_vectors(id) ? needs_its_vectors(id) : below_the_precision(id);
+  if (const char* reason = needs_its_vectors(id)) return reason;
+  return below_the_precision(id);
 }
 
 const char* beyond_32(const CaseId& id) {

@@ -75,17 +75,9 @@ void allow_refusing_an_empty_batch(Record& record, const CaseId& id) {
     if (std::ranges::count(step.arguments, Argument::Kind::size_address, &Argument::kind) > 0)
       step.answer = Answer::success_or_refusal;
   record.calls.steps.back().answer = Answer::kept;
-  record.calls.kept_status = {record.operands.size(), {CUSOLVER_STATUS_INVALID_VALUE}};
-  record.operands.push_back({.name = "status",
-                             .type = Type::i32,
-                             .rows = 1,
-                             .cols = 1,
-                             .ld = 1,
-                             .stride = 1,
-                             .members = 1,
-                             .written = Part::all,
-                             .scratch = true,
-                             .on_host = true});
+  const std::size_t status = add_host_number(record, "status", Type::i32);
+  record.operands[status].scratch = true;
+  record.calls.kept_status = {status, {CUSOLVER_STATUS_INVALID_VALUE}};
 }
 
 const LibraryRegistration cusolver{{.name = "cusolver",

@@ -28,9 +28,8 @@ Action coverage_command(CLI::App& command) {
       "Exit with status 1 if a symbol is untested, or a kernel of the workload is missed");
   command.add_flag("--json", coverage->as_json, "Print JSON");
   command.footer(
-      "Exit status: 0 reported, 1 a symbol or kernel is untested (with --strict), 2 bad usage,\n3 "
-      "there is "
-      "no toolkit, a library is damaged, or the record of kernels is incomplete.");
+      "Exit status: 0 reported, 1 a symbol or kernel is untested (with --strict), 2 bad usage,\n"
+      "3 there is no toolkit, a library is damaged, or the record of kernels is incomplete.");
   return [=] {
     return (coverage->kernel_runs.empty() ? report_coverage : report_kernels)(*coverage, std::cout);
   };

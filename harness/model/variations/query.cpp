@@ -84,21 +84,26 @@ std::vector<std::size_t> sizes_as_operands(Record& record, std::array<std::strin
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (query.arguments[i].kind != Argument::Kind::size_address) continue;
     query.arguments[i] = {Argument::Kind::operand, std::ssize(record.operands)};
-    record.operands.push_back({.name = names.at(sizes.size()),
-                               .type = parameters[i].element_bytes == 4 ? Type::i32 : Type::i64,
-                               .rows = 1,
-                               .cols = 1,
-                               .ld = 1,
-                               .stride = 1,
-                               .members = 1,
-                               .written = Part::all,
-                               .on_host = true});
-    sizes.push_back(record.operands.size() - 1);
+    const Type type = parameters[i].element_bytes == 4 ? Type::i32 : Type::i64;
+    sizes.push_back(add_host_number(record, names.at(sizes.size()), type));
   }
   return sizes;
 }
 
 }  // namespace
+
+std::size_t add_host_number(Record& record, std::string_view name, Type type) {
+  record.operands.push_back({.name = name,
+                             .type = type,
+                             .rows = 1,
+                             .cols = 1,
+                             .ld = 1,
+                             .stride = 1,
+                             .members = 1,
+                             .written = Part::all,
+                             .on_host = true});
+  return record.operands.size() - 1;
+}
 
 void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version> version) {
   const std::string query = id.symbol().name() + "_bufferSize";

@@ -60,6 +60,9 @@ void pass_illegal_argument(Record& record, const CaseId& id);
 void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version> version);
 void empty_the_batch(Record& record, const CaseId& id);
 
+// Adds an output of one number on the host, and gives its position among the operands.
+std::size_t add_host_number(Record& record, std::string_view name, Type type);
+
 // Of the parameter that `illegal` names, among those after the handle, counting from 0.
 std::optional<std::size_t> illegal_position(const CaseId& id);
 
