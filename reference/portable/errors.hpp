@@ -96,10 +96,11 @@ inline bool holds_only_integers(const Matrix& a) {
 
 // The usual case of the next function. It divides only where an entry may be the worst so far.
 inline Error real_entrywise_error(const Matrix& got, const Matrix& want, const Matrix& gauge,
-                                  double floor) {
+                                  double floor, double rounding) {
   Error worst;
   for (Index at = 0; at < got.rows() * got.cols(); ++at) {
-    const double error = std::abs(got.parts()[at] - want.parts()[at]);
+    const double storing = rounding == 0 ? 0 : rounding * (std::abs(want.parts()[at]) + floor);
+    const double error = std::abs(got.parts()[at] - want.parts()[at]) - storing;
     const double size = gauge.parts()[at] + floor;
     if (error < worst.size * size || error / size <= worst.size) continue;
     worst = {error / size, at % got.rows(), at / got.rows()};
@@ -114,8 +115,8 @@ inline Error real_entrywise_error(const Matrix& got, const Matrix& want, const M
 inline Error entrywise_error(const Matrix& got, const Matrix& want, const Matrix& gauge,
                              double floor, double rounding) {
   require_same_shape(got, want);
-  if (rounding == 0 && !got.complex() && !want.complex() && !gauge.complex())
-    return real_entrywise_error(got, want, gauge, floor);
+  if (!got.complex() && !want.complex() && !gauge.complex())
+    return real_entrywise_error(got, want, gauge, floor, rounding);
   return worst_entry(got, [&](Index i, Index j) {
     const double storing = rounding == 0 ? 0 : rounding * (modulus(want(i, j)) + floor);
     return (modulus(got(i, j) - want(i, j)) - storing) / (gauge(i, j).real() + floor);
