@@ -70,7 +70,8 @@ Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit, bool blocking_stre
       operands_(&gpu, Memory::device),
       other_work_(&gpu, Memory::device),
       workspaces_(gpu, stream_),
-      bundle_on_host_(&gpu, Memory::pinned) {}
+      bundle_on_host_(&gpu, Memory::pinned),
+      bundle_workspaces_(gpu, stream_) {}
 
 void* Caller::address_of(const Function& function) {
   const auto known = addresses_.find(function.name);
@@ -183,13 +184,18 @@ bool Caller::can_bundle(const Record& record, const Image& image) {
          !scheduling.default_stream;
 }
 
-// The images lie one after another, each with a tail for as much workspace as the last case took.
+// The images lie one after another, each with a tail if its workspace is likely to fit one.
 // Operands on the host get a third block, since the download overwrites all of `after`.
 std::vector<Caller::Result> Caller::call_bundle(std::span<Bundled> cases, double budget) {
   const bool has_workspace = !cases.front().record.calls.workspaces.empty();
-  const Index tail = has_workspace ? (workspaces_.tail_bytes_to_poison() + 255) / 256 * 256 : 0;
   Index bytes = 0;
-  for (const Bundled& each : cases) bytes += each.image.bytes() + tail;
+  for (const Bundled& each : cases) bytes += each.image.bytes();
+  bundle_workspaces_.start_bundle(
+      std::ssize(cases),
+      has_workspace ? std::optional(workspaces_.bytes_last_in_tail()) : std::nullopt,
+      budget - static_cast<double>(bytes));
+  const Index tail = bundle_workspaces_.tail_bytes();
+  bytes += std::ssize(cases) * tail;
   std::byte* const device = operands_.reserve(bytes);
   std::byte* const before = bundle_on_host_.reserve(3 * bytes);
   std::byte* const after = before + bytes;
@@ -210,16 +216,13 @@ std::vector<Caller::Result> Caller::call_bundle(std::span<Bundled> cases, double
             .address_of();
     each.image.fill(each.before, address_of);
     copy_host_operands(each.image, host + at, each.before);
-    if (bundle_workspaces_.size() == sequences.size())
-      bundle_workspaces_.emplace_back(gpu_, stream_);
-    Workspaces& workspaces = bundle_workspaces_[sequences.size()];
+    const Index end = at + each.image.bytes();
+    Workspaces& workspaces =
+        bundle_workspaces_.start_case(std::ssize(sequences), device + end, after + end);
     sequences.emplace_back(*this, workspaces, each.record, each.image, device + at, host + at,
                            address_of);
-    at += each.image.bytes();
-    fill_with_poison(before + at, tail);
-    workspaces.start_case((budget - static_cast<double>(bytes)) / static_cast<double>(cases.size()),
-                          {{device + at, tail, tail, after + at}});
-    at += tail;
+    fill_with_poison(before + end, tail);
+    at = end + tail;
   }
 
   const GpuTurn turn(cases.front().record);
@@ -232,13 +235,13 @@ std::vector<Caller::Result> Caller::call_bundle(std::span<Bundled> cases, double
       if (!result.completed || !result.failures.empty()) break;
     }
     gpu_.download(after, device, bytes, stream_);
-    for (std::size_t i = 0; i < results.size(); ++i) bundle_workspaces_[i].download_guards();
+    bundle_workspaces_.download_guards(std::ssize(results));
   } catch (...) {
     gpu_.wait_for(stream_);
     throw;
   }
   gpu_.wait_for(stream_);
-  for (std::size_t i = 0; i < results.size(); ++i) {
+  for (Index i = 0; i < std::ssize(results); ++i) {
     copy_host_operands(cases[i].image, cases[i].after, staged[i].after);
     bundle_workspaces_[i].check_guards(results[i].failures);
   }
@@ -372,7 +375,7 @@ void Caller::release_buffers_above(Index bytes) {
   operands_.release_above(bytes);
   other_work_.release_above(bytes);
   workspaces_.release_above(bytes);
-  for (Workspaces& workspaces : bundle_workspaces_) workspaces.release_above(bytes);
+  bundle_workspaces_.release_above(bytes);
 }
 
 }  // namespace cuconform

@@ -2,9 +2,9 @@
 
 #include <unordered_map>
 
+#include "harness/execute/bundle_workspaces.hpp"
 #include "harness/execute/device/device_image.hpp"
 #include "harness/execute/timing/fastest_call.hpp"
-#include "harness/execute/workspaces.hpp"
 #include "harness/model/outcome.hpp"
 #include "harness/platform/gpu.hpp"
 #include "harness/platform/toolkit/loaded_toolkit.hpp"
@@ -85,7 +85,7 @@ class Caller {
   Buffer other_work_;
   Workspaces workspaces_;
   Buffer bundle_on_host_;
-  std::deque<Workspaces> bundle_workspaces_;  // for each case
+  BundleWorkspaces bundle_workspaces_;
 };
 
 }  // namespace cuconform

@@ -9,15 +9,13 @@
 namespace cuconform {
 namespace {
 
-constexpr Index workspace_guard = 1024;
-
 // Up to this size, a workspace comes back between its guards, since a second copy costs more.
 constexpr Index fetched_whole = 16384;
 
 bool still_poison(const std::byte* bytes, Index parity) {
-  static const std::vector<std::uint16_t> untouched(workspace_guard, poison);
+  static const std::vector<std::uint16_t> untouched(Workspaces::guard, poison);
   return std::memcmp(bytes, reinterpret_cast<const std::byte*>(untouched.data()) + parity,
-                     workspace_guard) == 0;
+                     Workspaces::guard) == 0;
 }
 
 }  // namespace
@@ -32,12 +30,10 @@ double most_plausible_workspace(const Record& record) {
          0x1p21 * static_cast<double>(record.members);
 }
 
-Index Workspaces::most_tail_bytes_copied() { return fetched_whole + 2 * workspace_guard; }
-
-Index Workspaces::Slot::guarded_bytes() const { return bytes + bytes % 2 + 2 * workspace_guard; }
+Index Workspaces::most_tail_bytes_copied() { return fetched_whole + 2 * guard; }
 
 Index Workspaces::Slot::leading_bytes() const {
-  return bytes <= fetched_whole ? bytes + 2 * workspace_guard : workspace_guard;
+  return bytes <= fetched_whole ? bytes + 2 * guard : guard;
 }
 
 void Workspaces::start_case(double budget, std::optional<Tail> tail) {
@@ -61,16 +57,23 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
 
   slot.on_host = on_host;
   slot.bytes = elements * element_bytes;
-  const Index guarded = slot.guarded_bytes();
-  slot.in_tail = !on_host && guarded <= tail_.bytes && tail_bytes_to_download() == 0;
+  const Index guarded = guarded_bytes(slot.bytes);
+  const bool fits =
+      tail_.back_guard ? slot.bytes == tail_.back_guard->workspace_bytes : guarded <= tail_.bytes;
+  slot.in_tail = !on_host && fits && tail_bytes_to_download() == 0;
   std::byte* block =
       slot.in_tail ? tail_.device : (on_host ? slot.host : slot.device).reserve(guarded);
   if (on_host)
     fill_with_poison(block, guarded);
   else if (!slot.in_tail || guarded > tail_.poisoned)
     gpu_.fill(block, poison, guarded, stream_);
-  if (slot.in_tail) tail_bytes_to_poison_ = guarded <= most_tail_bytes_copied() ? guarded : 0;
-  return slot.data = block + workspace_guard;
+  if (slot.in_tail) bytes_last_in_tail_ = slot.bytes;
+  return slot.data = block + guard;
+}
+
+Index Workspaces::tail_bytes_to_poison() const {
+  if (!bytes_last_in_tail_ || *bytes_last_in_tail_ > fetched_whole) return 0;
+  return guarded_bytes(*bytes_last_in_tail_);
 }
 
 Index Workspaces::tail_bytes_to_download() const {
@@ -79,19 +82,24 @@ Index Workspaces::tail_bytes_to_download() const {
 }
 
 void Workspaces::download_guards() {
-  std::byte* copy = guards_.reserve(most_tail_bytes_copied() * std::ssize(slots_));
+  std::byte* copy = nullptr;
   const auto download = [&](const std::byte* from, Index bytes) {
+    // Not before it is needed, since pinning memory stalls the other lanes.
+    if (!copy) copy = guards_.reserve(most_tail_bytes_copied() * std::ssize(slots_));
     gpu_.download(copy, from, bytes, stream_);
     return std::exchange(copy, copy + bytes);
   };
   for (Slot& slot : slots_) {
     if (!slot.data) continue;
-    slot.front = slot.data - workspace_guard;
+    slot.front = slot.data - guard;
     slot.back = slot.data + slot.bytes;
     if (slot.on_host) continue;
     slot.front = slot.in_tail ? tail_.on_host : download(slot.front, slot.leading_bytes());
-    slot.back = slot.bytes <= fetched_whole ? slot.front + workspace_guard + slot.bytes
-                                            : download(slot.back, workspace_guard);
+    if (slot.bytes <= fetched_whole)
+      slot.back = slot.front + guard + slot.bytes;
+    else
+      slot.back =
+          slot.in_tail && tail_.back_guard ? tail_.back_guard->on_host : download(slot.back, guard);
   }
 }
 

@@ -17,6 +17,15 @@ class Workspaces {
   Workspaces(const GpuContext& gpu, CUstream_st* stream)
       : gpu_(gpu), stream_(stream), guards_(&gpu, Memory::pinned) {}
 
+  static constexpr Index guard = 1024;
+  // With its guards, and rounded up to whole poison.
+  static constexpr Index guarded_bytes(Index bytes) { return bytes + bytes % 2 + 2 * guard; }
+
+  // Its place is chosen before the case has said how large its workspace is.
+  struct BackGuard {
+    Index workspace_bytes;
+    const std::byte* on_host;
+  };
   // Memory right behind a case's operands on the GPU. A workspace that lies there shares their
   // upload and their download, which spares the driver one or two calls.
   struct Tail {
@@ -24,6 +33,8 @@ class Workspaces {
     Index bytes;
     Index poisoned;            // how many of them the upload fills
     const std::byte* on_host;  // where the download puts the first of them
+    // If only the guards come back, the tail serves a workspace of just that size.
+    std::optional<BackGuard> back_guard;
   };
   // No more of a tail than this is uploaded or downloaded.
   static Index most_tail_bytes_copied();
@@ -36,7 +47,9 @@ class Workspaces {
   // How much of the tail the operands' download must take along. 0 if no workspace lies there.
   Index tail_bytes_to_download() const;
   // The next case is likely to ask for as much as the last. If it asks for more, `get` fills that.
-  Index tail_bytes_to_poison() const { return tail_bytes_to_poison_; }
+  Index tail_bytes_to_poison() const;
+  // Of the last workspace that lay in a tail.
+  Index bytes_last_in_tail() const { return bytes_last_in_tail_.value_or(0); }
   // Those that the operands' download does not bring.
   void download_guards();
   // Once the stream has finished.
@@ -45,8 +58,6 @@ class Workspaces {
 
  private:
   struct Slot {
-    // With its guards, and rounded up to whole poison.
-    Index guarded_bytes() const;
     // What comes back from its front guard on, in one copy.
     Index leading_bytes() const;
 
@@ -66,7 +77,7 @@ class Workspaces {
   Buffer guards_;
   double budget_ = 0;
   Tail tail_{};
-  Index tail_bytes_to_poison_ = 0;
+  std::optional<Index> bytes_last_in_tail_;
 };
 
 }  // namespace cuconform

@@ -58,6 +58,7 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuMemFreeHost);
   DRIVER_FUNCTION(cuMemcpyHtoDAsync_v2);
   DRIVER_FUNCTION(cuMemcpyDtoHAsync_v2);
+  DRIVER_FUNCTION(cuMemcpy2DAsync_v2);
   DRIVER_FUNCTION(cuMemcpyDtoDAsync_v2);
   DRIVER_FUNCTION(cuMemsetD16Async);
   DRIVER_FUNCTION(cuMemsetD8Async);
@@ -159,6 +160,19 @@ void GpuContext::upload(std::byte* to, const std::byte* from, Index bytes, CUstr
 void GpuContext::download(std::byte* to, const std::byte* from, Index bytes,
                           CUstream stream) const {
   api_->check(api_->cuMemcpyDtoHAsync_v2(to, device_address(from), bytes, stream));
+}
+
+void GpuContext::download_rows(std::byte* to, const std::byte* from, Index row_bytes, Index pitch,
+                               Index rows, CUstream stream) const {
+  CUDA_MEMCPY2D copy{};
+  copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+  copy.srcDevice = device_address(from);
+  copy.srcPitch = pitch;
+  copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+  copy.dstHost = to;
+  copy.dstPitch = copy.WidthInBytes = row_bytes;
+  copy.Height = rows;
+  api_->check(api_->cuMemcpy2DAsync_v2(&copy, stream));
 }
 
 void GpuContext::copy(std::byte* to, const std::byte* from, Index bytes, CUstream stream) const {

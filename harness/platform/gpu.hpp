@@ -51,6 +51,9 @@ class GpuContext {
   CUstream_st* new_green_stream() const;
   void upload(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void download(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
+  // Of rows that lie `pitch` bytes apart, and arrive side by side.
+  void download_rows(std::byte* to, const std::byte* from, Index row_bytes, Index pitch, Index rows,
+                     CUstream_st* stream) const;
   void copy(std::byte* to, const std::byte* from, Index bytes, CUstream_st* stream) const;
   void fill(std::byte* to, std::uint16_t pattern, Index bytes, CUstream_st* stream) const;
   void clear(std::byte* to, Index bytes, CUstream_st* stream) const;

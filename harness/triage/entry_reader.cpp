@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "harness/model/parallel.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/triage/known_bugs.hpp"
 
@@ -101,6 +103,8 @@ KnownBug read_known_bug(const JsonNode& entry, const std::filesystem::path& fold
 }  // namespace
 
 KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
+  std::vector<std::pair<JsonNode, std::string>> entries;  // each with its folder
+  std::set<std::string> ids;
   for (const auto& folder : folders)
     for (const auto& file : json_files_in(folder)) {
       const JsonNode entry = JsonNode::read(file);
@@ -109,11 +113,17 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
           {"id",    "title",        "library", "harm", "triggers",   "architectures", "affected",
            "seen",  "absent",       "pinned",  "data", "reproducer", "sources",       "workaround",
            "hangs", "intermittent", "race",    "tier", "reason",     "format"});
-      if (find(entry.at("id").text()) != nullptr)
+      if (!ids.insert(entry.at("id").text()).second)
         entry.at("id").fail("another known bug has this id");
       if (const auto data = entry.find("data")) inputs.add(*data);
-      bugs.push_back(read_known_bug(entry, folder, inputs));
+      entries.emplace_back(entry, folder);
     }
+  // Checking the triggers is most of what a short command does.
+  std::vector<std::optional<KnownBug>> read(entries.size());
+  for_each_in_parallel(entries.size(), 16, [&](std::size_t i) {
+    read[i] = read_known_bug(entries[i].first, entries[i].second, inputs);
+  });
+  for (std::optional<KnownBug>& bug : read) bugs.push_back(*std::move(bug));
   std::ranges::sort(bugs, {}, [](const KnownBug& bug) { return std::tie(bug.harm, bug.id); });
 }
 

@@ -49,6 +49,22 @@ TEST_F(Bundles, LoseNoFailureThatComesOnlyOnce) {
   }
 }
 
+TEST_F(Bundles, GuardAndPoisonLargeWorkspacesToo) {
+  for (const std::string extra : {"5000", "varies"})
+    for (const auto& [name, check] : {std::pair("trust-workspace", "residual"),
+                                      {"past-workspace", "workspace-guard"},
+                                      {"before-workspace", "workspace-guard"}}) {
+      std::filesystem::remove(scratch / name);
+      Environment environment = once_in_a_bundle(name);
+      environment["STANDIN_LWORK"] = extra;
+      auto failed = cases_in(made(seeds_of("cusolverDnDpotrf"), environment));
+      std::erase_if(failed, [](const auto& row) { return row["verdict"] == "pass"; });
+      ASSERT_EQ(failed.size(), 1) << name << ' ' << extra;
+      EXPECT_THAT(failed[0]["id"], testing::EndsWith(seed_of_that_call)) << name << ' ' << extra;
+      EXPECT_EQ(failed[0]["check"], check) << name << ' ' << extra;
+    }
+}
+
 TEST_F(Bundles, ADeathNamesEveryCaseThatWasUnderWay) {
   EXPECT_EQ(run(seeds_of("cublasDgemm_v2"), once_in_a_bundle("illegal-address")).status, 1);
   EXPECT_EQ(summary()["counts"]["pass"], 60);

@@ -15,6 +15,13 @@ namespace {
 
 char triangle_letter(cublasFillMode_t uplo) { return uplo == CUBLAS_FILL_MODE_LOWER ? 'L' : 'U'; }
 
+int extra_workspace() {
+  static std::atomic<int> queries = 0;
+  const std::string extra = standin::variable("STANDIN_LWORK", "0");
+  if (extra != "varies") return std::stoi(extra);
+  return ++queries % 3 == 0 ? 5000 : 6000;
+}
+
 cusolverStatus_t report_workspace(int n, int* lwork) {
   const std::string fault = standin::variable("STANDIN_FAULT");
   if (fault == "refuse-lwork" || (fault == "refuse-some-lwork" && n < 100000))
@@ -27,7 +34,7 @@ cusolverStatus_t report_workspace(int n, int* lwork) {
   else if (fault == "clamped-lwork")
     *lwork = n > 65536 ? n : n * 16384;
   else if (fault != "no-lwork")
-    *lwork = fault == "huge-lwork" ? 1 << 30 : n + 1;
+    *lwork = fault == "huge-lwork" ? 1 << 30 : n + 1 + extra_workspace();
   return CUSOLVER_STATUS_SUCCESS;
 }
 
@@ -141,6 +148,7 @@ cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t handle, cublasFillMode_t up
   const int result = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, triangle_letter(uplo), n, a, lda);
   if (fault != "no-info") *info = fault == "info-zero" ? 0 : result;
   if (fault == "other-triangle") a[lda] = 0;
+  if (fault == "before-workspace") work[-1] = 0;
   if (fault == "trust-workspace") a[0] += work[0];
   std::fill_n(work, fault == "past-workspace" ? lwork + 1 : lwork, 0);
   return CUSOLVER_STATUS_SUCCESS;

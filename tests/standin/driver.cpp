@@ -255,6 +255,15 @@ CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUs
   });
 }
 
+CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D* copy, CUstream stream) {
+  if (copy->srcMemoryType != CU_MEMORYTYPE_DEVICE || copy->dstMemoryType != CU_MEMORYTYPE_HOST)
+    return CUDA_ERROR_NOT_SUPPORTED;
+  for (std::size_t row = 0; row < copy->Height; ++row)
+    cuMemcpyDtoHAsync_v2(static_cast<char*>(copy->dstHost) + row * copy->dstPitch,
+                         copy->srcDevice + row * copy->srcPitch, copy->WidthInBytes, stream);
+  return sticky_error;
+}
+
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, std::size_t bytes,
                               CUstream stream) {
   return cuMemcpyHtoDAsync_v2(to, host_address(from), bytes, stream);

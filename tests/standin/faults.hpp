@@ -9,6 +9,7 @@
 //                       call; "late": after the 20th call of a process
 //   STANDIN_CALL_MS     every call takes this long
 //   STANDIN_HANDLE_MS   and every handle this long
+//   STANDIN_LWORK       a workspace query asks for so many more elements; "varies": 5000 or 6000
 #pragma once
 
 #include <dlfcn.h>

@@ -1,8 +1,8 @@
 #include "harness/results/compare/history.hpp"
+#include "harness/model/parallel.hpp"
 
 #include <fmt/format.h>
 
-#include <future>
 #include <mutex>
 #include <numeric>
 #include <span>
@@ -181,18 +181,12 @@ class Observations {
 
 void read_runs(const std::vector<FoundRun>& found, Observations& observations) {
   const std::size_t threads = Resources::of_this_process().default_lanes();
-  const auto read_share = [&](std::size_t share) {
-    for (std::size_t i = share; i < found.size(); i += threads) {
-      const RunSummary run =
-          RunSummary::read(found[i].folder, RunSummary::Detail::without_single_cases);
-      // A shard has only some of a symbol's cases; the merged run speaks for it.
-      if (found[i].named || !run.is_shard()) observations.add(run);
-    }
-  };
-  std::vector<std::future<void>> readers(threads);
-  for (std::size_t share = 0; share < threads; ++share)
-    readers[share] = std::async(std::launch::async, read_share, share);
-  for (auto& reader : readers) reader.get();
+  for_each_in_parallel(found.size(), threads, [&](std::size_t i) {
+    const RunSummary run =
+        RunSummary::read(found[i].folder, RunSummary::Detail::without_single_cases);
+    // A shard has only some of a symbol's cases; the merged run speaks for it.
+    if (found[i].named || !run.is_shard()) observations.add(run);
+  });
 }
 
 }  // namespace

@@ -1,8 +1,7 @@
 // The part of CaseStore that reads verdicts back.
 #include <fmt/format.h>
 
-#include <future>
-
+#include "harness/model/parallel.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/results/store/case_store.hpp"
 
@@ -57,16 +56,13 @@ void CaseStore::for_each_result(const Visit& visit) const {
 void CaseStore::in_parts(
     const std::function<void(Index, const Database&, Index, Index)>& read) const {
   const Index length = last_position() / parts + 1;
-  std::vector<std::future<void>> readers;
-  readers.reserve(parts);
-  for (Index part = 0; part < parts; ++part)
-    readers.push_back(std::async([&, part, file = database_.file()] {
-      const Database own(file, false);
-      // It reads each page once, and the default cache would be 2 MB for each part.
-      own.execute("PRAGMA cache_size = 10");
-      read(part, own, part * length, (part + 1) * length);
-    }));
-  for (auto& reader : readers) reader.get();
+  for_each_in_parallel(parts, parts, [&, file = database_.file()](std::size_t number) {
+    const auto part = static_cast<Index>(number);
+    const Database own(file, false);
+    // It reads each page once, and the default cache would be 2 MB for each part.
+    own.execute("PRAGMA cache_size = 10");
+    read(part, own, part * length, (part + 1) * length);
+  });
 }
 
 Counts CaseStore::count_verdicts() const {
