@@ -118,16 +118,16 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
   Statement place = database.prepare("INSERT OR IGNORE INTO plan VALUES (?, ?)");
   Statement time =
       database.prepare("INSERT OR IGNORE INTO timed SELECT position FROM plan WHERE id = ?");
-  constexpr std::size_t batch_size = 2048;
-  const std::vector<std::string_view> rows(batch_size, "(?)");
+  constexpr std::size_t in_a_statement = 2048;
+  const std::vector<std::string_view> rows(in_a_statement, "(?)");
   Statement append_all = database.prepare(
       fmt::format("INSERT OR IGNORE INTO plan (id) VALUES {}", fmt::join(rows, ",")).c_str());
   const auto is_plain = [](const PlannedCase& each) { return !each.position && !each.timed; };
-  const auto insert = [&](const std::vector<PlannedCase>& cases) {
-    if (cases.size() == batch_size && std::ranges::all_of(cases, is_plain)) {
-      append_all.run_with_each(cases | std::views::transform(&PlannedCase::id));
-      return;
-    }
+  const auto insert = [&](std::span<const PlannedCase> cases) {
+    const bool all_plain = std::ranges::all_of(cases, is_plain);
+    for (; all_plain && cases.size() >= in_a_statement; cases = cases.subspan(in_a_statement))
+      append_all.run_with_each(cases.first(in_a_statement) |
+                               std::views::transform(&PlannedCase::id));
     for (const PlannedCase& each : cases) {
       if (each.position)
         place.run(*each.position, each.id);
@@ -136,18 +136,22 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
       if (each.timed) time.run(each.id);
     }
   };
-  // Naming the cases takes as long as storing them, so the two go side by side.
-  std::vector<PlannedCase> batch;
-  std::future<void> inserting;
+  // Naming the cases takes as long as storing them, so the two go side by side. The ids keep their
+  // memory, since freeing it on the other thread would make each wait for the allocator's lock.
+  std::vector<PlannedCase> batch(8 * in_a_statement);
+  std::vector<PlannedCase> being_stored(batch.size());
+  std::size_t named = 0;
+  std::future<void> storing;
   plan([&](const PlannedCase& each) {
-    batch.push_back(each);
-    if (batch.size() < batch_size) return;
-    if (inserting.valid()) inserting.get();
-    inserting = std::async(insert, std::exchange(batch, {}));
-    batch.reserve(batch_size);
+    batch[named++] = each;
+    if (named < batch.size()) return;
+    if (storing.valid()) storing.get();
+    batch.swap(being_stored);
+    named = 0;
+    storing = std::async(std::launch::async, insert, std::span(being_stored));
   });
-  if (inserting.valid()) inserting.get();
-  insert(batch);
+  if (storing.valid()) storing.get();
+  insert(std::span(batch).first(named));
   database.execute("COMMIT");
 }
 
