@@ -196,6 +196,7 @@ TEST_F(KernelCoverage, ReadsListsAsUsersSaveThem) {
   const std::string run = recorded(gemm_up_to(2) + kernels);
   for (const char* text :
        {"gemm_1\ngemm_7", "\uFEFFgemm_1\r\n\r\n  gemm_7 \r\ngemm_1\r\n",
+        "Llama\nname\ngemm_1\ngemm_7\n", "Kernels of my model, 2 January\n\ngemm_1\ngemm_7\n",
         "# mine\nName\n\"gemm_1\"\ngemm_7\t\n",
         "name,owner\ngemm_1,libcublas.so.13\ngemm_7,libcublasLt.so.13\nown,python3\n",
         "gemm_1  /lib/libcublas.so\ngemm_7;libcusolver-1a2b3c4d.so.11\nown libcudnn.so.9\n",
@@ -210,6 +211,8 @@ TEST_F(KernelCoverage, ReadsListsAsUsersSaveThem) {
                                              HasSubstr("1 of the workload's 2")))
         << text << finished.err;
   }
+  EXPECT_EQ(coverage(run, workload("My model\ngemm_1\tlibcublas.so.13\n")).out,
+            coverage(run, workload("gemm_1\tlibcublas.so.13\n")).out);
   EXPECT_EQ(coverage(run, workload(coverage(run, {"--json"}).out) + Words{"--strict"}).status, 0);
 }
 

@@ -86,6 +86,14 @@ TEST_F(LargeCase, MayBeOffByOneInABiasGradientOnlyIfItsTermsAreRounded) {
   }
 }
 
+TEST_F(LargeCase, MayNotBeOffByOneInABiasGradientWhoseLimitIsTight) {
+  const Finished result = program(
+      {"selftest", "--json", "--case",
+       "cublasLtMatmul/m=8,n=8,k=64,transb=T,types=f32,terms=telescoping,epilogue=dgelu_bgrad"});
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_EQ(nlohmann::json::parse(result.out)["kinds"]["off-by-one"]["caught"], 8 * 8 + 8);
+}
+
 TEST_F(LargeCase, HasFaultsPlantedInALongVectorByItsNormAsAColumn) {
   const Finished result = program({"selftest", "--case", "cublasStrsv_v2/n=730"});
   EXPECT_EQ(result.status, 0) << result.out;

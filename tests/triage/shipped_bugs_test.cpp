@@ -322,6 +322,8 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
        {"singular-values", {"nan"}}},
       {"cusolverSpCcsrqrFactor/m=129,n=44,pattern=tridiagonal,values=shuffled,seed=506",
        {.check = "normal-equations", .error = 1.2e-3}},
+      {"cublasGemmEx/m=64,n=32,k=65537,types=i8_i32_i32,terms=telescoping,seed=1",
+       {.check = "product", .error = 48}},
       {"cusolverDnDsytri/n=2,scale=tiny,seed=201", {"residual", {"unchanged", "all-zero"}}}};
   for (auto [id, failure] : sightings) {
     HostCase c(id);

@@ -178,7 +178,7 @@ class ResultFaults {
   // An 8-bit result that is scaled or has an epilogue is rounded, by more than 1 if it is large.
   void change_entries_by_one() {
     const bool is_rounded = !is_integer(data_.type) && !is_exact();
-    if (is_rounded && is_a_vector_beside_the_product()) {
+    if (is_rounded && is_a_vector_beside_the_product() && limit_ >= 0.5) {
       injector_.skip(Fault::off_by_one, operand_, "it is a long sum of rounded numbers");
       return;
     }

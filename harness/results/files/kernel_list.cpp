@@ -48,9 +48,31 @@ Cells kernel_cells(const TextLine& line) {
   return cells;
 }
 
+bool is_heading(const Cells& cells) {
+  return !cells.empty() && has_name({"name", "kernel", "kernels", "kernel_name"}, cells[0]);
+}
+
+// Words, where a row would have a name and a separator.
+bool starts_with_words(const TextLine& line) {
+  return !is_demangled(line.text) &&
+         trimmed(line.text.substr(0, line.text.find_first_of("\t;,"))).find(' ') !=
+             std::string_view::npos;
+}
+
+// A title stands above the heading, or is in words where the next row is not.
+TextLines after_any_title(std::string_view text) {
+  TextLines rest(text);
+  const auto first = rest.next();
+  const auto second = TextLines(rest).next();
+  const bool is_title = first && second && first->text.find(".so") == std::string_view::npos &&
+                        (is_heading(kernel_cells(*second)) ||
+                         (starts_with_words(*first) && !starts_with_words(*second)));
+  return is_title ? rest : TextLines(text);
+}
+
 std::set<Kernel> kernels_in_lines(std::string_view text) {
   std::set<Kernel> kernels;
-  for (TextLines lines(text); const auto line = lines.next();) {
+  for (TextLines lines = after_any_title(text); const auto line = lines.next();) {
     Cells cells = kernel_cells(*line);
     if (cells.empty()) continue;
     const auto is_a_number = [](const std::string& cell) {
@@ -62,7 +84,7 @@ std::set<Kernel> kernels_in_lines(std::string_view text) {
           "expected a kernel's name and perhaps its owner, found {}; remove any title and other "
           "columns",
           excerpt(line->text));
-    if (has_name({"name", "kernel", "kernels", "kernel_name"}, cells[0])) continue;
+    if (is_heading(cells)) continue;
     cells.resize(2);
     kernels.insert({cells[0], cells[1]});
   }
