@@ -75,7 +75,7 @@ TEST_F(LargeCase, HasNoSurvivorInSelftestOnAGpu) {
 }
 
 TEST_F(LargeCase, MayBeOffByOneInABiasGradientOnlyIfItsTermsAreRounded) {
-  for (const auto& [epilogue, planted] : {std::pair("dgelu_bgrad", 23), {"bgrada", 26}}) {
+  for (const auto& [epilogue, planted] : {std::pair("dgelu_bgrad", 23), {"bgrada", 30}}) {
     const Finished result =
         program({"selftest", "--json", "--case",
                  std::string("cublasLtMatmul/m=64,n=248,k=1700,transb=T,types=bf16_bf16_f32,"
