@@ -65,6 +65,7 @@ class Coefficient : public Operand {
  public:
   Coefficient(const Operand& operand, Factor factor) : Operand(operand), factor_(factor) {}
   bool is_zero() const { return factor_ == Factor::zero; }
+  bool is_one() const { return factor_ == Factor::one && rows() == 1; }
   // One of several entries scales each row.
   Expression times(const Expression& a) const;
   // Of the operand that it scales, where the manual lets that be invalid at zero.

@@ -37,6 +37,12 @@ Operand factor_operand(Case& c, const ProductShape& shape, std::size_t which, Ty
                                                                            : operand;
 }
 
+// Each step that is left out spares the check a pass over the result.
+Expression scaled_sum(const Product& p, const Expression& product, const Expression& addend) {
+  const Expression scaled = p.alpha.is_one() ? product : p.alpha.times(product);
+  return p.beta.is_zero() ? scaled : scaled + p.beta.times(addend);
+}
+
 Operand addend_operand(Case& c, const ProductShape& shape, Type type) {
   const Index n = shape.one_column_of_c ? 1 : shape.n;
   return c
@@ -75,7 +81,7 @@ void expect_projections(Case& c, const Product& p, const Expression& result) {
   Arithmetic arithmetic = p.arithmetic;
   arithmetic.reduces_in_output = true;
   expect_product(c, p, [&](const Expression& left, const Expression& right) {
-    const auto want = p.alpha.times(left * (right * weights)) + p.beta.times(p.addend * weights);
+    const auto want = scaled_sum(p, left * (right * weights), p.addend * weights);
     Check check = exact ? equal(result * weights, want)
                         : near_sum(c, result * weights, want, p.k, arithmetic);
     if (sums_random_signs(c.id()))
@@ -157,8 +163,7 @@ void expect_plain_product(Case& c, const Product& p, const Expression& result) {
     return;
   }
   expect_product(c, p, [&](const Expression& left, const Expression& right) {
-    return near_sum(c, result, p.alpha.times(left * right) + p.beta.times(p.addend), p.depth,
-                    p.arithmetic);
+    return near_sum(c, result, scaled_sum(p, left * right, p.addend), p.depth, p.arithmetic);
   });
 }
 
