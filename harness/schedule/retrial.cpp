@@ -117,7 +117,7 @@ void Retrial::try_beside(Prober& prober, const std::vector<Probe>& company) {
 }
 
 void retry_findings(CaseStore& store, const message::Setup& setup,
-                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds,
+                    std::unique_ptr<WorkerProcess>& worker, double timeout_seconds,
                     double seconds_for_all) {
   const std::vector<Finding> findings = findings_in(store, WithTraits::no);
   std::vector<OpenFinding> open;
@@ -139,8 +139,8 @@ void retry_findings(CaseStore& store, const message::Setup& setup,
     return std::pair(each.finding->check == crash_check, each.finding);
   });
 
-  if (!open.empty() && seconds_for_all > 0)
-    say(fmt::format("Trying {} again", counted(std::ssize(open), "finding")));
+  if (open.empty() || seconds_for_all <= 0) return;
+  say(fmt::format("Trying {} again", counted(std::ssize(open), "finding")));
   const Deadline deadline(seconds_for_all);
   {
     Prober used(setup, std::move(worker));

@@ -37,9 +37,10 @@ class Retrial {
   std::optional<Outcome> last_failure_;
 };
 
-// Stores how each finding of a finished run repeats. `worker` is the one that ran its last cases.
+// Stores how each finding of a finished run repeats. `worker` is the one that ran its last cases,
+// and is used up if a finding is tried.
 void retry_findings(CaseStore& store, const message::Setup& setup,
-                    std::unique_ptr<WorkerProcess> worker, double timeout_seconds,
+                    std::unique_ptr<WorkerProcess>& worker, double timeout_seconds,
                     double seconds_for_all);
 
 }  // namespace cuconform

@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <future>
 #include <iostream>
 #include <list>
 
@@ -86,7 +87,14 @@ struct OpenRun {
   message::Setup setup;
   double timeout;
   bool awaits_timing = false;
+  // The driver takes a while to free a worker's context, and the summary need not wait for that.
+  std::future<void> end_of_worker;
 };
+
+void wait_until_the_gpu_is_free(const std::list<OpenRun>& runs) {
+  for (const OpenRun& run : runs)
+    if (run.end_of_worker.valid()) run.end_of_worker.wait();
+}
 
 void run_pending_cases(OpenRun& run, Supervisor& supervisor, double retry_seconds) {
   CaseStore store(run.folder);
@@ -98,8 +106,10 @@ void run_pending_cases(OpenRun& run, Supervisor& supervisor, double retry_second
     Progress progress(store.planned(), store.counts().total(), store.settings().strict);
     supervisor.run(store, run.timeout, progress);
     store.commit();
-    retry_findings(store, supervisor.setup(), supervisor.release_worker(), run.timeout,
-                   retry_seconds);
+    auto worker = supervisor.release_worker();
+    retry_findings(store, supervisor.setup(), worker, run.timeout, retry_seconds);
+    run.end_of_worker =
+        std::async(std::launch::async, [worker = std::move(worker)]() mutable { worker.reset(); });
     run.awaits_timing = !store.points_to_time(timing_rounds - 1).empty();
   });
   try_to([&] { store.commit(); });
@@ -107,6 +117,7 @@ void run_pending_cases(OpenRun& run, Supervisor& supervisor, double retry_second
 
 // Every other round goes backwards, so that a steady drift reaches all toolkits alike.
 void time_in_turns(std::list<OpenRun>& runs, const KnownBugs& known) {
+  if (std::ranges::any_of(runs, &OpenRun::awaits_timing)) wait_until_the_gpu_is_free(runs);
   std::vector<OpenRun*> order;
   for (OpenRun& run : runs) order.push_back(&run);
   for (Index round = 0; round < timing_rounds; ++round, std::ranges::reverse(order))
@@ -133,6 +144,7 @@ std::vector<std::string> choose_from(const std::vector<CaseId>& candidates, Supe
 void start_run(RunSettings settings, const Selection& selection, const RunOptions& options,
                const KnownBugs& known, const NamedInputs& inputs, const BaselineSet& baselines,
                std::list<OpenRun>& open) {
+  wait_until_the_gpu_is_free(open);
   // No more lanes than cases, so that one --case starts quickly.
   message::Setup setup = worker_setup(settings, options.jobs, inputs);
   setup.lanes = static_cast<int>(std::min<Index>(setup.lanes, selection.lanes_at_most()));
