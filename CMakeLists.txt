@@ -38,7 +38,9 @@ function(add_part name kind)
 endfunction()
 
 add_part(reference STATIC)
-target_link_libraries(reference PUBLIC fmt::fmt PRIVATE lapacke_and_openblas)
+target_link_libraries(reference PUBLIC fmt::fmt PRIVATE lapacke_and_openblas ${CMAKE_DL_LIBS})
+# Only OpenBLAS calls it, so nothing else would bring it out of the archive.
+target_link_options(reference INTERFACE LINKER:--undefined=blas_memory_alloc)
 target_include_directories(reference SYSTEM PRIVATE ${CUCONFORM_RANDOM123_INCLUDE})
 # Its loops over entries are most of a case. Vectorising them reorders no sum.
 target_compile_options(reference PRIVATE $<$<CONFIG:Release>:-O3>)

@@ -33,6 +33,10 @@ constexpr double usable_device_memory = 0.8;
 // Passes travel together. One that a death takes with it is simply run again.
 constexpr std::chrono::milliseconds between_reports{2};
 
+constexpr Index fewest_in_a_bundle = 8;
+// In a sweep, the supervisor needs one processor in so many.
+constexpr int processors_for_one_of_the_supervisor = 8;
+
 // By default glibc gives large blocks back at once, and the lanes then queue for page faults.
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -56,6 +60,11 @@ std::string_view up_to_the_seed(std::string_view id) {
 bool asks_nothing_special(const message::Assignment& assignment) {
   return !assignment.alone && assignment.input.empty() && assignment.timed == Timed::no &&
          !assignment.measures_input && !assignment.only_asks;
+}
+
+bool is_of_the_sweep(const message::Assignment& assignment, std::string_view sweep) {
+  return !sweep.empty() && asks_nothing_special(assignment) &&
+         up_to_the_seed(assignment.id) == sweep;
 }
 
 // A lane, and the assignments that it has taken from the queue.
@@ -93,6 +102,8 @@ class Worker {
   }
 
   void serve() {
+    const int processors = std::max(Resources::of_this_process().processors / workers_, lanes_);
+    lanes_in_a_sweep_ = processors - processors / processors_for_one_of_the_supervisor;
     for (int i = 0; i < lanes_; ++i)
       std::thread([this, i] { or_leave(channel_, [&] { run_lane(i); }); }).detach();
     lanes_ready_.wait();
@@ -155,17 +166,21 @@ class Worker {
     }
   }
 
+  // The verdicts of a long sweep keep the supervisor busy. Without a processor of its own, it would
+  // interrupt a lane inside the driver, for whose lock all the others then wait.
+  bool rests(const LaneAtWork& at) const {
+    return at.number >= lanes_in_a_sweep_ && std::ssize(queue_) >= fewest_in_a_bundle * lanes_ &&
+           is_of_the_sweep(queue_.front(), at.sweep);
+  }
+
   // One assignment, or a bundle of the lane's sweep if that leaves the other lanes enough.
   void take_work(LaneAtWork& at) {
     if (!at.taken.empty()) return;
     std::unique_lock lock(mutex_);
-    work_arrived_.wait(lock, [this] { return !queue_.empty(); });
-    constexpr Index fewest_in_a_bundle = 8;
-    const Index most = std::min<Index>(at.sweep.empty() ? 0 : LaneBoard::most_on_a_lane,
-                                       std::ssize(queue_) / lanes_);
-    auto end = std::find_if_not(queue_.begin(), queue_.begin() + most, [&](const auto& each) {
-      return asks_nothing_special(each) && up_to_the_seed(each.id) == at.sweep;
-    });
+    work_arrived_.wait(lock, [&] { return !queue_.empty() && !rests(at); });
+    const Index most = std::min<Index>(LaneBoard::most_on_a_lane, std::ssize(queue_) / lanes_);
+    auto end = std::find_if_not(queue_.begin(), queue_.begin() + most,
+                                [&](const auto& each) { return is_of_the_sweep(each, at.sweep); });
     at.is_a_bundle = end - queue_.begin() >= fewest_in_a_bundle;
     if (!at.is_a_bundle) end = queue_.begin() + 1;
     std::move(queue_.begin(), end, std::back_inserter(at.taken));
@@ -269,6 +284,7 @@ class Worker {
   std::optional<Provoker> provoker_;
   int lanes_;
   int workers_;
+  int lanes_in_a_sweep_ = 0;
   std::latch lanes_ready_;
   Budget whole_budget_{};
   std::mutex mutex_;

@@ -65,6 +65,13 @@ TEST_F(Bundles, GuardAndPoisonLargeWorkspacesToo) {
     }
 }
 
+TEST_F(Bundles, ALongSweepEndsThoughSomeLanesRest) {
+  const Words cases = table(R"({"symbols": "cublasDgemm_v2",
+                                "quick": [{"m,n,k": 2, "seed": {"from": 1, "to": 20000}}, {"m,n,k": [3, 4]}]})");
+  EXPECT_EQ(run(cases + Words{"--jobs", "64"}).status, 0);
+  EXPECT_EQ(summary()["counts"]["pass"], 20002);
+}
+
 TEST_F(Bundles, ADeathNamesEveryCaseThatWasUnderWay) {
   EXPECT_EQ(run(seeds_of("cublasDgemm_v2"), once_in_a_bundle("illegal-address")).status, 1);
   EXPECT_EQ(summary()["counts"]["pass"], 60);
