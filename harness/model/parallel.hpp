@@ -10,10 +10,11 @@ namespace cuconform {
 // the error is that of the lowest number, as it would be in a plain loop.
 template <class Work>
 void for_each_in_parallel(std::size_t count, std::size_t most_threads, const Work& work) {
-  std::vector<std::future<void>> parts(std::min(count, most_threads));
-  for (std::size_t part = 0; part < parts.size(); ++part)
-    parts[part] = std::async(std::launch::async, [&work, first = count * part / parts.size(),
-                                                  end = count * (part + 1) / parts.size()] {
+  const std::size_t threads = std::min(count, most_threads);
+  std::vector<std::future<void>> parts(threads);
+  for (std::size_t part = 0; part < threads; ++part)
+    parts[part] = std::async(std::launch::async, [&work, first = count * part / threads,
+                                                  end = count * (part + 1) / threads] {
       for (std::size_t i = first; i < end; ++i) work(i);
     });
   for (std::future<void>& part : parts) part.get();

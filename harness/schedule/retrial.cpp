@@ -143,7 +143,7 @@ void retry_findings(CaseStore& store, const message::Setup& setup,
   say(fmt::format("Trying {} again", counted(std::ssize(open), "finding")));
   const Deadline deadline(seconds_for_all);
   {
-    Prober used(setup, std::move(worker));
+    Prober used(setup, std::exchange(worker, nullptr));
     for (auto& [finding, retrial] : open) {
       if (deadline.passed()) break;
       retrial.try_alone(used);

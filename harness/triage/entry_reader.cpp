@@ -119,11 +119,12 @@ KnownBugs::KnownBugs(const std::vector<std::string>& folders) {
       entries.emplace_back(entry, folder);
     }
   // Checking the triggers is most of what a short command does.
-  std::vector<std::optional<KnownBug>> read(entries.size());
+  std::vector<std::unique_ptr<KnownBug>> read(entries.size());
   for_each_in_parallel(entries.size(), 16, [&](std::size_t i) {
-    read[i] = read_known_bug(entries[i].first, entries[i].second, inputs);
+    read[i] =
+        std::make_unique<KnownBug>(read_known_bug(entries[i].first, entries[i].second, inputs));
   });
-  for (std::optional<KnownBug>& bug : read) bugs.push_back(*std::move(bug));
+  for (const auto& bug : read) bugs.push_back(std::move(*bug));
   std::ranges::sort(bugs, {}, [](const KnownBug& bug) { return std::tie(bug.harm, bug.id); });
 }
 
