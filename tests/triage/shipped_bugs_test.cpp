@@ -322,14 +322,24 @@ TEST(ShippedBugs, HoldForEverySeedAndSpelling) {
        {"singular-values", {"nan"}}},
       {"cusolverSpCcsrqrFactor/m=129,n=44,pattern=tridiagonal,values=shuffled,seed=506",
        {.check = "normal-equations", .error = 1.2e-3}},
-      {"cublasGemmEx/m=64,n=32,k=65537,types=i8_i32_i32,terms=telescoping,seed=1",
-       {.check = "product", .error = 48}},
       {"cusolverDnDsytri/n=2,scale=tiny,seed=201", {"residual", {"unchanged", "all-zero"}}}};
   for (auto [id, failure] : sightings) {
     HostCase c(id);
     failure.input = measure_input(c.record, c.image, c.before.data(), 0);
     EXPECT_EQ(judged(c.id, {failure}).verdict, Verdict::known) << id;
   }
+}
+
+TEST(ShippedBugs, BoundTheErrorOfAnInt8SumByItsDepth) {
+  const auto verdict = [](const std::string& k, double error) {
+    const CaseId id =
+        CaseId::parse("cublasGemmEx/m=64,n=32,types=i8_i32_i32,terms=telescoping,k=" + k);
+    return judged(id, {{.check = "product", .error = error}}).verdict;
+  };
+  EXPECT_EQ(verdict("1031", 2.7), Verdict::known);
+  EXPECT_EQ(verdict("1031", 25), Verdict::fail);
+  EXPECT_EQ(verdict("18269", 25), Verdict::known);
+  EXPECT_EQ(verdict("65537", 48), Verdict::fail);
 }
 
 // Their ordinary cases are then kept out of the race's reach.
