@@ -12,7 +12,7 @@ void BundleWorkspaces::start_bundle(Index cases, std::optional<Index> expected_b
   if (!expected_bytes) return;
   bytes_ = *expected_bytes;
   const Index guarded = Workspaces::guarded_bytes(bytes_);
-  const Index aligned = (guarded + 255) / 256 * 256;
+  const Index aligned = round_up(guarded, allocation_alignment);
   if (guarded <= Workspaces::most_tail_bytes_copied()) {
     tail_bytes_ = aligned;
   } else if (static_cast<double>(aligned) <= budget_a_case_) {

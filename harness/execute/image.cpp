@@ -11,11 +11,8 @@
 namespace cuconform {
 namespace {
 
-constexpr Index allocation_alignment = 256;  // as from cudaMalloc
 constexpr Index widest_guard = 65536;
 constexpr Index guard_between_members = 64;
-
-Index round_up(Index bytes, Index multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
 // Gives `visit` the offset and length in bytes of each unbroken run of a member's part.
 template <class Visit>

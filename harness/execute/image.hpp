@@ -15,6 +15,12 @@ inline constexpr std::uint16_t poison = 0xFFF5;
 // Of an even number of bytes.
 void fill_with_poison(std::byte* block, Index bytes);
 
+inline constexpr Index allocation_alignment = 256;  // as from cudaMalloc
+
+constexpr Index round_up(Index count, Index multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
 class Image {
  public:
   explicit Image(const Record& record);

@@ -250,7 +250,7 @@ class Caller::Sequence {
       return workspaces_.get(argument.value, on_host, size(argument.value),
                              std::max<Index>(parameter.element_bytes, 1));
     // Each part starts as aligned as an allocation of its own.
-    const Index elements = (size(argument.value) + 63) / 64 * 64;
+    const Index elements = round_up(size(argument.value), 64);
     const Index element = size_of(record_.type);
     return slices(workspaces_.get(argument.value, on_host, elements * argument.parts, element),
                   elements * element, argument.parts);

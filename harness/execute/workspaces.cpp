@@ -72,8 +72,7 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
 }
 
 Index Workspaces::tail_bytes_to_poison() const {
-  if (!bytes_last_in_tail_ || *bytes_last_in_tail_ > fetched_whole) return 0;
-  return guarded_bytes(*bytes_last_in_tail_);
+  return bytes_last_in_tail_ <= fetched_whole ? guarded_bytes(bytes_last_in_tail_) : 0;
 }
 
 Index Workspaces::tail_bytes_to_download() const {

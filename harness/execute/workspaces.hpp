@@ -33,7 +33,8 @@ class Workspaces {
     Index bytes;
     Index poisoned;            // how many of them the upload fills
     const std::byte* on_host;  // where the download puts the first of them
-    // If only the guards come back, the tail serves a workspace of just that size.
+    // Set for a place in a bundle's block, of which only the guards come back. That serves only a
+    // workspace of the expected size.
     std::optional<BackGuard> back_guard;
   };
   // No more of a tail than this is uploaded or downloaded.
@@ -49,7 +50,7 @@ class Workspaces {
   // The next case is likely to ask for as much as the last. If it asks for more, `get` fills that.
   Index tail_bytes_to_poison() const;
   // Of the last workspace that lay in a tail.
-  Index bytes_last_in_tail() const { return bytes_last_in_tail_.value_or(0); }
+  Index bytes_last_in_tail() const { return bytes_last_in_tail_; }
   // Those that the operands' download does not bring.
   void download_guards();
   // Once the stream has finished.
@@ -77,7 +78,7 @@ class Workspaces {
   Buffer guards_;
   double budget_ = 0;
   Tail tail_{};
-  std::optional<Index> bytes_last_in_tail_;
+  Index bytes_last_in_tail_ = 0;
 };
 
 }  // namespace cuconform

@@ -102,13 +102,14 @@ class Worker {
   }
 
   void serve() {
-    const int processors = std::max(Resources::of_this_process().processors / workers_, lanes_);
-    lanes_in_a_sweep_ = processors - processors / processors_for_one_of_the_supervisor;
     for (int i = 0; i < lanes_; ++i)
       std::thread([this, i] { or_leave(channel_, [&] { run_lane(i); }); }).detach();
     lanes_ready_.wait();
+    const Resources resources = Resources::of_this_process();
+    const int processors = std::max(resources.processors / workers_, lanes_);
+    lanes_in_a_sweep_ = processors - processors / processors_for_one_of_the_supervisor;
     whole_budget_ = {
-        Resources::of_this_process().memory * usable_host_memory / workers_,
+        resources.memory * usable_host_memory / workers_,
         gpu_ ? static_cast<double>(gpu_->free_bytes()) * usable_device_memory : HUGE_VAL};
     // A library that calls exit must not destroy the catalog under the other lanes.
     on_exit([](int status, void*) { _exit(status); }, nullptr);

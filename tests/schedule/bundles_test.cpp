@@ -20,6 +20,16 @@ class Bundles : public ProgramTest {
   }
   // The order of the cases is scattered, but always the same.
   static constexpr auto seed_of_that_call = ",seed=7";
+
+  void expect_only_that_call_to_fail(const std::string& symbol, const Environment& fault,
+                                     const std::string& check) {
+    SCOPED_TRACE(testing::PrintToString(fault));
+    auto failed = cases_in(made(seeds_of(symbol), fault));
+    std::erase_if(failed, [](const auto& row) { return row["verdict"] == "pass"; });
+    ASSERT_EQ(failed.size(), 1);
+    EXPECT_THAT(failed[0]["id"], testing::EndsWith(seed_of_that_call));
+    EXPECT_EQ(failed[0]["check"], check);
+  }
 };
 
 TEST_F(Bundles, GiveTheResultsOfSingleCases) {
@@ -41,11 +51,7 @@ TEST_F(Bundles, LoseNoFailureThatComesOnlyOnce) {
         {"cublasDgemm_v2", "input", "input-changed"},
         {"cusolverDnDpotrf", "trust-workspace", "residual"},
         {"cusolverDnDpotrf", "past-workspace", "workspace-guard"}}) {
-    auto failed = cases_in(made(seeds_of(symbol), once_in_a_bundle(name)));
-    std::erase_if(failed, [](const auto& row) { return row["verdict"] == "pass"; });
-    ASSERT_EQ(failed.size(), 1) << name;
-    EXPECT_THAT(failed[0]["id"], testing::EndsWith(seed_of_that_call)) << name;
-    EXPECT_EQ(failed[0]["check"], check) << name;
+    expect_only_that_call_to_fail(symbol, once_in_a_bundle(name), check);
   }
 }
 
@@ -57,11 +63,7 @@ TEST_F(Bundles, GuardAndPoisonLargeWorkspacesToo) {
       std::filesystem::remove(scratch / name);
       Environment environment = once_in_a_bundle(name);
       environment["STANDIN_LWORK"] = extra;
-      auto failed = cases_in(made(seeds_of("cusolverDnDpotrf"), environment));
-      std::erase_if(failed, [](const auto& row) { return row["verdict"] == "pass"; });
-      ASSERT_EQ(failed.size(), 1) << name << ' ' << extra;
-      EXPECT_THAT(failed[0]["id"], testing::EndsWith(seed_of_that_call)) << name << ' ' << extra;
-      EXPECT_EQ(failed[0]["check"], check) << name << ' ' << extra;
+      expect_only_that_call_to_fail("cusolverDnDpotrf", environment, check);
     }
 }
 

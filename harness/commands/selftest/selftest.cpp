@@ -1,12 +1,10 @@
 #include "harness/commands/selftest/selftest.hpp"
 
-#include <atomic>
-#include <future>
-
 #include "harness/commands/selftest/specimens.hpp"
 #include "harness/commands/selftest/tally.hpp"
 #include "harness/commands/selftest/zeroed.hpp"
 #include "harness/model/cases/case.hpp"
+#include "harness/model/parallel.hpp"
 #include "harness/platform/gpu_device.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/results/store/input_folder.hpp"
@@ -54,16 +52,6 @@ std::vector<InjectedFault> plant_faults_in(const CaseId& id, const GpuContext* g
   throw CannotRun(id.text() + ": " + error.what());
 }
 
-void share_among_lanes(std::size_t jobs, const std::function<void(std::size_t)>& do_job) {
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> lanes(Resources::of_this_process().default_lanes());
-  for (auto& lane : lanes)
-    lane = std::async([&] {
-      for (std::size_t i = next++; i < jobs; i = next++) do_job(i);
-    });
-  for (auto& lane : lanes) lane.get();
-}
-
 }  // namespace
 
 ExitStatus selftest(const RunOptions& options, bool on_the_gpu, bool as_json, std::ostream& out) {
@@ -85,13 +73,14 @@ ExitStatus selftest(const RunOptions& options, bool on_the_gpu, bool as_json, st
   }
 
   std::vector<std::vector<InjectedFault>> injected(specimens.size());
-  share_among_lanes(specimens.size(), [&](std::size_t i) {
+  const std::size_t lanes = Resources::of_this_process().default_lanes();
+  for_each_in_parallel(specimens.size(), lanes, [&](std::size_t i) {
     injected[i] = plant_faults_in(specimens[i].second, gpu ? &*gpu : nullptr);
   });
   for (std::size_t i = 0; i < specimens.size(); ++i)
     tallies[specimens[i].first].add(specimens[i].second, injected[i]);
   std::vector<InjectedFault> zeros(selected.ids.size());
-  share_among_lanes(zeros.size(), [&](std::size_t i) {
+  for_each_in_parallel(zeros.size(), lanes, [&](std::size_t i) {
     const CaseId id = CaseId::parse(selected.ids[i]);
     zeros[i] = plant_zeros(id, known.inputs.find(id));
   });

@@ -1,5 +1,4 @@
 #include "harness/results/compare/history.hpp"
-#include "harness/model/parallel.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 #include <numeric>
 #include <span>
 
+#include "harness/model/parallel.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/results/store/run_folder.hpp"
