@@ -14,7 +14,7 @@ embed(report_page.inc "${text}")
 # check.hpp is these files in one, each after those that it includes.
 set(reference_parts narrow_float kernels/element kernels/recipe type matrix)
 list(TRANSFORM reference_parts PREPEND reference/)
-set(portable_parts algebra entrywise packing rotations factors ldl eigenpairs solve_errors rank sparse orderings
+set(portable_parts algebra partial_sums entrywise packing rotations factors ldl eigenpairs solve_errors rank sparse orderings
                    block_cyclic errors)
 list(TRANSFORM portable_parts PREPEND reference/portable/)
 set(support_parts values checks program buffer spread)

@@ -3,9 +3,11 @@
 #include <stdexcept>
 
 #include "reference/lapack.hpp"
+#include "reference/partial_sums.hpp"
 #include "reference/portable/algebra.hpp"
 #include "reference/portable/entrywise.hpp"
 #include "reference/portable/factors.hpp"
+#include "reference/portable/partial_sums.hpp"
 #include "reference/portable/sparse.hpp"
 #include "reference/portable_call.hpp"
 
@@ -40,6 +42,13 @@ Matrix q_by_lapack(const Matrix& packed, Matrix tau) {
 
 Expression operator*(const Expression& a, const Expression& b) {
   return {"product", {a, b}, [](Values v) { return matrix_product(v[0], v[1]); }, Portable::yes};
+}
+
+Expression partial_sums(const Expression& a, const Expression& b) {
+  return {"partial_sums",
+          {a, b},
+          [](Values v) { return portable::partial_sums_by(matrix_product, v[0], v[1]); },
+          Portable::yes};
 }
 
 Expression operator+(const Expression& a, const Expression& b) {

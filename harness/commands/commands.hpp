@@ -13,6 +13,7 @@ Action list_command(CLI::App& command);
 Action run_command(CLI::App& command);
 Action bench_command(CLI::App& command);
 Action selftest_command(CLI::App& command);
+Action audit_command(CLI::App& command);
 Action check_command(CLI::App& command);
 Action repro_command(CLI::App& command);
 Action coverage_command(CLI::App& command);

@@ -23,6 +23,8 @@ constexpr std::array commands{
     Command{"bench", bench_command, "Check and time the timing points, or the cases given", false},
     Command{"selftest", selftest_command,
             "Plant faults in the host control's results, and see that the checks catch them"},
+    Command{"audit", audit_command,
+            "Run your own program, and say whether the libraries' results in it are right", false},
     Command{"check", check_command, "Try your own matrices, and say whether the library is wrong",
             false},
     Command{"repro", repro_command, "Shrink a failure, and write a reproducer and a bug report"},

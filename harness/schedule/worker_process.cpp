@@ -50,6 +50,14 @@ std::string signal_name(int number) {
     dup2(descriptor, number);
     fcntl(number, F_SETFD, 0);
   }
+  set_variables_for_checks();
+  execl("/proc/self/exe", "cuconform", worker_command, nullptr);
+  _exit(cannot_run);
+}
+
+}  // namespace
+
+void set_variables_for_checks() {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
   // A case frees hundreds of small blocks, and by default a thread keeps only seven of each size.
   setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=512", 0);
@@ -58,11 +66,7 @@ std::string signal_name(int number) {
     setenv(kernels_variable, kernels, 1);
     setenv(kernels_were_chosen, "1", 1);
   }
-  execl("/proc/self/exe", "cuconform", worker_command, nullptr);
-  _exit(cannot_run);
 }
-
-}  // namespace
 
 WorkerProcess::Ends::Ends() {
   std::array<int, 2> ends{};

@@ -9,6 +9,9 @@
 
 namespace cuconform {
 
+// For a process that is about to be started, and that makes checks on many threads.
+void set_variables_for_checks();
+
 // The supervisor's hold on a worker. The worker never outlives it, nor the supervisor's process.
 class WorkerProcess {
  public:

@@ -1,6 +1,7 @@
 #include "suites/cublas/product.hpp"
 
 #include "reference/random_sums.hpp"
+#include "suites/cublas/users_products.hpp"
 
 namespace cuconform {
 namespace {
@@ -60,6 +61,33 @@ std::pair<Expression, Expression> first_terms(const Product& p, Index count) {
   return {p.left * picks, transpose(picks) * p.right};
 }
 
+// Of the same sum without its last k mod 64 terms, if it has such.
+std::optional<Check> shortened(const Product& p, const ProductCheck& check) {
+  const Index kept = p.depth - p.depth % 64;
+  if (kept == p.depth || kept == 0) return std::nullopt;
+  const auto [left, right] = first_terms(p, kept);
+  return check(left, right);
+}
+
+// A projection of a user's values may allow almost anything, so some columns are checked by
+// themselves. They are spread from the first to about the last.
+void expect_some_columns(Case& c, const Product& p, const Expression& result) {
+  const Index count = std::min(p.n, projections);
+  Matrix chosen(p.n, 1);
+  for (Index j = 0; j < count; ++j)
+    chosen.set(j + count * (j * (p.n / count - 1) / std::max<Index>(count - 1, 1)), 0, 1);
+  const auto picks = dealt_to_columns(
+      c.in("columns", fixed(chosen)).of_type(Type::f64).on_host().scratch().before(), count);
+  Product narrow = p;
+  narrow.right = p.right * picks;
+  narrow.addend = p.addend * picks;
+  narrow.columns_checked = count;
+  expect_product(c, narrow, [&](const Expression& left, const Expression& right) {
+    return near_sum(c, result * picks, scaled_sum(p, left * right, narrow.addend), p.depth,
+                    p.arithmetic);
+  });
+}
+
 // Freivalds's check, with weights of ±1 and ±2 so that integers give exact checksums.
 void expect_projections(Case& c, const Product& p, const Expression& result) {
   const auto draw = [n = p.n](Type, Random& random, bool) {
@@ -80,7 +108,7 @@ void expect_projections(Case& c, const Product& p, const Expression& result) {
   // Each entry is rounded to the result's type before the weighted sum cancels.
   Arithmetic arithmetic = p.arithmetic;
   arithmetic.reduces_in_output = true;
-  expect_product(c, p, [&](const Expression& left, const Expression& right) {
+  const auto projected = [&](const Expression& left, const Expression& right) {
     const auto want = scaled_sum(p, left * (right * weights), p.addend * weights);
     Check check = exact ? equal(result * weights, want)
                         : near_sum(c, result * weights, want, p.k, arithmetic);
@@ -88,7 +116,13 @@ void expect_projections(Case& c, const Product& p, const Expression& result) {
       check.growth *= limits::weighted_errors_share(std::max<Index>(p.n / projections, 1));
     check.exact_up_to = -1;
     return check;
-  });
+  };
+  if (c.id().data().empty() || c.id()[axis::thin]) {
+    expect_product(c, p, projected);
+    return;
+  }
+  c.expect("product", projected(p.left, p.right));
+  expect_some_columns(c, p, result);
 }
 
 }  // namespace
@@ -142,11 +176,14 @@ Index Product::stride_of(const Operand& operand) const {
 }
 
 void expect_product(Case& c, const Product& p, const ProductCheck& check) {
-  c.expect("product", check(p.net_left(), p.net_right()));
-  if (const Index kept = p.depth - p.depth % 64; kept != p.depth && kept > 0) {
-    const auto [left, right] = first_terms(p, kept);
-    c.symptom("drops-k-tail", {"product"}, check(left, right));
-  }
+  const Check plain = check(p.net_left(), p.net_right());
+  const auto without_tail = shortened(p, check);
+  c.expect("product", plain);
+  if (needs_sharper_checks(c, p))
+    expect_sharper_product(c, p, plain,
+                           without_tail ? std::optional(without_tail->want) : std::nullopt);
+  else if (without_tail)
+    c.symptom("drops-k-tail", {"product"}, *without_tail);
   // The manual promises an emulation the accuracy of double precision, but not its exact integers.
   if (c.id()[axis::math] == Math::emulated && real_of(p.types.compute) == Type::f64) {
     Check rounded = check(p.net_left(), p.net_right());

@@ -53,6 +53,7 @@ struct Product : ProductShape {
   ProductTypes types;
   Arithmetic arithmetic;
   Index depth;  // on the host
+  Index columns_checked = n;
   Coefficient alpha;
   Coefficient beta;
   Operand a;

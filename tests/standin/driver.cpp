@@ -72,6 +72,7 @@ void* aligned_block(std::size_t bytes) {
 }
 
 std::atomic<CUresult> sticky_error = CUDA_SUCCESS;
+std::atomic<CUstream> capturing_stream = nullptr;
 std::atomic<int> streams_made = 0;
 std::mutex heap_mutex;
 std::map<CUdeviceptr, std::size_t> allocations;
@@ -196,6 +197,11 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
 }
 
 CUresult cuCtxSetCurrent(CUcontext /*context*/) { return CUDA_SUCCESS; }
+
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  *context = reinterpret_cast<CUcontext>(&sticky_error);
+  return CUDA_SUCCESS;
+}
 
 CUresult cuMemGetInfo_v2(std::size_t* available, std::size_t* total) {
   const std::scoped_lock lock(heap_mutex);
@@ -335,6 +341,22 @@ CUresult cuEventRecord(CUevent event, CUstream /*stream*/) {
 CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent stop) {
   const auto elapsed = *reinterpret_cast<Moment*>(stop) - *reinterpret_cast<Moment*>(start);
   *milliseconds = std::chrono::duration<float, std::milli>(elapsed).count();
+  return sticky_error;
+}
+
+void standin_capture(CUstream stream) { capturing_stream = stream; }
+
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
+  *status = stream && stream == capturing_stream ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                                                 : CU_STREAM_CAPTURE_STATUS_NONE;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* /*mode*/) { return CUDA_SUCCESS; }
+
+// As with a real driver, asking after a stream under capture is fatal.
+CUresult cuStreamQuery(CUstream stream) {
+  if (stream && stream == capturing_stream) sticky_error = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   return sticky_error;
 }
 

@@ -1,0 +1,51 @@
+// The threads that judge copied calls while the program goes on, and the memory that they may use.
+#pragma once
+
+#include <condition_variable>
+
+#include "harness/commands/audit/ledger.hpp"
+#include "reference/first_fit.hpp"
+
+namespace cuconform {
+
+// It lives until the process ends, since a sample that is still being judged is not waited for.
+class Judges {
+ public:
+  // `shared` is what the program writes to: the counters, and then room for the copies.
+  Judges(Ledger& ledger, std::span<std::byte> shared, double bytes_for_checks, int threads);
+
+  bool are_idle();
+  // Room for one call's copies. It is given back when the last owner goes.
+  using Room = std::shared_ptr<const Index>;
+  // Waits for it. Throws CannotCheck if the call could never be judged in this memory.
+  Room make_room(const MatchedCall& call, const CopyPlan& plan);
+
+  struct Job {
+    Index number;
+    MatchedCall call;
+    CopyPlan plan;
+    Room room;
+    bool is_a_sample;
+  };
+  void add(Job job);
+  // For all but the samples. False if that takes longer.
+  bool wait(std::chrono::seconds patience);
+
+ private:
+  void work();
+  void judge(Job job);
+
+  Ledger& ledger_;
+  std::span<std::byte> shared_;
+  double bytes_for_checks_;
+  int threads_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  FirstFit used_;
+  std::deque<Job> waiting_;
+  double bytes_in_checks_ = 0;
+  int unfinished_ = 0;
+  int unfinished_samples_ = 0;
+};
+
+}  // namespace cuconform

@@ -1,0 +1,59 @@
+// The distinct calls of a program, and what became of them.
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "harness/commands/audit/judgement.hpp"
+
+namespace cuconform {
+
+struct WrongCall {
+  CaseId id;  // with `data`, if its inputs are kept
+  Outcome outcome;
+};
+
+struct DistinctCall {
+  std::string function;
+  std::string library_file;
+  std::optional<CaseId> id;
+  std::string refusal;  // why there is no id
+
+  Index direct = 0;
+  Index captured = 0;  // in a CUDA graph
+  std::map<std::pair<Judgement::Kind, std::string>, Index> judged;
+  std::optional<Outcome> closest_pass;  // to its limit
+  std::optional<WrongCall> wrong;       // the first
+
+  Index calls() const { return direct + captured; }
+  Index count_of(Judgement::Kind kind) const;
+  std::string name() const { return id ? id->text() : function; }
+};
+
+// Safe from any thread.
+class Ledger {
+ public:
+  // Of all wrong calls together, in double precision.
+  static constexpr double most_bytes_of_inputs = 0x1p30;
+  // The counter of the calls that compute nothing.
+  static constexpr Index no_work = 0;
+
+  // Gives its number, which is also that of its counter.
+  Index add(DistinctCall call);
+  void add(Index number, Judgement judgement, CopiedCall* call = nullptr);
+
+  struct Closed {
+    std::vector<DistinctCall> calls;
+    NamedInputs inputs;
+  };
+  Closed close(exchange::Counter* counters);
+
+ private:
+  std::mutex mutex_;
+  std::deque<DistinctCall> calls_{1};
+  std::map<std::string, Index> numbers_;
+  NamedInputs inputs_;
+  double bytes_of_inputs_ = 0;
+};
+
+}  // namespace cuconform
