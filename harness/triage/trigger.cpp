@@ -9,6 +9,7 @@
 #include "harness/model/cases/case.hpp"
 #include "harness/model/cases/routine_name.hpp"
 #include "harness/model/text/names.hpp"
+#include "harness/model/variations/variations.hpp"
 
 namespace cuconform {
 namespace {
@@ -109,6 +110,10 @@ bool is_among(const ValueList& values, const CaseId& id, std::size_t position) {
   });
 }
 
+bool chooses_the_values(const Axis& axis) {
+  return &axis == &axis::scale || &axis == &axis::plant || axis.choices == axis::matrix.choices;
+}
+
 std::optional<double> ceiling_at(const JsonNode& trigger, std::string_view key) {
   const auto node = trigger.find(key);
   if (!node) return std::nullopt;
@@ -182,6 +187,15 @@ bool Trigger::covers(const CaseId& id) const {
   return found != conditions_.end() &&
          std::ranges::all_of(found->second, [&](const Condition& condition) {
            return is_among(condition.values, id, condition.axis);
+         });
+}
+
+bool Trigger::covers_on_some_input(const CaseId& id) const {
+  const auto found = conditions_.find(&id.symbol());
+  return found != conditions_.end() &&
+         std::ranges::all_of(found->second, [&](const Condition& condition) {
+           return chooses_the_values(*id.symbol().axes[condition.axis]) ||
+                  is_among(condition.values, id, condition.axis);
          });
 }
 

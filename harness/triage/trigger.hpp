@@ -15,6 +15,8 @@ class Trigger {
   static std::vector<const Symbol*> symbols_named_in(const JsonNode& node);
 
   bool covers(const CaseId& id) const;
+  // The call's arguments meet it, whatever it asks of their values.
+  bool covers_on_some_input(const CaseId& id) const;
   bool covers(const InputProperties& input) const;
   bool asks_about_the_input() const { return !input_.empty(); }
   // It is the same check on such an input, however bad the failure.

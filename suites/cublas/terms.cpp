@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "harness/model/cases/sharper_input.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -15,6 +17,17 @@ Index term_position(Index term, Index depth, Random& random) {
   const Index tile = Index{8} << random.below(8);
   return std::max<Index>(anywhere / tile * tile - random.below(2), 0);
 }
+
+// In a telescoping sum every term counts, so it leaves nothing for a few terms to find.
+std::optional<CaseId> with_exact_sums(const CaseId& id) {
+  if (!id.has(axis::terms) || id[axis::terms] != Terms::all) return std::nullopt;
+  for (const Terms terms : {Terms::telescoping, Terms::few})
+    if (CaseId exact = id.with(axis::terms, static_cast<Index>(terms)); !exact.objection())
+      return exact;
+  return std::nullopt;
+}
+
+const SharperInputRegistration exact_sums{with_exact_sums};
 
 }  // namespace
 

@@ -29,8 +29,8 @@ Index shuffled(Index position, Index count, std::uint64_t key) {
   return static_cast<Index>(value);
 }
 
-const std::vector<std::string_view> options_of_a_row{"symbols", "sample", "except",      "random",
-                                                     "volume",  "area",   "each_kernel", "timed"};
+const std::vector<std::string_view> options_of_a_row{
+    "symbols", "sample", "except", "random", "volume", "area", "each_kernel", "timed", "count"};
 
 bool names_axes(std::string_view key) {
   return std::ranges::none_of(options_of_a_row, [&](auto name) { return same_name(key, name); });
@@ -67,6 +67,13 @@ std::set<const Symbol*> routines_in(const std::vector<JsonNode>& globs, const Na
                         std::inserter(symbols, symbols.end()));
   }
   return symbols;
+}
+
+// As a table, a workload has its calls in the default tier.
+std::vector<JsonNode> rows_of_tier(const JsonNode& table, Tier tier) {
+  std::vector<JsonNode> rows = table.items_at(tier_names[static_cast<std::size_t>(tier)]);
+  if (tier == Tier::quick) std::ranges::move(table.items_at("calls"), std::back_inserter(rows));
+  return rows;
 }
 
 }  // namespace
@@ -192,19 +199,22 @@ void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&
 std::vector<Row> read_table(const JsonNode& table, const NamedLists& shared_lists,
                             const RowIsWanted& wanted) {
   table.require_format(1);
-  table.allow_keys(
-      {"symbols", "quick", "nightly", "large", "timing", "production", "lists", "format"});
+  table.allow_keys({"symbols", "quick", "nightly", "large", "timing", "production", "lists",
+                    "format", "calls", "left_out"});
   NamedLists lists = table.members_at("lists");
   lists.insert(lists.end(), shared_lists.begin(), shared_lists.end());
-  const auto table_symbols = symbols_in(table.at("symbols"));
+  // Each call of a workload names its own.
+  const auto table_symbols = table.find("calls") && !table.find("symbols")
+                                 ? std::vector<const Symbol*>()
+                                 : symbols_in(table.at("symbols"));
 
   std::vector<Row> rows;
   Index cases = 0;
   for (std::size_t tier = 0; tier < tier_names.size(); ++tier)
-    for (const JsonNode& row : table.items_at(tier_names[tier])) {
+    for (const JsonNode& row : rows_of_tier(table, static_cast<Tier>(tier))) {
       if (row.members().empty()) continue;
-      const auto own_symbols = row.find("symbols");
-      auto symbols = own_symbols ? symbols_in(*own_symbols) : table_symbols;
+      auto symbols = row.find("symbols") || table_symbols.empty() ? symbols_in(row.at("symbols"))
+                                                                  : table_symbols;
       const auto excepted = routines_in(row.items_at("except"), lists);
       const auto unwanted = [&](const Symbol* symbol) {
         return !wanted(static_cast<Tier>(tier), *symbol) || excepted.contains(symbol);
