@@ -30,11 +30,19 @@ void add_known_bugs(CLI::App& command, std::vector<std::string>& folders) {
                "A folder of further known bugs, one JSON file each");
 }
 
+CLI::Option* add_workload(CLI::App& command, std::string& file, const std::string& help) {
+  // An unset variable in a script must not select something else.
+  const auto is_named = [](const std::string& text) {
+    return text.empty() ? "the name is empty" : "";
+  };
+  return command.add_option("--workload", file, help)->type_name("FILE")->check(is_named);
+}
+
 void add_timeout(CLI::App& command, RunOptions& options) {
   command
       .add_option("--timeout", options.timeout,
                   "Seconds that one case may take; by default 120, or 600 in the nightly and "
-                  "production tiers and 1800 in the large one")
+                  "production tiers and a workload, and 1800 in the large one")
       ->check(CLI::Range(0.01, 1e7).description(""));
 }
 
@@ -50,6 +58,9 @@ void add_tier_and_seed(CLI::App& command, RunOptions& options) {
       [&](std::size_t tier) { selection.tier = static_cast<Tier>(tier); },
       "Which cases: quick (the default), nightly (which includes quick and timing), production, "
       "large or timing");
+  add_workload(command, selection.workload,
+               "Take a program's calls, as `audit --workload` wrote them, in the place of a tier")
+      ->excludes("--tier");
   // Always decimal: a date such as 0109 is a natural seed.
   const auto parse_seed = [&](const std::string& text) { selection.seed = axis::seed.parse(text); };
   command
@@ -102,6 +113,7 @@ void add_selection(CLI::App& command, RunOptions& options) {
       .add_option("--table", selection.table,
                   "Use your own table instead of the built-in tables and the pinned cases")
       ->type_name("FILE");
+  command.get_option("--workload")->excludes("--case", "--table");
   command.add_option("--shard", selection.shard, "Take only part I of N, counting from 1")
       ->type_name("I/N");
 }
@@ -109,8 +121,8 @@ void add_selection(CLI::App& command, RunOptions& options) {
 void add_timing(CLI::App& command, RunOptions& options) {
   command.add_flag_function(
       "--timing,!--no-timing", [&](std::int64_t count) { options.selection.timing = count > 0; },
-      "Add the timing points, or leave them out; by default only the nightly and production tiers "
-      "have them");
+      "Add the timing points, or leave them out; by default only a workload and the nightly and "
+      "production tiers have them");
 }
 
 void add_tolerance(CLI::App& command, Tolerance& tolerance) {
@@ -133,7 +145,7 @@ void add_thresholds(CLI::App& command, Thresholds& thresholds) {
       ->check(CLI::Range(1.0, 1e30).description(""));
   command.add_flag("--allow-known-bugs", thresholds.allow_known_bugs,
                    "A known bug that the baseline does not have is no regression; one that it has "
-                   "still must not spread");
+                   "still must not spread. A workload may then be wrong because of a known bug");
   command.add_flag("--same-bits", thresholds.same_bits,
                    "A result whose bits changed for the same input is a regression");
   command

@@ -19,9 +19,10 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name,
                         const std::function<void(std::size_t)>& choose, const std::string& help);
 
 void add_known_bugs(CLI::App& command, std::vector<std::string>& folders);
+CLI::Option* add_workload(CLI::App& command, std::string& file, const std::string& help);
 void add_timeout(CLI::App& command, RunOptions& options);
 void add_allow_hangs(CLI::App& command, RunOptions& options);
-// With --known-bugs, whose pinned cases are part of a tier.
+// With --workload, which replaces a tier, and --known-bugs, whose pinned cases are part of one.
 void add_tier_and_seed(CLI::App& command, RunOptions& options);
 void add_run_options(CLI::App& command, RunOptions& options);
 void add_input_folders(CLI::App& command, RunOptions& options);

@@ -25,6 +25,23 @@ struct Shard {
   std::uint64_t whole_hash = 0;
 };
 
+struct PlannedCall {
+  std::string id;
+  Index count = 0;
+  std::vector<std::string> cases;  // its own id first
+};
+
+struct PlannedWorkload {
+  std::string name;  // of its file
+  // So many of the program's calls are not in the file, and so many are not in the selection.
+  Index left_out = 0;
+  Index unselected = 0;
+  std::vector<PlannedCall> calls;
+};
+
+// A hash of its calls follows, so that each workload has baselines and a history of its own.
+inline constexpr std::string_view workload_tier_prefix = "workload-";
+
 // A run's selection words, less --shard and its value.
 std::vector<std::string> without_shard(std::vector<std::string> selection);
 
@@ -48,9 +65,15 @@ struct RunSettings {
   std::map<std::string, std::string> accepted;  // the site's own bugs, each with its reason
   std::set<std::string> intermittent;           // the known bugs that strike only now and then
   Shard shard;
-  bool explores = false;  // it tries new inputs, beside a run on those of the baseline
+  bool explores = false;     // it tries new inputs, beside a run on those of the baseline
+  PlannedWorkload workload;  // run.json has it only with its results
   // Not stored, since a run may be moved: its own folder, if that holds inputs of the user's.
   std::string inputs_folder;
+
+  bool is_of_a_workload() const { return tier.starts_with(workload_tier_prefix); }
+  bool is_on_users_data() const { return tier == "check" || tier == "audit"; }
+  // Its cases come from no tier's rows.
+  bool is_users_own() const { return is_of_a_workload() || is_on_users_data(); }
 };
 
 // Those that give a case the meaning that it had in this run, as a shell takes them.

@@ -32,14 +32,14 @@ std::string known_bugs_by_harm(const RunSummary& summary, const std::vector<Know
 
 // Those that decide the exit status, and a failure without an excuse before one with.
 std::vector<const Finding*> deciding_findings(const RunSummary& summary) {
-  const bool is_check = summary.settings.tier == "check";
+  const bool is_users_own = summary.settings.is_users_own();
   std::vector<const Finding*> unexcused;
   std::vector<const Finding*> excused;
   for (const Finding& finding : summary.findings)
     if (fails_the_run(finding.verdict, false) || finding.verdict == Verdict::error)
       unexcused.push_back(&finding);
     else if (fails_the_run(finding.verdict, summary.settings.strict) ||
-             (is_check && finding.verdict != Verdict::differs))
+             (is_users_own && finding.verdict != Verdict::differs))
       excused.push_back(&finding);
   unexcused.insert(unexcused.end(), excused.begin(), excused.end());
   return unexcused;

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/render/workload_output.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -23,7 +25,7 @@ std::string speed_counts_text(const Comparison& comparison) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string comparison_json(const Comparison& comparison) {
+std::string comparison_json(const Comparison& comparison, const std::vector<KnownBug>& bugs) {
   Json json{{"base", run_identity(comparison.base)},
             {"new", run_identity(comparison.now)},
             {"regression", comparison.has_regression()},
@@ -31,6 +33,9 @@ std::string comparison_json(const Comparison& comparison) {
             {"warnings", comparison.warnings},
             {"bits_compared", comparison.bits_compared},
             {"environment", Json::array()}};
+  if (comparison.now.workload)
+    json["workload"] =
+        workload_json(comparison.now, comparison.workload ? &*comparison.workload : nullptr, bugs);
   for (const auto& [name, before, after] : comparison.environment)
     json["environment"].push_back(
         {{"field", name}, {"base", text_or_null(before)}, {"new", text_or_null(after)}});

@@ -5,6 +5,7 @@
 #include "harness/render/comparison_output.hpp"
 #include "harness/render/document/document.hpp"
 #include "harness/render/screen.hpp"
+#include "harness/render/workload_output.hpp"
 #include "harness/results/compare/balance.hpp"
 
 namespace cuconform {
@@ -12,12 +13,16 @@ namespace {
 
 using Changes = std::vector<const Change*>;
 
-std::string heading_text(const Comparison& comparison) {
+std::string heading_text(const Comparison& comparison, const std::vector<KnownBug>& bugs,
+                         bool all) {
   std::string text = fmt::format("base  {}: {}\nnew   {}: {}\n", comparison.base.label(),
                                  comparison.base.folder.string(), comparison.now.label(),
                                  comparison.now.folder.string());
   for (const std::string& warning : comparison.warnings)
     text += fmt::format("warning: {}\n", warning);
+  if (comparison.now.workload)
+    text += workload_text(comparison.now, comparison.workload ? &*comparison.workload : nullptr,
+                          bugs, all);
   return text;
 }
 
@@ -97,18 +102,21 @@ std::vector<CellList> speed_rows(const Comparison& comparison, Speed speed) {
 }
 
 std::string speeds_text(const Comparison& comparison, const std::vector<CellList>& rows) {
-  if (comparison.timings.empty()) return "";
+  if (comparison.timings.empty() || comparison.workload) return "";
   return fmt::format("\nTiming: {}\n{}", speed_counts_text(comparison),
                      terminal_table({.rows = rows}));
 }
 
 std::string verdict_text(const Comparison& comparison) {
   if (comparison.has_regression()) return "\nREGRESSION, see above.\n";
+  if (comparison.workload_is_wrong)
+    return "\nNo regression, but the workload is WRONG, see above.\n";
   if (!comparison.no_verdict.empty()) return "\nNo verdict. " + comparison.no_verdict + '\n';
   return "\nNo regression.\n";
 }
 
-std::string whole_comparison(const Comparison& comparison, const std::string& balance) {
+std::string whole_comparison(const Comparison& comparison, const std::string& heading,
+                             const std::string& balance) {
   Changes changes;
   for (const Change& change : comparison.changes) changes.push_back(&change);
   // The points that stayed the same are listed only if they are few.
@@ -116,12 +124,13 @@ std::string whole_comparison(const Comparison& comparison, const std::string& ba
   for (const Speed speed : all_speeds)
     if (speed != Speed::same || comparison.count(speed) <= 20)
       std::ranges::move(speed_rows(comparison, speed), std::back_inserter(points));
-  return fmt::format("{}{}{}{}{}{}", heading_text(comparison), environment_table(comparison),
+  return fmt::format("{}{}{}{}{}{}", heading, environment_table(comparison),
                      fmt::join(change_blocks(changes), ""), balance,
                      speeds_text(comparison, points), verdict_text(comparison));
 }
 
-std::string brief_comparison(const Comparison& comparison, const std::string& balance) {
+std::string brief_comparison(const Comparison& comparison, std::string text,
+                             const std::string& balance) {
   constexpr std::size_t most_slower_points = 5;
   Changes regressions;
   Changes others;
@@ -130,7 +139,6 @@ std::string brief_comparison(const Comparison& comparison, const std::string& ba
   std::vector<CellList> slower = speed_rows(comparison, Speed::slower);
   slower.resize(std::min(slower.size(), most_slower_points));
 
-  std::string text = heading_text(comparison);
   const std::string ending = line_for_each_kind(others) + balance +
                              speeds_text(comparison, slower) + "\nTo see every change, add --all." +
                              verdict_text(comparison);
@@ -145,8 +153,10 @@ std::string brief_comparison(const Comparison& comparison, const std::string& ba
 std::string comparison_text(const Comparison& comparison, const std::vector<KnownBug>& bugs,
                             bool all) {
   const std::string balance = balance_table(comparison, bugs);
-  std::string whole = whole_comparison(comparison, balance);
-  return all || lines_in(whole) <= screen_lines ? whole : brief_comparison(comparison, balance);
+  std::string whole = whole_comparison(comparison, heading_text(comparison, bugs, true), balance);
+  return all || lines_in(whole) <= screen_lines
+             ? whole
+             : brief_comparison(comparison, heading_text(comparison, bugs, false), balance);
 }
 
 }  // namespace cuconform

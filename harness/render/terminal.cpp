@@ -7,6 +7,7 @@
 
 #include "harness/model/text/counted.hpp"
 #include "harness/render/document/document.hpp"
+#include "harness/render/workload_output.hpp"
 #include "harness/results/speed_change.hpp"
 
 namespace cuconform {
@@ -88,10 +89,12 @@ std::string conclusion(const RunSummary& summary) {
   const ExitStatus status = summary.exit_status();
   if (status == new_failure) return extent + ": FAILED, see the findings above.";
   // On the user's own input, it is no comfort that a wrong answer is not new.
-  const bool is_check = summary.settings.tier == "check";
+  const bool is_check = summary.settings.is_on_users_data();
   if (is_check && summary.counts[Verdict::known] > 0)
     return extent + ": FAILED, because of a known bug.";
   if (is_check && status == nothing_new) return extent + ": no routine that ran was wrong.";
+  if (status == nothing_new && summary.workload && summary.counts[Verdict::known] > 0)
+    return extent + ": nothing new is wrong, but a known bug makes the workload WRONG.";
   if (status == nothing_new) return extent + ": nothing new is wrong.";
   if (!summary.complete) return extent + '.';
   if (!summary.libraries_missing().empty()) return extent + ": NO VERDICT, a library is missing.";
@@ -159,7 +162,10 @@ std::string closing_text(const RunSummary& summary) {
   std::string label = summary.environment.label();
   if (summary.settings.explores)
     label += fmt::format(", exploring with the seed {}", summary.settings.seed);
-  return fmt::format("{}\n{}\n{}", warning, label, conclusion(summary));
+  // A shard has only some of each call's cases.
+  const std::string workload =
+      summary.workload && !summary.is_shard() ? workload_lines(summary, nullptr) : "";
+  return fmt::format("{}{}\n{}\n{}", workload, warning, label, conclusion(summary));
 }
 
 std::string summary_text(const RunSummary& summary, const std::vector<KnownBug>& bugs) {

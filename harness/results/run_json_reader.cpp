@@ -164,6 +164,22 @@ Timing saved_timing(const StoredJson& json) {
   return timing;
 }
 
+WorkloadResults saved_workload(const StoredJson& json, const StoredJson& calls) {
+  WorkloadResults workload{string_at(json, "name"), value_at<Index>(json, "left_out"),
+                           value_at<Index>(json, "unselected")};
+  for (const StoredJson& call : list_in(calls)) {
+    const std::string verdict = string_at(call, "verdict");
+    workload.calls.push_back(
+        {required(call, "id"), required(call, "count"),
+         verdict.empty() ? std::nullopt : std::optional(verdict_named(verdict)),
+         string_at(call, "example"), string_at(call, "check"), string_at(call, "bug"),
+         string_at(call, "input_hash"), string_at(call, "output_hash")});
+    if (workload.calls.back().count < 1)
+      throw UsageError("a call has a count that is not positive");
+  }
+  return workload;
+}
+
 RunSettings saved_settings(const StoredJson& json, const std::filesystem::path& folder) {
   return {.toolkit = toolkit_in(string_at(json, "replay_options")),
           .strict = value_at<bool>(json, "strict"),
@@ -219,6 +235,8 @@ RunSummary saved_run(const StoredJson& json, const std::filesystem::path& folder
   }
   for (const auto& [id, verdict] : value_at<std::map<std::string, std::string>>(json, "untimed"))
     run.untimed[id] = verdict_named(verdict);
+  if (const StoredJson& workload = field(json, "workload"); !workload.is_null())
+    run.workload = saved_workload(workload, required(json, "calls"));
   return run;
 }
 

@@ -106,6 +106,18 @@ Json case_group_json(const std::string& symbol, const CaseGroup& group) {
   return json;
 }
 
+Json call_result_json(const CallResult& call) {
+  Json json{{"id", call.id}, {"count", call.count}};
+  if (call.verdict) json["verdict"] = name_of(*call.verdict);
+  for (const auto& [key, text] : {std::pair{"example", &call.example},
+                                  {"check", &call.check},
+                                  {"bug", &call.bug},
+                                  {"input_hash", &call.input_hash},
+                                  {"output_hash", &call.output_hash}})
+    if (!text->empty()) json[key] = *text;
+  return json;
+}
+
 // A line for each item, where the indented form would take twenty.
 std::string list_in_lines(std::string_view key, const std::vector<std::string>& items) {
   if (items.empty()) return fmt::format("  \"{}\": []", key);
@@ -154,10 +166,20 @@ std::string run_json(const RunSummary& summary) {
   timings.reserve(summary.timings.size());
   for (const auto& [id, timing] : summary.timings)
     timings.push_back(json_text(timing_json(timing)));
+  std::vector lists{list_in_lines("case_groups", groups), list_in_lines("timings", timings)};
+  if (const auto& workload = summary.workload) {
+    run["workload"] = {{"name", workload->name},
+                       {"left_out", workload->left_out},
+                       {"unselected", workload->unselected}};
+    std::vector<std::string> calls;
+    calls.reserve(workload->calls.size());
+    for (const CallResult& call : workload->calls)
+      calls.push_back(json_text(call_result_json(call)));
+    lists.push_back(list_in_lines("calls", calls));
+  }
 
   const std::string text = json_text(run, 2);
-  return fmt::format("{},\n{},\n{}\n}}\n", text.substr(0, text.rfind('\n')),
-                     list_in_lines("case_groups", groups), list_in_lines("timings", timings));
+  return fmt::format("{},\n{}\n}}\n", text.substr(0, text.rfind('\n')), fmt::join(lists, ",\n"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 // holds, which is all that is left of an old run.
 #pragma once
 
+#include "harness/results/call_results.hpp"
 #include "harness/results/case_groups.hpp"
 #include "harness/results/findings.hpp"
 
@@ -83,6 +84,7 @@ struct RunSummary {
   std::optional<CaseGroups> case_groups;  // an older run.json has none
   std::map<std::string, Timing, InNaturalOrder> timings;
   std::map<std::string, Verdict> untimed;  // the timing points that did not pass
+  std::optional<WorkloadResults> workload;
 };
 
 bool started_before(const RunSummary& a, const RunSummary& b);

@@ -95,7 +95,8 @@ RunSummary RunSummary::of(const CaseStore& store) {
                  .nodes = store.nodes(),
                  .findings = findings_in(store, WithTraits::yes),
                  .case_groups = case_groups_of(store),
-                 .untimed = store.untimed_points()};
+                 .untimed = store.untimed_points(),
+                 .workload = WorkloadResults::of(store)};
   std::uint64_t inputs = 0;
   for (const auto& [name, sums] : summarise_symbols(store)) {
     SymbolSummary& symbol = run.symbols[name] = static_cast<const SymbolSummary&>(sums);

@@ -157,7 +157,10 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
                   gpus > 1 ? fmt::format(" on each of {} GPUs", gpus) : ""));
 
   settings.timeout_seconds =
-      options.timeout > 0 ? options.timeout : default_timeout(options.selection.tier, environment);
+      options.timeout > 0
+          ? options.timeout
+          : default_timeout(settings.is_of_a_workload() ? selection.tier() : options.selection.tier,
+                            environment);
   settings.started = utc_now();
   SelectionOptions own = options.selection;
   std::optional<Selection> changed;
@@ -181,6 +184,7 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
   const Selection& planned_cases = changed ? *changed : selection;
   settings.shard = planned_cases.shard();
   settings.tables_hash = planned_cases.tables_hash();
+  settings.workload = planned_cases.workload();
   const fs::path folder = create_run_folder(options.out, environment, settings.started);
   OpenRun& run = open.emplace_back(folder, setup, settings.timeout_seconds);
   try {
@@ -268,20 +272,18 @@ RunResults run_selection(const RunOptions& options) {
   const auto toolkits = resolve_toolkits(options.toolkits);
   // A check may have a case for each of a million matrices, which run.json must not list.
   const bool is_check = !options.inputs.empty();
-  RunSettings settings{
-      .symbols = selection.symbols(),
-      .site_bug_folders = {folders.begin() + 1, folders.end()},
-      .junit = writable_junit_path(options.junit),
-      .strict = options.strict,
-      .allow_hangs = options.allow_hangs,
-      .harness = CUCONFORM_VERSION,
-      .tier =
-          std::string(is_check ? "check" : tier_names[static_cast<std::size_t>(selection.tier())]),
-      .seed = options.selection.seed,
-      .selection = is_check ? std::vector<std::string>() : selection.arguments(),
-      .tables_hash = selection.tables_hash(),
-      .shard = selection.shard(),
-      .explores = options.explore};
+  RunSettings settings{.symbols = selection.symbols(),
+                       .site_bug_folders = {folders.begin() + 1, folders.end()},
+                       .junit = writable_junit_path(options.junit),
+                       .strict = options.strict,
+                       .allow_hangs = options.allow_hangs,
+                       .harness = CUCONFORM_VERSION,
+                       .tier = is_check ? "check" : selection.tier_name(),
+                       .seed = options.selection.seed,
+                       .selection = is_check ? std::vector<std::string>() : selection.arguments(),
+                       .tables_hash = selection.tables_hash(),
+                       .shard = selection.shard(),
+                       .explores = options.explore};
   std::vector<RunSummary> given;
   for (const FoundRun& found : find_runs(options.baselines))
     given.push_back(RunSummary::read(found.folder));

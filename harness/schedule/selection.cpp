@@ -66,7 +66,12 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
       throw UsageError(fmt::format("--case {}: {}", text, error.what()));
     }
   }
-  if (named_.empty() || !options_.filters.empty() || !options_.table.empty()) {
+  std::vector<Index> uses(options_.filters.size());
+  if (!options_.workload.empty()) {
+    plan_.emplace(options_.workload, options_.seed,
+                  [&](const std::string& id) { return is_wanted(id, uses); });
+    tables_hash_ = plan_->cases_hash;
+  } else if (named_.empty() || !options_.filters.empty() || !options_.table.empty()) {
     read_tables();
     for (const KnownBug& bug : known.bugs)
       if (options_.table.empty() && takes(bug.tier))
@@ -74,7 +79,6 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
   }
 
   std::set<const Symbol*> symbols;
-  std::vector<Index> uses(options_.filters.size());
   if (!options_.shard.empty())
     assigner_.emplace(options_.shard, [&](const auto& add) {
       for_each_of_the_whole([&](const CaseId&, const PlannedCase& each) { add(each.id); }, uses);
@@ -93,9 +97,19 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
   }
   require_known_symbols(options_.filters, uses);
   if (symbols_.empty())
-    throw EmptySelection(fmt::format("no case is selected by --tier {} {}",
-                                     tier_names[static_cast<std::size_t>(options_.tier)],
-                                     fmt::join(arguments(), " ")));
+    throw EmptySelection(
+        fmt::format("no case is selected by {} {} {}", plan_ ? "--workload" : "--tier",
+                    plan_ ? options_.workload : tier_names[static_cast<std::size_t>(options_.tier)],
+                    fmt::join(arguments(), " ")));
+}
+
+Tier Selection::tier() const {
+  if (plan_) return Tier::production;
+  return options_.bench ? Tier::timing : options_.tier;
+}
+
+std::string Selection::tier_name() const {
+  return plan_ ? plan_->tier : std::string(tier_names[static_cast<std::size_t>(tier())]);
 }
 
 bool Selection::takes(Tier row) const {
@@ -154,6 +168,10 @@ void Selection::for_each_of_the_whole(const Visit& visit, std::vector<Index>& us
     const PlannedCase planned{.id = id.text(), .timed = timed};
     if (is_wanted(planned.id, uses)) visit(id, planned);
   };
+  if (plan_)
+    for (const PlannedCall& call : plan_->workload.calls)
+      for (const std::string& id : call.cases)
+        visit(CaseId::parse(id), {.id = id, .timed = id == call.id && options_.adds_timing()});
   for (const CaseId& id : named_) visit(id, {.id = id.text(), .timed = times_all});
   for (const CaseId& id : pinned_) offer(id, times_all);
   for (const Row& row : rows_) {

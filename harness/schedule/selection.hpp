@@ -2,6 +2,7 @@
 
 #include "harness/platform/installation.hpp"
 #include "harness/schedule/shard.hpp"
+#include "harness/schedule/workload_plan.hpp"
 #include "harness/triage/known_bugs.hpp"
 
 namespace cuconform {
@@ -12,6 +13,7 @@ struct SelectionOptions {
   std::vector<std::string> exclusions;
   std::vector<std::string> cases;
   std::string table;
+  std::string workload;  // a file, in the place of a tier, a table and named cases
   Index seed = 0;
   std::string shard;             // "2/8"
   std::optional<bool> timing;    // whether the timing rows are added; by default as below
@@ -19,7 +21,7 @@ struct SelectionOptions {
   std::set<std::string> chosen;  // from the candidates, by a search for kernels
 
   bool adds_timing() const {
-    return timing.value_or(tier == Tier::nightly || tier == Tier::production);
+    return timing.value_or(tier == Tier::nightly || tier == Tier::production || !workload.empty());
   }
 };
 
@@ -37,13 +39,17 @@ class Selection {
   void for_each(const std::function<void(const PlannedCase&)>& visit) const;
   // The cases from which a search for kernels is to choose.
   std::vector<CaseId> candidates() const;
-  Tier tier() const { return options_.bench ? Tier::timing : options_.tier; }
+  // A workload has the sizes of the production tier, and a name of its own.
+  Tier tier() const;
+  std::string tier_name() const;
+  // It has no calls unless a workload is selected.
+  PlannedWorkload workload() const { return plan_ ? plan_->workload : PlannedWorkload(); }
   Shard shard() const { return assigner_ ? assigner_->shard() : Shard(); }
   // How many lanes its cases could keep busy.
   Index lanes_at_most() const { return lanes_at_most_; }
   const std::vector<std::string>& symbols() const { return symbols_; }
   const std::string& tables_hash() const { return tables_hash_; }
-  // The options beyond tier and seed, as they were given.
+  // The options beyond tier, workload and seed, as they were given.
   std::vector<std::string> arguments() const;
 
  private:
@@ -62,6 +68,7 @@ class Selection {
   std::vector<Row> candidate_rows_;
   std::vector<CaseId> pinned_;
   std::vector<CaseId> named_;
+  std::optional<WorkloadPlan> plan_;
   std::optional<ShardAssigner> assigner_;
   Index lanes_at_most_ = 0;
   std::vector<std::string> symbols_;

@@ -17,7 +17,7 @@ bool takes_built_in_rows_whole(const RunSettings& settings) {
            (!word.starts_with("--") && word.find_first_of("/=") != std::string::npos &&
             word.find_first_not_of("0123456789/") != std::string::npos);
   };
-  return settings.tier != "check" && std::ranges::none_of(settings.selection, chooses_cases);
+  return !settings.is_users_own() && std::ranges::none_of(settings.selection, chooses_cases);
 }
 
 }  // namespace

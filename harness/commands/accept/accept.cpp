@@ -41,10 +41,11 @@ class AcceptedFinding {
                            library, triggers, run.environment());
     entry["reason"] = reason;
     // The pinned case tells when the bug has gone. A hang must not be pinned, and a user's input
-    // is not there to be.
-    if (smallest_.check != timeout_check && CaseId::parse(smallest_.id).data().empty()) {
+    // is not there to be. A workload's case may be far too large for a tier.
+    if (smallest_.check != timeout_check && CaseId::parse(smallest_.id).data().empty() &&
+        !run.settings().is_of_a_workload()) {
       entry["pinned"] = Json::array({smallest_.id});
-      if (const std::string& tier = run.settings().tier; tier != "check") entry["tier"] = tier;
+      if (!run.settings().is_users_own()) entry["tier"] = run.settings().tier;
     }
     return entry;
   }

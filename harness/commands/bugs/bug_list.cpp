@@ -40,25 +40,31 @@ Json bug_json(const SurveyedBug& surveyed) {
                         {"cuda", text_or_null(cuda)}});
   Json pinned = Json::array();
   for (const CaseId& id : bug.pinned) pinned.push_back(id.text());
-  return {{"id", bug.id},
-          {"state", states.empty() ? Json() : states[0]["state"]},
-          {"states", states},
-          {"symptom", bug.title},
-          {"harm", name_of(bug.harm)},
-          {"library", bug.library->name},
-          {"version", states.empty() ? Json() : states[0]["version"]},
-          {"symbols", bug.symbols()},
-          {"functions", surveyed.functions},
-          {"workaround", text_or_null(bug.workaround)},
-          {"sources", bug.sources},
-          {"reproducer", text_or_null(bug.reproducer)},
-          {"hangs", bug.hangs},
-          {"intermittent", bug.intermittent},
-          {"architectures", bug.architecture_names()},
-          {"affected", affected},
-          {"seen", sightings_json(bug.seen)},
-          {"absent", sightings_json(bug.absent)},
-          {"pinned", pinned}};
+  Json json{{"id", bug.id},
+            {"state", states.empty() ? Json() : states[0]["state"]},
+            {"states", states},
+            {"symptom", bug.title},
+            {"harm", name_of(bug.harm)},
+            {"library", bug.library->name},
+            {"version", states.empty() ? Json() : states[0]["version"]},
+            {"symbols", bug.symbols()},
+            {"functions", surveyed.functions},
+            {"workaround", text_or_null(bug.workaround)},
+            {"sources", bug.sources},
+            {"reproducer", text_or_null(bug.reproducer)},
+            {"hangs", bug.hangs},
+            {"intermittent", bug.intermittent},
+            {"architectures", bug.architecture_names()},
+            {"affected", affected},
+            {"seen", sightings_json(bug.seen)},
+            {"absent", sightings_json(bug.absent)},
+            {"pinned", pinned}};
+  if (const auto& met = surveyed.met) {
+    json["needs_certain_values"] = met->needs_certain_values;
+    for (const WorkloadCall& call : met->calls)
+      json["calls"].push_back({{"id", call.id.text()}, {"count", call.count}});
+  }
+  return json;
 }
 
 std::string state_text(const BugState& state) {
@@ -73,6 +79,10 @@ std::string bug_text(const SurveyedBug& surveyed, const std::vector<SurveyedTool
   text += field_line("symbols", fmt::format("{}", fmt::join(compact_names(bug.symbols()), " ")));
   text += field_line("called by", fmt::format("{}", fmt::join(surveyed.functions, " ")));
   for (const auto& [name, value] : facts_of(bug)) text += field_line(name, value);
+  if (surveyed.met)
+    for (const WorkloadCall& call : surveyed.met->calls)
+      text += field_line("your call",
+                         fmt::format("{}, {}", call.id.text(), counted(call.count, "time")));
   if (!bug.pinned.empty()) text += field_line("example", bug.pinned.front().text());
   const bool generated = bug.reproducer.empty() && !bug.pinned.empty();
   return text + field_line("reproducer",
@@ -105,6 +115,18 @@ std::string toolkit_counts(const BugSurvey& survey) {
                         count(BugState::expected), count(BugState::possible),
                         count(BugState::not_expected));
   }
+  return text;
+}
+
+std::string workload_advice(const BugSurvey& survey) {
+  const Workload& workload = *survey.workload;
+  std::string text =
+      survey.bugs.empty()
+          ? ""
+          : "A call can meet a bug's triggers and still be right; `run --workload` tries it.\n";
+  if (workload.left_out > 0)
+    text += fmt::format("Nothing is known about {} that the workload file leaves out.\n",
+                        counted(workload.left_out, "call"));
   return text;
 }
 
@@ -144,22 +166,28 @@ std::vector<std::pair<std::string, std::string>> facts_of(const KnownBug& bug) {
 }
 
 std::string bug_lines(const BugSurvey& survey) {
-  if (survey.bugs.empty()) return "No known bug matches.\n";
+  const std::string on_workload = survey.workload ? workload_advice(survey) : "";
+  if (survey.bugs.empty()) return "No known bug matches.\n" + on_workload;
   Table table{.head = cells({"bug", "harm"})};
   for (const SurveyedToolkit& toolkit : survey.toolkits) table.head.push_back({toolkit.name});
+  if (survey.workload) table.head.push_back({"your calls"});
   table.head.push_back({"what goes wrong"});
   for (const SurveyedBug& bug : survey.bugs) {
     CellList& row =
         table.rows.emplace_back(cells({bug.entry->id, std::string(name_of(bug.entry->harm))}));
     for (const BugState& state : bug.states) row.push_back({state_text(state)});
+    if (bug.met)
+      row.push_back({with_commas(bug.met->count) +
+                     (bug.met->needs_certain_values ? ", on some values" : "")});
     row.push_back({bug.title()});
   }
   const char* advice =
       survey.toolkits.empty()
           ? "With --toolkit and a path or a release, this list says which bugs to expect there."
           : "A bug is possible if it was seen in another version, and nobody has tried this one.";
-  return fmt::format("{}\n{}{}\nTo see a bug in full: {} bugs ID\n", terminal_table(table),
-                     toolkit_counts(survey), advice, program_name());
+  return fmt::format("{}\n{}{}\n{}To see a bug in full: {} bugs ID{}\n", terminal_table(table),
+                     toolkit_counts(survey), advice, on_workload, program_name(),
+                     survey.workload ? " --workload FILE" : "");
 }
 
 std::string bugs_in_full(const BugSurvey& survey) {

@@ -139,10 +139,15 @@ BugSurvey::BugSurvey(const KnownBugs& known, const BugQuery& query) {
   for (const std::string& glob : query.filters)
     filters.push_back(bug_filter(glob, known, functions));
   toolkits = toolkits_named(query.toolkits, known);
+  std::map<const KnownBug*, MetBug> met;
+  if (!query.workload.empty())
+    for (MetBug& each : bugs_met_by(workload.emplace(Workload::read(query.workload)).calls, known))
+      met.emplace(each.bug, std::move(each));
 
   for (const KnownBug& entry : known.bugs) {
     SurveyedBug bug{&entry, functions_reaching(entry, functions)};
-    if ((!named.empty() && !named.contains(&entry)) ||
+    if (met.contains(&entry)) bug.met = met.at(&entry);
+    if ((workload && !bug.met) || (!named.empty() && !named.contains(&entry)) ||
         (!query.harms.empty() && !query.harms.contains(entry.harm)) ||
         (!filters.empty() &&
          std::ranges::none_of(filters, [&](const auto& wants) { return wants(bug); })))

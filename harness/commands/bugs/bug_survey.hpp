@@ -1,7 +1,7 @@
 // Which known bugs a user asks about, and which of them each toolkit should have.
 #pragma once
 
-#include "harness/triage/known_bugs.hpp"
+#include "harness/results/workload.hpp"
 
 namespace cuconform {
 
@@ -10,6 +10,7 @@ struct BugQuery {
   std::vector<std::string> toolkits;  // paths, or releases such as 12.8 and 12.8.1
   std::vector<std::string> filters;
   std::set<Harm> harms;
+  std::string workload;  // a file, whose calls must meet a bug's triggers
 };
 
 struct SurveyedToolkit {
@@ -33,6 +34,7 @@ struct SurveyedBug {
   const KnownBug* entry;
   std::vector<std::string> functions;  // of PyTorch and CuPy, that may call one of its symbols
   std::vector<BugState> states;        // for each toolkit
+  std::optional<MetBug> met;           // if a workload is asked about
 
   // With the GPUs, if it is known only on some.
   std::string title() const;
@@ -44,6 +46,7 @@ struct BugSurvey {
 
   std::vector<SurveyedToolkit> toolkits;
   std::vector<SurveyedBug> bugs;  // the worst harm first
+  std::optional<Workload> workload;
 };
 
 // "11.8", "12.0" and so on, from that one.

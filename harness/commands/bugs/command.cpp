@@ -27,6 +27,9 @@ Action bugs_command(CLI::App& command) {
                "function (torch.linalg.eigh)");
   add_repeated(command, "--harm", options->harms, "CLASS",
                fmt::format("One of {}", fmt::join(harm_names, ", ")));
+  add_workload(
+      command, options->query.workload,
+      "Keep the bugs whose triggers a program's calls meet, as `audit --workload` wrote them");
   add_known_bugs(command, options->known_bugs);
   command.add_flag("--json", options->as_json, "Print JSON");
   command

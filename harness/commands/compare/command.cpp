@@ -27,7 +27,7 @@ Action compare_command(CLI::App& command) {
     const RunSummary base = RunSummary::read(options->base);
     const RunSummary now = RunSummary::read(options->now);
     const Comparison comparison(base, now, options->thresholds, replay_on_baseline);
-    std::cout << (options->as_json ? comparison_json(comparison)
+    std::cout << (options->as_json ? comparison_json(comparison, known.bugs)
                                    : comparison_text(comparison, known.bugs, options->all));
     return comparison.exit_status();
   };

@@ -19,6 +19,12 @@ struct StoredShard {
   Environment environment;
 };
 
+Index calls_in(const PlannedWorkload& workload) {
+  Index count = workload.left_out + workload.unselected;
+  for (const PlannedCall& call : workload.calls) count += call.count;
+  return count;
+}
+
 // Empty if the two are parts of one whole.
 std::string mismatch(const StoredShard& first, const StoredShard& other) {
   if (std::string change = other.environment.difference_from(first.environment); !change.empty())
@@ -31,6 +37,7 @@ std::string mismatch(const StoredShard& first, const StoredShard& other) {
         {"selection", fmt::format("'{}'", fmt::join(without_shard(run.selection), " "))},
         {"number of shards", std::to_string(run.shard.count)},
         {"tables' hash", run.tables_hash},
+        {"number of calls", std::to_string(calls_in(run.workload))},
         {"options", fmt::format("strict={}, allow-hangs={}", run.strict, run.allow_hangs)},
         {"number of accepted bugs", std::to_string(run.accepted.size())},
         {"cases' hash", fmt::format("{:016x}", run.shard.whole_hash)}};

@@ -5,6 +5,7 @@
 #include "harness/commands/report/odd_nodes.hpp"
 #include "harness/commands/report/speed_verdict.hpp"
 #include "harness/render/comparison_output.hpp"
+#include "harness/render/workload_output.hpp"
 #include "harness/results/compare/builds.hpp"
 #include "harness/results/compare/thin_evidence.hpp"
 
@@ -39,8 +40,46 @@ void weigh_failures(const RunSummary& run, const std::string& name, Reasons& rea
   }
 }
 
-void weigh_run(const RunSummary& run, const Evidence& evidence, Reasons& reasons) {
+// For the user's own work, it is no comfort that a wrong result is not new.
+void weigh_workload(const RunSummary& run, const std::string& name, bool allow_known_bugs,
+                    Reasons& reasons) {
+  const WorkloadResults& workload = *run.workload;
+  const std::string subject = fmt::format("{}: the workload {}", name, workload.name);
+  if (const CallResults wrong = calls_that_block(run, allow_known_bugs); !wrong.empty()) {
+    std::set<std::string> bugs;
+    for (const CallResult* call : wrong)
+      if (!call->bug.empty()) bugs.insert(call->bug);
+    reasons.causes.insert("a workload gets wrong results");
+    reasons.against.push_back(fmt::format(
+        "{} is wrong in {}{}{}.", subject, share_of_calls(count_of(wrong), workload),
+        bugs.empty() ? "" : ", and is hit by ", some_names({bugs.begin(), bugs.end()}, 3)));
+  }
+  if (run.settings.explores) return;
+  if (const Index not_run = count_of(workload.those(CallResult::not_run)); not_run > 0)
+    reasons.gaps.push_back(
+        fmt::format("{} did not run in {}.", subject, share_of_calls(not_run, workload)));
+  if (const Index untried = workload.left_out + workload.unselected; untried > 0)
+    reasons.issues.push_back(
+        fmt::format("{} was not tried in {}, which its file or the selection leaves out.", subject,
+                    share_of_calls(untried, workload)));
+}
+
+void weigh_audit(const RunSummary& run, const std::string& name, Reasons& reasons) {
+  std::set<std::string> bugs;
+  for (const Finding& finding : run.findings)
+    if (finding.verdict == Verdict::known && !run.settings.accepted.contains(finding.bug))
+      bugs.insert(finding.bug);
+  if (bugs.empty()) return;
+  reasons.causes.insert("an audited program got wrong results");
+  reasons.against.push_back(fmt::format("{}: the audited program got wrong results from {}.", name,
+                                        some_names({bugs.begin(), bugs.end()}, 3)));
+}
+
+void weigh_run(const RunSummary& run, const Evidence& evidence, bool allow_known_bugs,
+               Reasons& reasons) {
   const std::string name = evidence.name_of(run);
+  if (run.workload) weigh_workload(run, name, allow_known_bugs, reasons);
+  if (run.settings.tier == "audit" && !allow_known_bugs) weigh_audit(run, name, reasons);
   // What exploring finds counts as far as the comparison with the baseline says.
   if (!run.settings.explores || !evidence.baselines.of(run)) weigh_failures(run, name, reasons);
   if (!run.complete)
@@ -117,6 +156,7 @@ std::string why_comparison_gives_no_verdict(const Comparison& comparison,
   const RunSummary& run = comparison.now;
   if (comparison.exit_status() != cannot_run || comparison.timing_is_mostly_unsure() ||
       !run.complete || run.is_shard() || run.counts[Verdict::error] > 0 ||
+      (run.workload && !run.workload->those(CallResult::not_run).empty()) ||
       parts_have_enough_in_common(comparison, evidence))
     return "";
   return as_clause(comparison.no_verdict);
@@ -167,8 +207,12 @@ void weigh_comparison(const Comparison& comparison, const Evidence& evidence, Re
                                           is_coverage ? "lost coverage" : "a regression",
                                           change_kinds.at(kind).second, some_names(names, 3)));
   }
-  if (const Index slower = comparison.count(Speed::slower); slower > 0)
-    reasons.against.push_back(fmt::format("{}: a regression. Slower on {} of {}.", against, slower,
+  if (comparison.is_slower() && comparison.workload)
+    reasons.against.push_back(fmt::format("{}: a regression. The workload's time {}.", against,
+                                          total_time_text(*comparison.workload)));
+  else if (comparison.is_slower())
+    reasons.against.push_back(fmt::format("{}: a regression. Slower on {} of {}.", against,
+                                          comparison.count(Speed::slower),
                                           counted(std::ssize(comparison.timings), "timing point")));
   if (comparison.timing_is_mostly_unsure())
     reasons.gaps_in_timing.push_back(fmt::format("{}: the timing is unsure on {} of {} points.",
@@ -239,9 +283,11 @@ Cell correctness_verdict(const Reasons& reasons, const Evidence& evidence) {
 
 }  // namespace
 
-Decision decide(const Evidence& evidence, const std::vector<std::string>& missing) {
+Decision decide(const Evidence& evidence, const std::vector<std::string>& missing,
+                const Thresholds& thresholds) {
   Reasons reasons;
-  for (const RunSummary& run : evidence.runs) weigh_run(run, evidence, reasons);
+  for (const RunSummary& run : evidence.runs)
+    weigh_run(run, evidence, thresholds.allow_known_bugs, reasons);
   for (const Comparison& each : evidence.comparisons) weigh_comparison(each, evidence, reasons);
   for (const std::string& what : missing) reasons.gaps.push_back("Did not run: " + what);
   weigh_nodes(evidence, reasons);
@@ -284,6 +330,17 @@ std::string decision_rule(const Thresholds& thresholds) {
       thresholds.allow_known_bugs ? "" : "a known bug that the baseline lacks, ",
       thresholds.same_bits ? "a result whose bits changed for the same input, " : "",
       thresholds.ratio_jump, thresholds.time.percent, thresholds.time.microseconds);
+}
+
+std::string workload_rule(const Thresholds& thresholds) {
+  return fmt::format(
+      "For a workload, {}there is no verdict if a call did not run. Its time is a regression only "
+      "if the calls whose time has changed add over {:g}% to the total.",
+      thresholds.allow_known_bugs
+          ? ""
+          : "a wrong result is a no-go even if its bug is known and the baseline has it too, "
+            "unless the site has accepted that bug, and ",
+      thresholds.time.percent);
 }
 
 }  // namespace cuconform

@@ -14,8 +14,10 @@ struct Decision {
   CellList reasons;  // the gravest first
 };
 
-Decision decide(const Evidence& evidence, const std::vector<std::string>& missing);
+Decision decide(const Evidence& evidence, const std::vector<std::string>& missing,
+                const Thresholds& thresholds);
 
 std::string decision_rule(const Thresholds& thresholds);
+std::string workload_rule(const Thresholds& thresholds);
 
 }  // namespace cuconform

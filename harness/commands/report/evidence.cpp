@@ -68,7 +68,7 @@ std::ptrdiff_t symbols_in_common(const RunSummary& a, const RunSummary& b) {
 }
 
 bool can_stand_in(const RunSummary& a, const RunSummary& b) {
-  return same_environs(a, b) && stands_apart(a.settings) == stands_apart(b.settings);
+  return same_environs(a, b) && baseline_group(a.settings) == baseline_group(b.settings);
 }
 
 // A baseline may be in parts, cut otherwise than the runs. A run without its like meets each part
@@ -234,9 +234,10 @@ std::string Evidence::name_of(const RunSummary& run) const {
   if (tells_apart([](const RunSummary& each) { return each.environment.driver(); }))
     name += ", driver " + run.environment.driver();
   name += build_among(run, runs);
-  const std::string tier = tells_apart([](const RunSummary& each) { return each.settings.tier; })
-                               ? fmt::format(", {} tier", run.settings.tier)
-                               : "";
+  const std::string tier =
+      tells_apart([](const RunSummary& each) { return each.settings.tier; })
+          ? fmt::format(", {}{}", run.settings.tier, run.workload ? "" : " tier")
+          : "";
   if (run.settings.explores)
     return fmt::format("{}{} with the new seed {}", name, tier, run.settings.seed);
   const auto is_another_part = [&](const RunSummary& other) {

@@ -8,6 +8,7 @@
 #include "harness/commands/report/sections.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/render/progress.hpp"
+#include "harness/render/workload_output.hpp"
 
 namespace cuconform {
 namespace {
@@ -24,9 +25,15 @@ Renderer renderer_for(const std::filesystem::path& file) {
 ExitStatus write_report(const ReportOptions& options) {
   std::ranges::for_each(options.files, renderer_for);
   const Evidence evidence(options);
-  const Decision decision = decide(evidence, options.missing);
+  const Decision decision = decide(evidence, options.missing, options.thresholds);
   Document document{
-      decision.headline, decision.mark, {verdict_section(decision, evidence, options.thresholds)}};
+      decision.headline,
+      decision.mark,
+      {workload_section(evidence), verdict_section(decision, evidence, options.thresholds)}};
+  const std::string warning = warning_about_users_data(evidence);
+  if (!warning.empty())
+    document.sections.insert(document.sections.begin(),
+                             {"Private data", {CellList{{warning, Mark::known}}}});
   // It is for a CI step's summary, which may have 1 MiB, and there are about fifteen tables.
   document.most_markdown_bytes_a_table = 64'000;
   if (!evidence.runs.empty())
@@ -42,8 +49,12 @@ ExitStatus write_report(const ReportOptions& options) {
     std::cout << file.string() << '\n' << std::flush;
   }
   say(decision.headline);
+  for (const Comparison& each : evidence.comparisons)
+    if (each.workload && !each.now.settings.explores)
+      say(workload_lines(each.now, &*each.workload));
   for (const Cell& verdict : {decision.correctness, decision.speed}) say(verdict.text);
   for (const Cell& reason : decision.reasons) say("  " + reason.text);
+  if (!warning.empty()) say(warning);
   return decision.status;
 }
 

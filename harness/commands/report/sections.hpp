@@ -5,6 +5,7 @@
 
 namespace cuconform {
 
+Section workload_section(const Evidence& evidence);
 Section verdict_section(const Decision& decision, const Evidence& evidence,
                         const Thresholds& thresholds);
 Section map_section(const Evidence& evidence);
@@ -15,6 +16,9 @@ Section ratios_section(const Evidence& evidence);
 Section timing_section(const Evidence& evidence, Tolerance tolerance);
 Section coverage_section(const Evidence& evidence, const std::vector<std::string>& missing);
 Section environment_section(const Evidence& evidence);
+
+// Empty if the report shows no value of a user's.
+std::string warning_about_users_data(const Evidence& evidence);
 
 Mark mark_of(Verdict verdict);
 

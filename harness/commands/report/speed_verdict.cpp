@@ -2,9 +2,16 @@
 
 #include <fmt/format.h>
 
-namespace cuconform {
+#include <ranges>
 
-Cell speed_verdict(const std::vector<Comparison>& comparisons) {
+#include "harness/render/workload_output.hpp"
+
+namespace cuconform {
+namespace {
+
+Cell verdict_on_points(const std::vector<Comparison>& all_comparisons) {
+  auto comparisons =
+      all_comparisons | std::views::filter([](const Comparison& each) { return !each.workload; });
   std::map<Speed, Index> points;
   Index all = 0;
   double sum_of_logs = 0;
@@ -28,6 +35,35 @@ Cell speed_verdict(const std::vector<Comparison>& comparisons) {
                       counted(all, "timing point"), with_commas(points[Speed::faster]),
                       100 * std::expm1(sum_of_logs / static_cast<double>(all))),
           slower > 0 ? Mark::bad : Mark::good};
+}
+
+Cell verdict_on_workload(const Comparison& comparison) {
+  const std::string time = fmt::format("the time of {} {}", comparison.now.workload->name,
+                                       total_time_text(*comparison.workload));
+  if (comparison.is_slower()) return {fmt::format("Speed: no-go, because {}.", time), Mark::bad};
+  if (comparison.timing_is_mostly_unsure())
+    return {fmt::format("Speed: no verdict, because it is unsure that {}.", time), Mark::idle};
+  return {
+      fmt::format("Speed: go, because {}{}.", time,
+                  comparison.workload->speed == Speed::same ? ", which is no clear change" : ""),
+      Mark::good};
+}
+
+}  // namespace
+
+// The gravest among the workloads' and that of all other points together.
+Cell speed_verdict(const std::vector<Comparison>& comparisons) {
+  CellList verdicts;
+  bool has_other_points = false;
+  for (const Comparison& each : comparisons) {
+    if (each.timings.empty()) continue;
+    has_other_points |= !each.workload;
+    if (each.workload) verdicts.push_back(verdict_on_workload(each));
+  }
+  if (has_other_points || verdicts.empty()) verdicts.push_back(verdict_on_points(comparisons));
+  return std::ranges::min(verdicts, {}, [](const Cell& each) {
+    return std::pair(each.mark != Mark::bad, each.mark != Mark::idle);
+  });
 }
 
 }  // namespace cuconform

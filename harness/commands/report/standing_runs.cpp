@@ -38,8 +38,8 @@ struct RunOutline {
 };
 
 bool ask_the_same(const RunSummary& a, const RunSummary& b) {
-  // Each `check` is of a matrix of its own, which its selection does not name.
-  return a.settings.tier == b.settings.tier && a.settings.tier != "check" &&
+  // Each `check` and `audit` is of data of its own, which its selection does not name.
+  return a.settings.tier == b.settings.tier && !a.settings.is_on_users_data() &&
          a.selection() == b.selection() && a.settings.strict == b.settings.strict &&
          a.settings.explores == b.settings.explores && same_environs(a, b);
 }

@@ -116,6 +116,8 @@ Section verdict_section(const Decision& decision, const Evidence& evidence,
     section.blocks.emplace_back(upgrade_table(upgrade));
   section.blocks.insert(section.blocks.end(),
                         {"In detail:", decision.reasons, decision_rule(thresholds)});
+  if (std::ranges::any_of(evidence.runs, &RunSettings::is_of_a_workload, &RunSummary::settings))
+    section.blocks.emplace_back(workload_rule(thresholds));
   return section;
 }
 

@@ -216,6 +216,8 @@ std::string bug_report(const ReportContents& contents) {
   const auto section = [&](std::string_view title, const std::string& body) {
     text += fmt::format("\n## {}\n\n{}", title, body);
   };
+  if (is_content_name(contents.id.data()))
+    section("Your data", fmt::format("{}\n", users_data_warning));
   section("Environment", environment_section(contents.found));
   section("Steps", steps_section(contents));
   section("Expected", expected_section(contents));

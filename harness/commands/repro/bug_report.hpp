@@ -22,6 +22,10 @@ struct ReportContents {
   bool failed() const { return found != nullptr && found->failed(); }
 };
 
+inline constexpr std::string_view users_data_warning =
+    "The `.npy` files hold your own data, or values that were derived from it, and the report and "
+    "`repro.cpp` may quote some. Make sure that you may share them before you send them to anyone.";
+
 // What the calls must return, as sentences.
 std::string expected_statuses(const Record& record);
 

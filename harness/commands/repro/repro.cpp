@@ -168,6 +168,7 @@ void write_folder(const Material& material, const std::filesystem::path& folder)
   replace_file(folder / report_file, bug_report(contents));
   say(fmt::format("{}Wrote {}", found ? '\n' + what_came_of(*found, contents.standalone) : "",
                   fmt::join(files_in(folder), " ")));
+  if (is_content_name(probe.id.data())) say(std::string(users_data_warning));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ void add_resume(CLI::App& run, std::string& run_folder) {
   for (const char* stored :
        {"--tier", "--seed", "--known-bugs", "--filter", "--case", "--table", "--inputs", "--shard",
         "--toolkit", "--out", "--strict", "--allow-hangs", "--exclude", "--timing", "--baseline",
-        "--explore", "--kernels"})
+        "--explore", "--kernels", "--workload"})
     resume->excludes(stored);
 }
 

@@ -5,18 +5,22 @@
 
 namespace cuconform {
 
-// The production tier shares no case with the others, so neither side can stand in for the other.
-inline bool stands_apart(const RunSettings& run) { return run.tier == "production"; }
+// Only runs of one group can stand in for each other. The production tier shares no case with the
+// other tiers, and neither does a user's own work.
+inline std::string baseline_group(const RunSettings& run) {
+  return run.tier == "production" || run.is_users_own() ? run.tier : "";
+}
 
 class BaselineSet {
  public:
   explicit BaselineSet(std::vector<RunSummary> baselines = {}) {
     for (RunSummary& each : baselines)
-      (stands_apart(each.settings) ? apart_ : others_).push_back(std::move(each));
+      groups_[baseline_group(each.settings)].push_back(std::move(each));
   }
 
   const std::vector<RunSummary>& open_to(const RunSettings& run) const {
-    return stands_apart(run) ? apart_ : others_;
+    const auto group = groups_.find(baseline_group(run));
+    return group == groups_.end() ? none_ : group->second;
   }
   // Null if none fits.
   const RunSummary* of(const RunSummary& run) const {
@@ -24,8 +28,8 @@ class BaselineSet {
   }
 
  private:
-  std::vector<RunSummary> apart_;
-  std::vector<RunSummary> others_;
+  std::map<std::string, std::vector<RunSummary>> groups_;
+  std::vector<RunSummary> none_;
 };
 
 }  // namespace cuconform

@@ -134,6 +134,10 @@ std::string lack_in_results(const Comparison& comparison) {
   if (comparison.now.counts[Verdict::error] > 0)
     return "The harness itself failed on some cases of the new run.";
 
+  if (const auto& workload = comparison.now.workload;
+      workload && !workload->those(CallResult::not_run).empty())
+    return "Some calls of the workload did not run.";
+
   if (!comparison.timing_is_mostly_unsure()) return "";
   std::map<std::string_view, Index> doubts;
   for (const auto& [id, change] : comparison.timings)
@@ -169,10 +173,14 @@ Comparison::Comparison(const RunSummary& base_run, const RunSummary& new_run,
     compare_cases(*this, thresholds, replay);
     lack_in_bits = compare_bits(*this, thresholds.same_bits);
     compare_times(*this, thresholds.time);
+    if (base.workload && now.workload) workload.emplace(base, now, timings, thresholds.time);
   } else {
     base.open_cases();  // a damaged run is refused all the same
     now.open_cases();
   }
+  if (workload && workload->counts_differ)
+    warnings.emplace_back("the counts of the calls differ, and those of the new run are used");
+  workload_is_wrong = !calls_that_block(now, thresholds.allow_known_bugs).empty();
   std::ranges::sort(changes, {}, [](const Change& change) {
     return std::tie(change.kind, change.names, change.check, change.detail);
   });
@@ -182,7 +190,7 @@ Comparison::Comparison(const RunSummary& base_run, const RunSummary& new_run,
     if (change.kind == Change::ratio_jump && !no_verdict.empty()) change.regression = false;
   if (no_verdict.empty()) no_verdict = lack_in_results(*this);
   if (no_verdict.empty()) no_verdict = lack_in_bits;
-  if (has_regression()) no_verdict.clear();
+  if (has_regression() || workload_is_wrong) no_verdict.clear();
 }
 
 bool Comparison::same_environment() const {
@@ -194,12 +202,21 @@ Index Comparison::count(Speed speed) const {
   return std::ranges::count(timings, speed, [](const auto& point) { return point.second.speed; });
 }
 
+bool Comparison::is_slower() const {
+  return workload ? workload->speed == Speed::slower : count(Speed::slower) > 0;
+}
+
+bool Comparison::timing_is_mostly_unsure() const {
+  if (workload) return workload->speed == Speed::unsure && count(Speed::unsure) > 0;
+  return 2 * count(Speed::unsure) > std::ssize(timings);
+}
+
 bool Comparison::has_regression() const {
-  return count(Speed::slower) > 0 || std::ranges::any_of(changes, &Change::regression);
+  return is_slower() || std::ranges::any_of(changes, &Change::regression);
 }
 
 ExitStatus Comparison::exit_status() const {
-  if (has_regression()) return new_failure;
+  if (has_regression() || workload_is_wrong) return new_failure;
   return no_verdict.empty() ? nothing_new : cannot_run;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/results/compare/replayed.hpp"
-#include "harness/results/speed_change.hpp"
+#include "harness/results/compare/workload_change.hpp"
 
 namespace cuconform {
 
@@ -84,7 +84,9 @@ struct Comparison {
     return base.settings.seed != now.settings.seed && same_environment();
   }
   Index count(Speed speed) const;
-  bool timing_is_mostly_unsure() const { return 2 * count(Speed::unsure) > std::ssize(timings); }
+  // For a workload, these two go by its total time.
+  bool is_slower() const;
+  bool timing_is_mostly_unsure() const;
   bool has_regression() const;
   ExitStatus exit_status() const;
 
@@ -94,8 +96,10 @@ struct Comparison {
   std::vector<std::string> warnings;
   std::vector<Change> changes;  // by kind
   std::map<std::string, SpeedChange> timings;
-  Index bits_compared = 0;   // for so many symbols
-  std::string lack_in_bits;  // why --same-bits cannot be answered, in a sentence
+  std::optional<WorkloadChange> workload;  // if both runs are of one
+  bool workload_is_wrong = false;          // in the new run, whether or not it was in the base run
+  Index bits_compared = 0;                 // for so many symbols
+  std::string lack_in_bits;                // why --same-bits cannot be answered, in a sentence
   // The reason, in a sentence. It is empty if there is a verdict, and a regression is one.
   std::string no_verdict;
 };

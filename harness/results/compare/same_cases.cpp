@@ -33,7 +33,8 @@ bool filters_let_through(const RunSummary& run, const std::string& id) {
 // --seed leaves such a case as it is.
 bool is_named_or_timed(const RunSummary& run, const std::string& id) {
   return run.timings.contains(id) || run.untimed.contains(id) ||
-         std::ranges::count(run.settings.selection, id) > 0;
+         std::ranges::count(run.settings.selection, id) > 0 ||
+         (run.workload && std::ranges::count(run.workload->calls, id, &CallResult::id) > 0);
 }
 
 std::string hash_of_generated_input(const CaseId& id) {

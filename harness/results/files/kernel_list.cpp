@@ -92,6 +92,11 @@ std::set<Kernel> kernels_in_lines(std::string_view text) {
 }
 
 std::set<Kernel> kernels_in_json(const JsonNode& root) {
+  if (!root.find("kernels") && root.find("calls"))
+    root.fail(
+        "it lists a program's calls, and `coverage` needs a list of its kernels. To list those "
+        "that these calls launch, give `coverage --kernels` a run of `run --workload FILE "
+        "--kernels`");
   std::set<Kernel> kernels;
   for (const JsonNode& item : root.at("kernels").items()) {
     if (!item.is_object()) {

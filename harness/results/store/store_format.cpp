@@ -12,10 +12,12 @@
 namespace cuconform {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, count, whole_cases, whole_hash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedCall, id, count, cases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedWorkload, name, left_out, unselected, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, toolkit, symbols, site_bug_folders, junit, strict,
                                    timeout_seconds, harness, started, tier, seed, selection,
                                    tables_hash, pinned, allow_hangs, accepted, intermittent, shard,
-                                   explores)
+                                   explores, workload)
 
 namespace {
 
