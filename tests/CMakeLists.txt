@@ -15,6 +15,8 @@ target_compile_definitions(harness_tests PRIVATE
                            STANDIN_DRIVER_FOLDER="$<TARGET_FILE_DIR:standin_driver>"
                            STANDIN_TOOLKIT="$<TARGET_FILE_DIR:standin_cublas>"
                            STANDIN_CUBLAS_LT="$<TARGET_FILE:standin_cublasLt>"
+                           AUDITED_PROGRAM="$<TARGET_FILE:audited_program>"
+                           AUDITED_MODULE="$<TARGET_FILE:audited_module>"
                            GUARDED_HEAP="$<TARGET_FILE:guarded_heap>"
                            CUDA_HEADERS="${CUCONFORM_CUDA_INCLUDE}"
                            SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

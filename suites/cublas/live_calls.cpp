@@ -42,11 +42,13 @@ void prepare_cublas_call(Facts& live, CaseId& id) {
   if (!id.has(axis::pointers)) live.erase("handle.cublasSetPointerMode_v2");
   // A numbered algorithm has no effect since Ampere.
   if (const auto algo = live.find("algo"); algo != live.end())
-    algo->second = algo->second >= CUBLAS_GEMM_DEFAULT_TENSOR_OP && algo->second <= CUBLAS_GEMM_ALGO15_TENSOR_OP
+    algo->second = algo->second >= CUBLAS_GEMM_DEFAULT_TENSOR_OP &&
+                           algo->second <= CUBLAS_GEMM_ALGO15_TENSOR_OP
                        ? CUBLAS_GEMM_DEFAULT_TENSOR_OP
                        : CUBLAS_GEMM_DEFAULT;
   id.set_axes(fmt::format("workspace={}", workspace_in_mib(live["handle.cublasSetWorkspace_v2"])));
-  if (live["handle.cublasSetAtomicsMode"] == CUBLAS_ATOMICS_ALLOWED) id.set_axes("mode=nondeterministic");
+  if (live["handle.cublasSetAtomicsMode"] == CUBLAS_ATOMICS_ALLOWED)
+    id.set_axes("mode=nondeterministic");
 }
 
 const LiveCallsRegistration live_cublas{
@@ -70,7 +72,8 @@ void take_math(Facts& live, CaseId& id, const char* compute_type) {
   if (!id.has(axis::math) || math == Math::standard) return;
   // A compute type outranks the handle, but for TF32, which the handle can add to a plain one.
   if (const auto given = live.find(compute_type); given != live.end() && math != Math::full_sums) {
-    if (given->second != CUBLAS_COMPUTE_32F || (math != Math::tf32 && math != Math::fast_f16)) return;
+    if (given->second != CUBLAS_COMPUTE_32F || (math != Math::tf32 && math != Math::fast_f16))
+      return;
     given->second = math == Math::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F_FAST_16F;
     return;
   }
@@ -81,14 +84,16 @@ std::optional<InexactMode> inexact_mode_of(const CaseId& id) {
   if (!id.has(axis::math)) return std::nullopt;
   const ProductTypes types = product_types(id);
   const Math math = id[axis::math];
-  const CaseId strict = id.with(axis::math, static_cast<Index>(Math::full_sums)).with(axis::tensor_op, 0);
+  const CaseId strict =
+      id.with(axis::math, static_cast<Index>(Math::full_sums)).with(axis::tensor_op, 0);
   if (math == Math::tf32) return InexactMode{"TF32", strict};
   if (math == Math::fast_f16 || math == Math::fast_bf16 ||
       (id[axis::tensor_op] && real_of(types.a) == Type::f32))
     return InexactMode{"rounding the inputs to 16 bits", strict};
   if (types.compute == Type::f16) return InexactMode{"summing in 16 bits"};
   if (types.is_fp8()) return InexactMode{"FP8"};
-  if (math != Math::full_sums && size_of(types.d) == 2) return InexactMode{"summing in 16 bits", strict};
+  if (math != Math::full_sums && size_of(types.d) == 2)
+    return InexactMode{"summing in 16 bits", strict};
   return std::nullopt;
 }
 

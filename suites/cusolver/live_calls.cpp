@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "harness/model/errors.hpp"
 #include "suites/cusolver/given_factors.hpp"
 #include "suites/cusolver/jacobi.hpp"
 
@@ -18,7 +19,8 @@ const char* refusal_by_cusolver(const Symbol& symbol) {
 }
 
 std::optional<Index> take_setting(const Facts& live, std::string_view ending) {
-  const auto found = std::ranges::find_if(live, [&](const auto& fact) { return fact.first.ends_with(ending); });
+  const auto found =
+      std::ranges::find_if(live, [&](const auto& fact) { return fact.first.ends_with(ending); });
   return found == live.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -27,7 +29,8 @@ void take_jacobi_options(Facts& live, CaseId& id) {
   if (const auto bits = take_setting(live, "SetTolerance")) {
     const auto tolerance = std::bit_cast<double>(*bits);
     if (tolerance > ulp_of(id.type()))
-      id = id.with(axis::jacobi_tolerance, std::max<Index>(std::lround(std::floor(-std::log2(tolerance))), 1));
+      id = id.with(axis::jacobi_tolerance,
+                   std::max<Index>(std::lround(std::floor(-std::log2(tolerance))), 1));
   }
   if (const auto sweeps = take_setting(live, "SetMaxSweeps"))
     id = id.with(axis::sweeps, std::clamp<Index>(*sweeps, 0, axis::sweeps.highest));
@@ -45,14 +48,14 @@ void prepare_cusolver_call(Facts& live, CaseId& id) {
 
 const LiveCallsRegistration live_cusolver{
     {.library = "cusolver",
-     .state_functions = {STATE(cusolverDnCreate), STATE(cusolverDnDestroy), STATE(cusolverDnSetStream),
-                         STATE(cusolverDnCreateParams), STATE(cusolverDnDestroyParams),
-                         STATE(cusolverDnSetAdvOptions), STATE(cusolverDnCreateSyevjInfo),
-                         STATE(cusolverDnDestroySyevjInfo), STATE(cusolverDnXsyevjSetTolerance),
-                         STATE(cusolverDnXsyevjSetMaxSweeps), STATE(cusolverDnXsyevjSetSortEig),
-                         STATE(cusolverDnCreateGesvdjInfo), STATE(cusolverDnDestroyGesvdjInfo),
-                         STATE(cusolverDnXgesvdjSetTolerance), STATE(cusolverDnXgesvdjSetMaxSweeps),
-                         STATE(cusolverDnXgesvdjSetSortEig)},
+     .state_functions = {STATE(cusolverDnCreate), STATE(cusolverDnDestroy),
+                         STATE(cusolverDnSetStream), STATE(cusolverDnCreateParams),
+                         STATE(cusolverDnDestroyParams), STATE(cusolverDnSetAdvOptions),
+                         STATE(cusolverDnCreateSyevjInfo), STATE(cusolverDnDestroySyevjInfo),
+                         STATE(cusolverDnXsyevjSetTolerance), STATE(cusolverDnXsyevjSetMaxSweeps),
+                         STATE(cusolverDnXsyevjSetSortEig), STATE(cusolverDnCreateGesvdjInfo),
+                         STATE(cusolverDnDestroyGesvdjInfo), STATE(cusolverDnXgesvdjSetTolerance),
+                         STATE(cusolverDnXgesvdjSetMaxSweeps), STATE(cusolverDnXgesvdjSetSortEig)},
      .refusal = refusal_by_cusolver,
      .prepare = prepare_cusolver_call,
      .ignored = {"SetStream", "SetTolerance", "SetMaxSweeps", "SetSortEig", "dataTypeVL"},

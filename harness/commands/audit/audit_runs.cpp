@@ -29,7 +29,8 @@ std::string toolkit_with(const std::filesystem::path& library) {
       folder = folder.parent_path();
       for (const Toolkit& toolkit : toolkits_at(folder))
         if (toolkit.files.size() >= best.files.size() &&
-            std::ranges::any_of(toolkit.files, [&](const auto& each) { return each.second == file; }))
+            std::ranges::any_of(toolkit.files,
+                                [&](const auto& each) { return each.second == file; }))
           best = toolkit;
     } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): it is some other folder's fault
     }
@@ -77,8 +78,8 @@ class AuditRun {
   }
 
   void store(const NamedInputs& inputs, const std::string& started, AuditResults& results) {
-    const auto lanes = std::clamp<Index>(std::ssize(replays_), 1,
-                                         Resources::of_this_process().default_lanes());
+    const auto lanes =
+        std::clamp<Index>(std::ssize(replays_), 1, Resources::of_this_process().default_lanes());
     Supervisor supervisor({settings_.toolkit, settings_.symbols, bug_folders(options_.known_bugs),
                            static_cast<int>(lanes)},
                           known_);

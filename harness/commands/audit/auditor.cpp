@@ -85,8 +85,9 @@ void serve_as_auditor(const AuditOptions& options, AuditorDescriptors descriptor
     const std::string started = utc_now();
     const Resources resources = Resources::of_this_process();
     const auto shared = map_shared_memory(descriptors.shared_memory);
-    static Judges judges(ledger, shared, resources.memory * 3 / 8,
-                         options.every_call ? resources.processors : (resources.processors + 1) / 2);
+    static Judges judges(
+        ledger, shared, resources.memory * 3 / 8,
+        options.every_call ? resources.processors : (resources.processors + 1) / 2);
     auto known = std::async([&] { return KnownBugs(bug_folders(options.known_bugs)); });
     attend_until_the_program_ends(descriptors, ledger, judges);
     if (!judges.wait(std::chrono::seconds(5))) {

@@ -15,7 +15,8 @@ std::vector<Index> member_addresses(const OperandRecord& data, const OperandPlac
                                     const ReadBytes& read) {
   std::vector<Index> addresses(data.members);
   if (place.is_pointer_array) {
-    const std::string bytes = read(place.address, data.members * Index{sizeof(void*)}, data.on_host);
+    const std::string bytes =
+        read(place.address, data.members * Index{sizeof(void*)}, data.on_host);
     std::memcpy(addresses.data(), bytes.data(), bytes.size());
     return addresses;
   }
@@ -93,7 +94,8 @@ void CopyPlan::unpack(const std::byte* copies, const Record& record, const Image
                       std::byte* before, std::byte* after) const {
   const auto unpack_into = [&](std::byte* block, bool after_the_call) {
     for (const CopiedOperand& copied : operands_)
-      for (Index member = 0; copied.after_the_call == after_the_call && member < std::ssize(copied.members);
+      for (Index member = 0;
+           copied.after_the_call == after_the_call && member < std::ssize(copied.members);
            ++member) {
         const View view = image.view(block, copied.operand, member);
         const std::byte* const from = copies + copied.members[member].offset;

@@ -26,8 +26,8 @@ class CopyPlan {
     std::vector<exchange::Region> members;
     std::optional<exchange::Region> all_members;
   };
-  void add(const OperandRecord& data, const OperandPlace& place, const std::vector<Index>& addresses,
-           CopiedOperand copied);
+  void add(const OperandRecord& data, const OperandPlace& place,
+           const std::vector<Index>& addresses, CopiedOperand copied);
 
   std::vector<CopiedOperand> operands_;
   Index bytes_ = 0;

@@ -10,7 +10,10 @@
 namespace cuconform {
 
 CopiedCall::CopiedCall(MatchedCall call, const CopyPlan& plan, const std::byte* copies)
-    : call_(std::move(call)), image_(call_.record), before_(image_.bytes()), after_(image_.bytes()) {
+    : call_(std::move(call)),
+      image_(call_.record),
+      before_(image_.bytes()),
+      after_(image_.bytes()) {
   plan.unpack(copies, call_.record, image_, before_.data(), after_.data());
 }
 

@@ -48,7 +48,8 @@ std::string preloaded_library() {
 void require_a_place_for(const char* option, std::filesystem::path path, bool is_a_folder) {
   const std::string given = path;
   if (exists(path) && is_directory(path) != is_a_folder)
-    throw UsageError(fmt::format("{} {}: it is {}a folder", option, given, is_a_folder ? "not " : ""));
+    throw UsageError(
+        fmt::format("{} {}: it is {}a folder", option, given, is_a_folder ? "not " : ""));
   path = absolute(path);
   if (!is_a_folder) path = path.parent_path();
   while (is_a_folder && !exists(path)) path = path.parent_path();
@@ -71,8 +72,8 @@ std::pair<int, std::string> new_listener() {
 int new_shared_memory() {
   const double for_copies = std::min(Resources::of_this_process().memory / 8, 0x1p34);
   const int memory = or_cannot_start(memfd_create("cuconform-audit", MFD_CLOEXEC));
-  or_cannot_start(ftruncate(memory, static_cast<off_t>(exchange::counter_bytes) +
-                                        static_cast<off_t>(for_copies)));
+  or_cannot_start(ftruncate(
+      memory, static_cast<off_t>(exchange::counter_bytes) + static_cast<off_t>(for_copies)));
   return memory;
 }
 
@@ -88,7 +89,8 @@ void execute(const char* file, const std::vector<std::string>& words) {
   for (const int descriptor : {own.listener, own.shared_memory, own.end_of_the_program})
     fcntl(descriptor, F_SETFD, 0);
   setenv(auditor_variable,
-         fmt::format("{} {} {}", own.listener, own.shared_memory, own.end_of_the_program).c_str(), 1);
+         fmt::format("{} {} {}", own.listener, own.shared_memory, own.end_of_the_program).c_str(),
+         1);
   set_variables_for_checks();
   std::vector<std::string> words;
   std::ifstream command_line("/proc/self/cmdline");
@@ -102,8 +104,9 @@ void put_first(const char* variable, const std::string& item) {
   setenv(variable, (others ? item + ':' + others : item).c_str(), 1);
 }
 
-[[noreturn]] void become_program(const std::vector<std::string>& command, const std::string& library,
-                                 const std::string& auditor, const sigset_t& mask) {
+[[noreturn]] void become_program(const std::vector<std::string>& command,
+                                 const std::string& library, const std::string& auditor,
+                                 const sigset_t& mask) {
   // Whoever kills this command outright means the program.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigprocmask(SIG_SETMASK, &mask, nullptr);

@@ -22,14 +22,15 @@ class LayoutSetter {
 
     Index pad = place.ld - operand_.ld;
     Index gap = has_strides ? place.stride - place.ld * operand_.cols : 0;
-    if (has_strides && place.stride >= operand_.rows && place.stride * operand_.members <= place.ld &&
-        operand_.cols > 1 && interleave()) {
+    if (has_strides && place.stride >= operand_.rows &&
+        place.stride * operand_.members <= place.ld && operand_.cols > 1 && interleave()) {
       pad = place.ld - place.stride * operand_.members;
       gap = place.stride - operand_.rows;
     }
     set(&OperandLayout::pad, axis::own_pad, axis::pad, pad);
     set(&OperandLayout::gap, axis::own_gap, axis::gap, gap);
-    const Index alignment = Index{1} << std::countr_zero<std::uint64_t>(place.address | widest_access);
+    const Index alignment = Index{1}
+                            << std::countr_zero<std::uint64_t>(place.address | widest_access);
     if (alignment < widest_access && !place.is_pointer_array)
       set(&OperandLayout::offset, axis::own_offset, axis::offset,
           alignment / size_of(operand_.type));

@@ -72,7 +72,9 @@ std::vector<std::optional<OperandPlace>> places_of(const CaseId& id, const Facts
   const Record record = Case::plain_record(id, nullptr, std::nullopt);
   const Expectations expected = expectations_for(id, record);
   const auto layouts = layout_keys_of(id.symbol());
-  const auto value_of = [&](const std::string& key) { return live.contains(key) ? live.at(key) : 0; };
+  const auto value_of = [&](const std::string& key) {
+    return live.contains(key) ? live.at(key) : 0;
+  };
 
   std::vector<std::optional<OperandPlace>> places(record.operands.size());
   for (const auto& [key, argument] : expected) {
@@ -87,9 +89,9 @@ std::vector<std::optional<OperandPlace>> places_of(const CaseId& id, const Facts
             ? std::max<Index>(expected.at(keys.ld).value / std::max<Index>(operand.ld, 1), 1)
             : 1;
     const Index ld = keys.ld.empty() ? operand.rows : std::abs(value_of(keys.ld)) / unit;
-    places[argument.value] = {value_of(key), ld,
-                              keys.stride.empty() ? ld * operand.cols : value_of(keys.stride) / unit,
-                              argument.pointer_array};
+    places[argument.value] = {
+        value_of(key), ld, keys.stride.empty() ? ld * operand.cols : value_of(keys.stride) / unit,
+        argument.pointer_array};
   }
   return places;
 }
@@ -116,8 +118,7 @@ Record MatchedCall::record_for(const CaseId& other) const {
     operand.span.reset();
     if ((i < places.size() && places[i]) || operand.scratch || operand.rows * operand.cols == 0)
       continue;
-    if (operand.read != Part::none)
-      throw CannotCheck(fmt::format("they have no {}", operand.name));
+    if (operand.read != Part::none) throw CannotCheck(fmt::format("they have no {}", operand.name));
     std::erase_if(packed.contract.checks,
                   [&](const NamedCheck& named) { return reads_result(named.check, i); });
   }

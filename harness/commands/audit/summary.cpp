@@ -30,7 +30,8 @@ class CallsByReason {
 
   std::string lines(std::size_t most) const {
     std::vector<std::pair<std::string, Group>> sorted(groups_.begin(), groups_.end());
-    std::ranges::stable_sort(sorted, std::greater(), [](const auto& each) { return each.second.calls; });
+    std::ranges::stable_sort(sorted, std::greater(),
+                             [](const auto& each) { return each.second.calls; });
     std::string text;
     Index left = total_;
     for (std::size_t i = 0; i < std::min(sorted.size(), most); ++i) {
@@ -39,7 +40,8 @@ class CallsByReason {
                           group.examples.empty() ? "" : " (" + some_names(group.examples, 1) + ')');
       left -= group.calls;
     }
-    if (left > 0) text += fmt::format("{:>13}  others, which audit.json lists\n", with_commas(left));
+    if (left > 0)
+      text += fmt::format("{:>13}  others, which audit.json lists\n", with_commas(left));
     return text;
   }
 
@@ -75,14 +77,16 @@ struct CallCounts {
       const auto& [kind, reason] = what;
       left -= count;
       if (kind == Kind::right) checked.add("right", count);
-      if (kind == Kind::inexact) checked.add(fmt::format("right, and as inexact as {} allows", reason), count);
+      if (kind == Kind::inexact)
+        checked.add(fmt::format("right, and as inexact as {} allows", reason), count);
       if (kind == Kind::bad_input) checked.add("bad input: " + reason, count, call.name());
       if (kind == Kind::wrong) checked.add("WRONG", count);
       if (kind == Kind::not_checked) unchecked.add(reason, count, call.function);
       if (kind == Kind::bad_input) bad_input += count;
     }
     if (call.judged.empty())
-      unchecked.add("the time for checks was used up; --every-call checks them", left, call.function);
+      unchecked.add("the time for checks was used up; --every-call checks them", left,
+                    call.function);
     else
       unchecked.add("they repeat a call that was checked; --every-call checks them", left);
   }
@@ -96,16 +100,18 @@ struct CallCounts {
   CallsByReason unchecked;
 };
 
-std::string wrong_result_text(const WrongResult& wrong, Index more_like_it, const KnownBugs& known) {
+std::string wrong_result_text(const WrongResult& wrong, Index more_like_it,
+                              const KnownBugs& known) {
   const CaseResult& result = wrong.result;
   std::string text = fmt::format("\nWRONG: {}\n", result.id);
   const auto field = [&](std::string_view name, const std::string& value) {
     text += fmt::format("  {:<12}{}\n", name, value);
   };
-  field("calls",
-        fmt::format("{}{}{}", with_commas(wrong.calls),
-                    wrong.is_replayed ? " in a graph, which fail on generated input" : "",
-                    more_like_it > 0 ? fmt::format(", and {} more with other arguments", with_commas(more_like_it)) : ""));
+  field("calls", fmt::format("{}{}{}", with_commas(wrong.calls),
+                             wrong.is_replayed ? " in a graph, which fail on generated input" : "",
+                             more_like_it > 0 ? fmt::format(", and {} more with other arguments",
+                                                            with_commas(more_like_it))
+                                              : ""));
   field("seen", fmt::format("the {} check fails: {}", result.check, result.message));
   if (const KnownBug* bug = known.find(result.bug); bug && result.verdict == Verdict::known) {
     field("known bug", fmt::format("{}: {}", bug->id, bug->title));
@@ -124,7 +130,8 @@ std::string wrong_result_text(const WrongResult& wrong, Index more_like_it, cons
 // One for each cause, the smallest of its calls.
 std::string wrong_results_text(std::vector<WrongResult> all, const KnownBugs& known) {
   std::ranges::stable_sort(all, {}, [](const WrongResult& each) {
-    return std::tuple(each.is_replayed, each.result.id.find("data=") == std::string::npos, each.result.size);
+    return std::tuple(each.is_replayed, each.result.id.find("data=") == std::string::npos,
+                      each.result.size);
   });
   const auto cause_of = [](const WrongResult& each) {
     return each.result.verdict == Verdict::known ? each.result.bug : each.result.family;
@@ -135,12 +142,14 @@ std::string wrong_results_text(std::vector<WrongResult> all, const KnownBugs& kn
     if (has_name(causes, cause_of(wrong))) continue;
     causes.push_back(cause_of(wrong));
     Index alike = -wrong.calls;
-    for (const WrongResult& other : all) alike += cause_of(other) == causes.back() ? other.calls : 0;
+    for (const WrongResult& other : all)
+      alike += cause_of(other) == causes.back() ? other.calls : 0;
     if (causes.size() <= most_wrong_results) text += wrong_result_text(wrong, alike, known);
   }
   if (causes.size() > most_wrong_results)
     text += fmt::format("\nAlso wrong: {}. `{} show RUN` has them all.\n",
-                        some_names({causes.begin() + most_wrong_results, causes.end()}, 4), program_name());
+                        some_names({causes.begin() + most_wrong_results, causes.end()}, 4),
+                        program_name());
   return text;
 }
 
@@ -159,17 +168,21 @@ std::string bugs_met_text(const AuditResults& results, const KnownBugs& known) {
           std::ranges::none_of(results.wrong, [&](const WrongResult& wrong) {
             return wrong.result.bug == each.bug->id;
           }))
-        met[{each.needs_certain_values || each.bug->harm > Harm::crash_or_corruption, each.bug}] += each.count;
+        met[{each.needs_certain_values || each.bug->harm > Harm::crash_or_corruption, each.bug}] +=
+            each.count;
   if (met.empty()) return "";
 
-  std::string text = "\nThese known bugs can strike such calls, but were not seen in those that were checked:\n";
+  std::string text =
+      "\nThese known bugs can strike such calls, but were not seen in those that were checked:\n";
   std::size_t shown = 0;
   for (const auto& [key, calls] : met)
     if (shown++ < most_bugs_met)
-      text += fmt::format("  {} ({}, {})\n", key.second->id, name_of(key.second->harm), counted(calls, "call"));
+      text += fmt::format("  {} ({}, {})\n", key.second->id, name_of(key.second->harm),
+                          counted(calls, "call"));
   if (shown > most_bugs_met)
-    text += fmt::format("  and {} more, which `{} bugs --workload FILE` lists for a recorded workload\n",
-                        shown - most_bugs_met, program_name());
+    text += fmt::format(
+        "  and {} more, which `{} bugs --workload FILE` lists for a recorded workload\n",
+        shown - most_bugs_met, program_name());
   return text;
 }
 
@@ -193,7 +206,8 @@ std::string audit_summary(const std::vector<DistinctCall>& calls, const AuditRes
   std::string text = "\ncuconform audit";
   for (const RunSummary& run : results.runs)
     text += (&run == results.runs.data() ? ": " : "; ") + run.label();
-  text += fmt::format("\n{} seen, {} distinct\n", counted(counts.seen, "call"), with_commas(std::ssize(calls)));
+  text += fmt::format("\n{} seen, {} distinct\n", counted(counts.seen, "call"),
+                      with_commas(std::ssize(calls)));
   if (counts.checked.total() > 0)
     text += fmt::format("{} checked:\n{}", with_commas(counts.checked.total()),
                         counts.checked.lines(most_reasons + 2));
@@ -204,8 +218,9 @@ std::string audit_summary(const std::vector<DistinctCall>& calls, const AuditRes
     text += fmt::format("{} not checked, because:\n{}", with_commas(counts.unchecked.total()),
                         counts.unchecked.lines(most_reasons));
   text += wrong_results_text(results.wrong, known) + bugs_met_text(results, known);
-  text += fmt::format("\n{}\nA framework's own kernels, such as fused attention and convolutions, are not judged.",
-                      conclusion_of(counts, results));
+  text += fmt::format(
+      "\n{}\nA framework's own kernels, such as fused attention and convolutions, are not judged.",
+      conclusion_of(counts, results));
   for (const std::string& problem : results.problems)
     text += fmt::format("\ncuconform: no run could be stored for {}", problem);
   for (const RunSummary& run : results.runs) text += '\n' + run.folder.string();
@@ -214,7 +229,8 @@ std::string audit_summary(const std::vector<DistinctCall>& calls, const AuditRes
 
 ExitStatus audit_status(const std::vector<DistinctCall>& calls, const AuditResults& results) {
   if (!results.wrong.empty()) return new_failure;
-  return CallCounts(calls, results).has_a_verdict() && results.problems.empty() ? nothing_new : cannot_run;
+  return CallCounts(calls, results).has_a_verdict() && results.problems.empty() ? nothing_new
+                                                                                : cannot_run;
 }
 
 }  // namespace cuconform

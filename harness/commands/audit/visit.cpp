@@ -56,7 +56,8 @@ class CallVisit {
     for (Word objects = opening.take(); objects > 0; --objects) {
       auto& settings = call.settings[opening.take()];
       for (Word left = opening.take(); left > 0; --left)
-        settings.push_back({&wrapped_functions().at(opening.take_text()), opening.take_list<Index>()});
+        settings.push_back(
+            {&wrapped_functions().at(opening.take_text()), opening.take_list<Index>()});
     }
     return call;
   }
@@ -65,7 +66,8 @@ class CallVisit {
     std::vector<std::array<Index, 2>> scalars;
     if (matched) {
       entry.id = matched->id;
-      for (const auto& [position, bytes] : matched->host_scalars) scalars.push_back({position, bytes});
+      for (const auto& [position, bytes] : matched->host_scalars)
+        scalars.push_back({position, bytes});
     }
     number_ = entry.id || !entry.refusal.empty() ? ledger_.add(std::move(entry)) : Ledger::no_work;
     connection_.send(Message(Order::count_as, number_, Word{matched.has_value()}, scalars));
@@ -86,8 +88,8 @@ class CallVisit {
   ReadBytes reader(bool from_the_gpu_too) {
     return [this, from_the_gpu_too](Index address, Index bytes, bool on_host) -> std::string {
       if (!on_host && !from_the_gpu_too) return "";
-      const exchange::Region region{static_cast<Word>(address), static_cast<Word>(bytes), 0, 1, 0,
-                                    Word{on_host}};
+      const exchange::Region region{
+          static_cast<Word>(address), static_cast<Word>(bytes), 0, 1, 0, Word{on_host}};
       return ask(Message(Order::read, region)).take_text();
     };
   }

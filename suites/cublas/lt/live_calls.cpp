@@ -29,7 +29,8 @@ void fold_attributes(Facts& live, std::string_view descriptor,
 void drop_unused_attributes(Facts& live, const CaseId& id) {
   const std::string epilogue = axis::epilogue.text(id.value(axis::epilogue));
   if (epilogue.find("bias") == std::string::npos && epilogue.find("bgrad") == std::string::npos)
-    for (const auto attribute : {CUBLASLT_MATMUL_DESC_BIAS_POINTER, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE})
+    for (const auto attribute :
+         {CUBLASLT_MATMUL_DESC_BIAS_POINTER, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE})
       live.erase(operation_key(attribute));
   const bool has_aux = epilogue.find("aux") != std::string::npos || epilogue.starts_with('d');
   if (!has_aux) live.erase(operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER));
@@ -52,7 +53,9 @@ void prepare_matmul_call(Facts& live, CaseId& id) {
   std::erase_if(live, [](const auto& fact) { return fact.first.starts_with("lightHandle."); });
   take_math(live, id, "computeDesc.computeType");
 
-  const auto option = [&](auto attribute) { return "NTC"[std::clamp<Index>(live[operation_key(attribute)], 0, 2)]; };
+  const auto option = [&](auto attribute) {
+    return "NTC"[std::clamp<Index>(live[operation_key(attribute)], 0, 2)];
+  };
   const char transa = option(CUBLASLT_MATMUL_DESC_TRANSA);
   const auto batch = live.find(attribute_key("Ddesc", CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT));
   id.set_axes(fmt::format(
@@ -79,7 +82,8 @@ LiveCalls describe_live_matmuls() {
       .state_functions = {STATE(cublasLtCreate), STATE(cublasLtDestroy),
                           STATE(cublasLtMatmulDescCreate), STATE(cublasLtMatmulDescDestroy),
                           STATE(cublasLtMatmulDescSetAttribute), STATE(cublasLtMatrixLayoutCreate),
-                          STATE(cublasLtMatrixLayoutDestroy), STATE(cublasLtMatrixLayoutSetAttribute)},
+                          STATE(cublasLtMatrixLayoutDestroy),
+                          STATE(cublasLtMatrixLayoutSetAttribute)},
       .refusal = [](const Symbol& symbol) -> const char* {
         return symbol.family == "matmul" ? nullptr : "they only move a matrix";
       },
@@ -98,7 +102,8 @@ LiveCalls describe_live_matmuls() {
   for (const std::string_view matrix : matrix_descriptors) {
     calls.defaults[attribute_key(matrix, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT)] = 1;
     calls.layouts[std::string(1, matrix[0])] = {
-        fmt::format("{}.ld", matrix), attribute_key(matrix, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET)};
+        fmt::format("{}.ld", matrix),
+        attribute_key(matrix, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET)};
   }
   return calls;
 }

@@ -104,9 +104,7 @@ const Binding& binding_of(void* real, const char* name) {
 
 }  // namespace
 
-Dlsym next_dlsym() {
-  return reinterpret_cast<Dlsym>(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5"));
-}
+Dlsym next_dlsym() { return reinterpret_cast<Dlsym>(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5")); }
 
 void* real_dlsym(void* handle, const char* name) {
   // Not a tail call, since RTLD_NEXT goes by the return address.

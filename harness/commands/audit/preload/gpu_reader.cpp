@@ -77,8 +77,9 @@ void* current_context() {
 bool is_capturing(exchange::Word stream) {
   const DriverApi* api = driver();
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  const bool is_drawn_in = api && api->cuStreamIsCapturing(std::bit_cast<CUstream>(stream), &status) ==
-                                      CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+  const bool is_drawn_in =
+      api && api->cuStreamIsCapturing(std::bit_cast<CUstream>(stream), &status) ==
+                 CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
   return is_drawn_in || status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 

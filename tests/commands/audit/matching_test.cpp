@@ -1,0 +1,186 @@
+// Every symbol's calls, as a program would make them, must find a case and be judged by it.
+#include <gmock/gmock.h>
+
+#include <bit>
+
+#include "harness/commands/audit/judgement.hpp"
+#include "harness/model/cases/operand_layout.hpp"
+#include "harness/schedule/selection.hpp"
+#include "tests/support/host_case.hpp"
+
+namespace cuconform::test {
+namespace {
+
+// The host control stands for the library, and its two images for the program's memory.
+class ProgramsCall : public HostCase {
+ public:
+  explicit ProgramsCall(const std::string& text) : HostCase(text), results_(after) {}
+
+  Index value_of(const Argument& argument) {
+    using Kind = Argument::Kind;
+    if (argument.kind == Kind::number) return std::bit_cast<Index>(argument.number.real());
+    if (argument.kind == Kind::size) return record.calls.workspaces[argument.value].size.value_or(8);
+    if (argument.kind == Kind::operand || argument.kind == Kind::operand_address)
+      return reinterpret_cast<Index>(after.data()) +
+             (argument.pointer_array ? image.pointers_offset(argument.value)
+                                     : image.member_offset(argument.value, 0));
+    return argument.kind > Kind::stream ? 0x1000 : argument.value;
+  }
+
+  CallOf<Index> live(const CallOf<Argument>& call) {
+    CallOf<Index> result{call.function};
+    for (const Argument& argument : call.arguments) result.arguments.push_back(value_of(argument));
+    return result;
+  }
+
+  std::optional<MatchedCall> match() {
+    const auto tested = tested_call_of(record, id.symbol());
+    if (!tested) return std::nullopt;
+    LiveCall call{live(*tested)};
+    for (const auto& [position, settings] : tested->settings) {
+      call.settings[position];
+      for (const auto& setting : settings) call.settings[position].push_back(live(setting));
+    }
+    std::ranges::copy(before, after.begin());
+    return match_call(call, read_bytes);
+  }
+
+  Judgement judge(const MatchedCall& matched) {
+    std::ranges::copy(before, after.begin());
+    const CopyPlan plan(matched, read_bytes);
+    std::vector<std::byte> copies(plan.bytes());
+    for (const bool after_the_call : {false, true}) {
+      if (after_the_call) std::ranges::copy(results_, after.begin());
+      for (const auto& region : plan.regions(after_the_call, 0, id[axis::batch] % 2 == 0))
+        for (std::size_t run = 0; run < region.runs; ++run)
+          std::memcpy(&copies[region.offset + run * region.width],
+                      std::bit_cast<const void*>(region.address + run * region.pitch), region.width);
+    }
+    return CopiedCall(matched, plan, copies.data()).judge();
+  }
+
+  void change_the_result(std::size_t operand, const std::function<Matrix(const Matrix&)>& change) {
+    const View view = image.view(results_.data(), operand, record.members - 1);
+    view.store(change(view.load()));
+  }
+
+ private:
+  static std::string read_bytes(Index address, Index bytes, bool /*on_host*/) {
+    return {std::bit_cast<const char*>(address), static_cast<std::size_t>(bytes)};
+  }
+
+  std::vector<std::byte> results_;
+};
+
+bool is_audited(const Symbol& symbol) {
+  return !wrapped_functions().at(symbol.function.name).letters.empty();
+}
+
+TEST(Matching, EverySymbolFindsItsOwnCaseWhichPassesOnlyTheRightResult) {
+  for (const Symbol& symbol : catalog()) {
+    if (!is_audited(symbol)) continue;
+    CaseId id = case_of_size_5(symbol);
+    if (symbol.find_axis("factors")) id.set_axes("factors=given");
+    if (symbol.find_axis("alpha")) id.set_axes("alpha=0.5");
+    ProgramsCall call(id.text());
+    try {
+      const MatchedCall matched = call.match().value();
+      EXPECT_LE(call.judge(matched).kind, Judgement::Kind::inexact) << id.text();
+      for (std::size_t i = 0; i < call.record.operands.size(); ++i)
+        if (call.record.operands[i].written != Part::none)
+          call.change_the_result(i, [](const Matrix& x) {
+            return each_part(x, [](double part) { return part + 1; });
+          });
+      EXPECT_EQ(call.judge(matched).kind, Judgement::Kind::wrong) << id.text();
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << id.text() << ": " << error.what();
+    }
+  }
+}
+
+// A call may be beyond what audit can check, but a right one must never be called wrong.
+TEST(Matching, NoOptionOrLayoutOfTheQuickTierRaisesAFalseAlarm) {
+  const KnownBugs known(bug_folders({}));
+  Index seen = 0;
+  std::map<std::string, int> unmatched;
+  int judged = 0;
+  Selection({}, known).for_each([&](const PlannedCase& planned) {
+    if (++seen % 11 != 0 && !planned.id.starts_with("cublasLtMatmul")) return;
+    const CaseId id = CaseId::parse(planned.id);
+    for (const char* unfit : {"illegal=", "run=", "thin=", "data=", "conflict=", "batch=0"})
+      if (planned.id.find(unfit) != std::string::npos) return;
+    if (!is_audited(id.symbol()) || id.size() > 1e5 || largest_of_any_operand(id, axis::pad) > 999)
+      return;
+    ProgramsCall call(planned.id);
+    try {
+      if (const auto matched = call.match()) {
+        const Judgement judgement = call.judge(*matched);
+        EXPECT_NE(judgement.kind, Judgement::Kind::wrong)
+            << planned.id << " as " << matched->id.text() << ": " << judgement.outcome.failures[0].message;
+        ++judged;
+      }
+    } catch (const CannotCheck& reason) {
+      ++unmatched[std::string(id.symbol().family) + ": " + reason.what()];
+    }
+  });
+  EXPECT_GT(judged, 3000);
+  if (std::getenv("SHOW")) for (const auto& [why, count] : unmatched) std::cout << count << ' ' << why << '\n';
+}
+
+TEST(Matching, TheIdHasTheCallsOptionsAndLayout) {
+  for (const char* text :
+       {"cublasGemmEx/m=8,n=4,k=16,transa=T,alpha=0.125,beta=3.5,pad_b=8,offset_a=1,types=bf16_bf16_f32,algo=tensor_op,workspace=32",
+        "cublasSgemmStridedBatched/m=4,n=4,k=4,pad_a=32,gap_c=4,batch=2,shared=B,interleaved=A,math=tf32",
+        "cublasLtMatmul/m=16,n=8,k=32,transa=T,types=bf16_bf16_f32,workspace=1,offer=1,requested=1,epilogue=bias",
+        "cublasLtMatmul/m=16,n=16,k=32,transa=T,types=e4m3_e4m3_bf16_bf16,c=null,scales=ab,fast_accum=yes",
+        "cublasZgemv_v2/m=3,n=4,trans=C,incx=-2,alpha=1+2i,pointers=device",
+        "cusolverDnXsyevBatched/n=4,type=C,jobz=N,uplo=U,pad=2,batch=3",
+        "cusolverDnSgesvdj/m=6,n=4,econ=yes,tol=10,sweeps=400"}) {
+    ProgramsCall call(text);
+    EXPECT_EQ(call.match().value().id.text(), call.id.text());
+  }
+}
+
+std::pair<Judgement::Kind, std::string> verdict_on_product(
+    const std::string& id, const std::function<Matrix(const Matrix&, ProgramsCall&)>& change) {
+  ProgramsCall call(id);
+  const MatchedCall matched = call.match().value();
+  call.change_the_result(4, [&](const Matrix& c) { return change(c, call); });
+  const Judgement judgement = call.judge(matched);
+  const auto& failures = judgement.outcome.failures;
+  return {judgement.kind, failures.empty() || failures[0].symptoms.empty() ? judgement.reason
+                                                                           : failures[0].symptoms[0]};
+}
+
+TEST(Matching, TellsAnInexactModeFromAWrongResult) {
+  using Kind = Judgement::Kind;
+  const auto in_half = [](const Matrix& c, ProgramsCall&) { return rounded_to(Type::f16, c); };
+  const std::string sgemm = "cublasSgemm_v2/m=9,n=9,k=16";
+  EXPECT_THAT(verdict_on_product(sgemm + ",math=tf32", in_half), testing::Pair(Kind::inexact, "TF32"));
+  EXPECT_EQ(verdict_on_product(sgemm, in_half).first, Kind::wrong);
+
+  // The worst-case limit of this sum is several times its value.
+  const std::string deep = "cublasGemmEx/m=16,n=16,k=11528,matrix=normal,types=bf16_bf16_f32";
+  const auto in_parts = [](Index length, Index end) {
+    return [=](const Matrix& c, ProgramsCall& call) {
+      const Matrix a = call.image.view(call.before.data(), 2, 0).load();
+      const Matrix b = call.image.view(call.before.data(), 3, 0).load();
+      return Matrix::of(c.rows(), c.cols(), false, [&](Index i, Index j) {
+        double sum = 0;
+        for (Index l = 0; l < end; ++l) {
+          sum += a(i, l).real() * b(l, j).real();
+          if ((l + 1) % length == 0) sum = rounded_to(Type::bf16, sum)(0).real();
+        }
+        return sum;
+      });
+    };
+  };
+  EXPECT_EQ(verdict_on_product(deep, in_parts(11528, 11528)).first, Kind::right);
+  EXPECT_THAT(verdict_on_product(deep, in_parts(64, 11528)), testing::Pair(Kind::inexact, "summing in 16 bits"));
+  EXPECT_THAT(verdict_on_product(deep, in_parts(1152, 11520)), testing::Pair(Kind::wrong, "drops-k-tail"));
+  EXPECT_THAT(verdict_on_product(deep, [](const Matrix& c, ProgramsCall&) { return times(0.0, c); }),
+              testing::Pair(Kind::wrong, "all-zero"));
+}
+
+}  // namespace
+}  // namespace cuconform::test
