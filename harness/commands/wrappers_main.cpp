@@ -11,14 +11,14 @@ namespace cuconform {
 namespace {
 
 bool write_lists(const std::filesystem::path& folder) {
-  constexpr std::array roles{"computes", "creates", "sets", "destroys"};
+  constexpr std::array roles{"computes", "creates", "initialises", "sets", "destroys"};
   std::ofstream functions(folder / "wrapped_functions.inc");
   for (const auto& [name, wrapped] : wrapped_functions())
     functions << fmt::format("WRAPPED({}, {}, \"{}\")\n", name,
                              roles.at(static_cast<std::size_t>(wrapped.role)), wrapped.letters);
   std::ofstream libraries(folder / "wrapped_libraries.inc");
-  for (const Library library : all_libraries())
-    if (library.computes()) libraries << fmt::format("\"{}\",\n", library->name);
+  for (const Library library : tested_libraries())
+    libraries << fmt::format("\"{}\",\n", library->name);
   return functions.flush() && libraries.flush();
 }
 

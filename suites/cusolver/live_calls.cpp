@@ -15,6 +15,7 @@ const char* refusal_by_cusolver(const Symbol& symbol) {
     return "a case cannot have their sparsity pattern";
   if (symbol.name().find("IRS") != std::string::npos)
     return "a case cannot have their options for refinement";
+  if (symbol.family == "laswp") return "their arguments do not tell how many rows there are";
   return nullptr;
 }
 

@@ -50,3 +50,4 @@ target_link_libraries(audited_module PRIVATE cuda_headers standin_cublas standin
 add_executable(audited_program audited_main.cpp)
 target_link_libraries(audited_program PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(standin audited_module audited_program)
+target_link_options(audited_module PRIVATE LINKER:-z,now,-z,relro)

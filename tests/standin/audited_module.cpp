@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+extern "C" int cublasDlater(int n, double alpha);
 extern "C" void standin_capture(cudaStream_t stream);
 
 namespace {
@@ -54,7 +55,8 @@ struct Product {
         return function(handle, CUBLAS_OP_N, CUBLAS_OP_T, 7, n, 70, &alpha, a.data(), lda, b.data(),
                         n, &beta, c.data(), 7);
       };
-      const auto status = dgemm ? call(dgemm) : call([](auto... all) { return cublasDgemm(all...); });
+      const auto status =
+          dgemm ? call(dgemm) : call([](auto... all) { return cublasDgemm(all...); });
       if (status != CUBLAS_STATUS_SUCCESS) std::printf("status %d\n", status);
     }
     print(c);
@@ -102,7 +104,8 @@ void in_threads() {
   auto* const handle = blas();
   std::vector<std::jthread> threads;
   threads.reserve(4);
-  for (int i = 0; i < 4; ++i) threads.emplace_back([=] { Product{.times = 10, .handle = handle}.run(); });
+  for (int i = 0; i < 4; ++i)
+    threads.emplace_back([=] { Product{.times = 10, .handle = handle}.run(); });
 }
 
 void in_a_child() {
@@ -116,11 +119,13 @@ void in_a_child() {
 }
 
 void look_up_others() {
+  blas();
+  std::printf("%d\n", cublasDlater(3, 0.25));
   std::printf("%d\n", looked_up<int(int, double)>("cublasDlater")(2, 0.5));
   int version = 0;
   looked_up<decltype(cublasGetProperty)>("cublasGetProperty")(MAJOR_VERSION, &version);
-  std::printf("%d %d %d\n", version, static_cast<int>(dlsym(RTLD_DEFAULT, "cublasSgemm_v2") != nullptr),
-              static_cast<int>(dlerror() != nullptr));
+  const bool has_sgemm = dlsym(RTLD_DEFAULT, "cublasSgemm_v2") != nullptr;
+  std::printf("%d %s\n", version, has_sgemm || !dlerror() ? "found" : "missing");
 }
 
 }  // namespace

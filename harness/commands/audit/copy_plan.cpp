@@ -111,6 +111,11 @@ void CopyPlan::unpack(const std::byte* copies, const Record& record, const Image
   unpack_into(before, false);
   std::memcpy(after, before, image.bytes());
   unpack_into(after, true);
+  // Only a call that succeeded is judged.
+  if (const std::size_t status = record.calls.kept_status.operand;
+      keeps_its_status_in(record, status))
+    for (Index member = 0; member < record.members; ++member)
+      image.view(after, status, member).store(0);
 }
 
 }  // namespace cuconform

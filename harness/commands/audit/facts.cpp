@@ -14,7 +14,7 @@ using ByKey = std::map<std::string, Value, std::less<>>;
 template <class Value>
 void add_setting(ByKey<Value>& facts, const std::string& object, const CallOf<Value>& setting) {
   const auto& [function, arguments] = setting;
-  if (function->role == exchange::Role::creates) {
+  if (function->role == exchange::Role::creates || function->role == exchange::Role::initialises) {
     for (std::size_t i = 1; i < arguments.size(); ++i)
       facts.insert_or_assign(object + '.' + function->parameters[i], arguments[i]);
   } else if (function->letters.find(exchange::attribute) != std::string::npos) {

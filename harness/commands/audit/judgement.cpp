@@ -8,6 +8,13 @@
 #include "harness/execute/control_run.hpp"
 
 namespace cuconform {
+namespace {
+
+Judgement non_finite_in(const std::string& operand) {
+  return {Judgement::Kind::bad_input, operand + " holds NaN or Inf"};
+}
+
+}  // namespace
 
 CopiedCall::CopiedCall(MatchedCall call, const CopyPlan& plan, const std::byte* copies)
     : call_(std::move(call)),
@@ -17,9 +24,12 @@ CopiedCall::CopiedCall(MatchedCall call, const CopyPlan& plan, const std::byte* 
   plan.unpack(copies, call_.record, image_, before_.data(), after_.data());
 }
 
-std::string CopiedCall::first_non_finite_input() {
+std::string CopiedCall::first_non_finite_input(bool whole_matrices_only) {
   for (std::size_t i = 0; i < call_.record.operands.size(); ++i) {
     const OperandRecord& data = call_.record.operands[i];
+    if (whole_matrices_only &&
+        std::ranges::count(call_.record.inputs, data.name, &InputShape::name) == 0)
+      continue;
     for (Index member = 0; member < data.members && data.read != Part::none; ++member)
       if (!is_finite(image_.view(before_.data(), i, member).load(data.read)))
         return std::string(data.name);
@@ -35,8 +45,9 @@ Outcome CopiedCall::outcome_of(const Record& record) {
 }
 
 Judgement CopiedCall::judge() {
-  if (const std::string operand = first_non_finite_input(); !operand.empty())
-    return {Judgement::Kind::bad_input, operand + " holds NaN or Inf"};
+  // LAPACK must not get these. The corners of a band matrix may hold anything.
+  if (const std::string operand = first_non_finite_input(true); !operand.empty())
+    return non_finite_in(operand);
 
   const auto inexact_mode = live_calls_of(id().symbol().function).inexact_mode;
   const auto mode = inexact_mode ? inexact_mode(id()) : std::nullopt;
@@ -88,7 +99,10 @@ Judgement CopiedCall::judge_failure(Outcome outcome) {
   };
   outcome.failures.clear();
   check_members(record, image_, before_.data(), after_.data(), 0, outcome, is_excused);
-  if (excuse && outcome.failures.empty()) return *excuse;
+  if (excuse && outcome.failures.empty()) {
+    const std::string operand = first_non_finite_input(false);
+    return operand.empty() ? *excuse : non_finite_in(operand);
+  }
   if (std::ranges::all_of(outcome.failures, &Failure::unpromised))
     return {Judgement::Kind::inexact, "the manual", std::move(outcome)};
   return {Judgement::Kind::wrong, "", std::move(outcome)};

@@ -27,7 +27,7 @@ class CopiedCall {
   double bytes_of_the_inputs() const;
 
  private:
-  std::string first_non_finite_input();
+  std::string first_non_finite_input(bool whole_matrices_only);
   Outcome outcome_of(const Record& record);
   Judgement judge_pass(Outcome outcome, std::string_view mode);
   Judgement judge_failure(Outcome outcome);

@@ -15,6 +15,7 @@ std::map<std::string_view, LiveCalls>& descriptions_of_live_calls() {
 
 exchange::Role role_of_state_function(std::string_view name) {
   if (name.find("Create") != std::string_view::npos) return exchange::Role::creates;
+  if (name.find("Init") != std::string_view::npos) return exchange::Role::initialises;
   return name.find("Destroy") != std::string_view::npos ? exchange::Role::destroys
                                                         : exchange::Role::sets;
 }

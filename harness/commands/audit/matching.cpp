@@ -104,6 +104,11 @@ bool reads_result(const Check& check, std::size_t operand) {
 
 }  // namespace
 
+bool keeps_its_status_in(const Record& record, std::size_t operand) {
+  return record.calls.kept_status.operand == operand &&
+         std::ranges::count(record.calls.steps, Answer::kept, &Step::answer) > 0;
+}
+
 Record MatchedCall::record_for(const CaseId& other) const {
   // Some limits are tighter for the inputs that a family makes itself.
   CaseId with_data = other;
@@ -116,11 +121,20 @@ Record MatchedCall::record_for(const CaseId& other) const {
     operand.misalignment = 0;
     operand.scattered = false;
     operand.span.reset();
+    const auto reads_it = [&](const NamedCheck& named) { return reads_result(named.check, i); };
+    // A check may read what a call leaves in scratch space, so that must be copied too.
+    if (operand.written != Part::none && std::ranges::any_of(packed.contract.checks, reads_it))
+      operand.scratch = false;
     if ((i < places.size() && places[i]) || operand.scratch || operand.rows * operand.cols == 0)
       continue;
     if (operand.read != Part::none) throw CannotCheck(fmt::format("they have no {}", operand.name));
-    std::erase_if(packed.contract.checks,
-                  [&](const NamedCheck& named) { return reads_result(named.check, i); });
+    if (keeps_its_status_in(packed, i)) continue;
+    // A report that the program does not ask for needs no check, but the results do.
+    if (operand.role == OperandRole::data && operand.rows * operand.cols == 1)
+      std::erase_if(packed.contract.checks,
+                    [&](const NamedCheck& named) { return named.check.got.reads({i, false}); });
+    if (std::ranges::any_of(packed.contract.checks, reads_it))
+      throw CannotCheck(fmt::format("they have no {}", operand.name));
   }
   if (packed.contract.checks.empty()) throw CannotCheck("they have no output");
   return packed;

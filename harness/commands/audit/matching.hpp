@@ -26,6 +26,8 @@ struct MatchedCall {
   Record record_for(const CaseId& other) const;
 };
 
+bool keeps_its_status_in(const Record& record, std::size_t operand);
+
 // So many bytes from an address. It may give nothing for the GPU's, and the id then says `general`.
 using ReadBytes = std::function<std::string(Index address, Index bytes, bool on_host)>;
 

@@ -164,7 +164,7 @@ std::string bugs_met_text(const AuditResults& results, const KnownBugs& known) {
   std::map<std::pair<bool, const KnownBug*>, Index> met;
   for (const auto& [file, of_the_file] : by_file)
     for (const MetBug& each : bugs_met_by(of_the_file.second, known))
-      if (each.bug->may_show_on(of_the_file.first) &&
+      if (each.bug->harm != Harm::status_only && each.bug->may_show_on(of_the_file.first) &&
           std::ranges::none_of(results.wrong, [&](const WrongResult& wrong) {
             return wrong.result.bug == each.bug->id;
           }))

@@ -80,14 +80,16 @@ LiveCalls describe_live_matmuls() {
   LiveCalls calls{
       .library = "cublasLt",
       .state_functions = {STATE(cublasLtCreate), STATE(cublasLtDestroy),
-                          STATE(cublasLtMatmulDescCreate), STATE(cublasLtMatmulDescDestroy),
-                          STATE(cublasLtMatmulDescSetAttribute), STATE(cublasLtMatrixLayoutCreate),
-                          STATE(cublasLtMatrixLayoutDestroy),
+                          STATE(cublasLtMatmulDescInit_internal),
+                          STATE(cublasLtMatrixLayoutInit_internal), STATE(cublasLtMatmulDescCreate),
+                          STATE(cublasLtMatmulDescDestroy), STATE(cublasLtMatmulDescSetAttribute),
+                          STATE(cublasLtMatrixLayoutCreate), STATE(cublasLtMatrixLayoutDestroy),
                           STATE(cublasLtMatrixLayoutSetAttribute)},
       .refusal = [](const Symbol& symbol) -> const char* {
         return symbol.family == "matmul" ? nullptr : "they only move a matrix";
       },
       .prepare = prepare_matmul_call,
+      .ignored = {".size"},
       .defaults = {{operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE), CUBLASLT_EPILOGUE_DEFAULT},
                    {operation_key(CUBLASLT_MATMUL_DESC_FILL_MODE), CUBLAS_FILL_MODE_FULL},
                    {operation_key(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE), -1}},

@@ -46,17 +46,20 @@ TEST_F(Audit, SeesEachCallOnceHoweverItIsBoundAndChangesNothing) {
                           {"cublasDgemm_v2/m=7,n=3,k=70,transb=T,alpha=0.5", 1},
                           {"cublasDgemmBatched/m=3,n=3,k=3,beta=1,batch=3", 1},
                           {"cusolverDnDpotrf/n=4", 1},
-                          {"cublasDlater", 1}}));
-  EXPECT_THAT(audited.err, HasSubstr("9 calls seen, 6 distinct\n7 checked:\n            7  right\n"));
-  EXPECT_THAT(audited.err, HasSubstr("1  cuconform does not know the routine (cublasDlater)"));
-  EXPECT_THAT(audited.err, HasSubstr("1  the library refused them with CUBLAS_STATUS_INVALID_VALUE"));
+                          {"cublasDlater", 2}}));
+  EXPECT_THAT(audited.err,
+              HasSubstr("10 calls seen, 6 distinct\n7 checked:\n            7  right\n"));
+  EXPECT_THAT(audited.err, HasSubstr("2  cuconform does not know the routine (cublasDlater)"));
+  EXPECT_THAT(audited.err,
+              HasSubstr("1  the library refused them with CUBLAS_STATUS_INVALID_VALUE"));
   EXPECT_THAT(audited.err, HasSubstr("own kernels"));
   EXPECT_EQ(summary()["tier"], "audit");
   EXPECT_FALSE(exists(folder() / "inputs"));
 }
 
 TEST_F(Audit, ChecksTheCallsOfAllThreads) {
-  EXPECT_THAT(audit({"threads"}, {"--every-call"}).err, HasSubstr("40 checked:\n           40  right"));
+  EXPECT_THAT(audit({"threads"}, {"--every-call"}).err,
+              HasSubstr("40 checked:\n           40  right"));
 }
 
 TEST_F(Audit, CountsEveryCallButSamplesByDefault) {
@@ -68,7 +71,8 @@ TEST_F(Audit, CountsEveryCallButSamplesByDefault) {
 
 TEST_F(Audit, AChangingScalarMakesFewDistinctCallsAndIsJudgedByItsValue) {
   const Finished finished = audit({"many-alphas"}, {"--every-call"});
-  EXPECT_THAT(finished.err, HasSubstr("50 calls seen, 9 distinct\n50 checked:\n           50  right"));
+  EXPECT_THAT(finished.err,
+              HasSubstr("50 calls seen, 9 distinct\n50 checked:\n           50  right"));
 }
 
 TEST_F(Audit, JudgesTheResultThatTheProgramGot) {
@@ -97,14 +101,15 @@ TEST_F(Audit, KeepsOnlyAWrongCallsOperandsPrivatelyAndReproWorksFromThem) {
 
   const std::size_t start = finished.err.find("reproduce   ") + 12;
   const std::string command = finished.err.substr(start, finished.err.find('\n', start) - start);
-  const Finished repro =
-      run_process({"sh", "-c", "cd " + (scratch / ".").string() + " && " + command}, with_standin(faulty));
+  const Finished repro = run_process(
+      {"sh", "-c", "cd " + (scratch / ".").string() + " && " + command}, with_standin(faulty));
   EXPECT_TRUE(exists(scratch / "repro" / "repro.cpp")) << command << repro.err;
   EXPECT_EQ(program({"show", folder()}).status, 0);
 }
 
 TEST_F(Audit, AKnownBugIsNamedAndStillWrong) {
-  write_file(scratch / "bugs" / "short.json", R"({"format": 2, "id": "short", "title": "It stops early",
+  write_file(scratch / "bugs" / "short.json",
+             R"({"format": 2, "id": "short", "title": "It stops early",
     "library": "cublas", "harm": "wrong-result", "workaround": "Pad k.",
     "triggers": [{"routines": "gemm", "checks": "product", "symptom": "drops-k-tail"}],
     "seen": [{"version": "13.1.0", "gpu": "Stand-in GPU"}],
@@ -164,9 +169,11 @@ TEST_F(Audit, NamesTheCallInWhichTheProgramDied) {
 }
 
 TEST_F(Audit, TheProgramKeepsItsSignalsDescriptorsAndVariables) {
-  const Words state{"sh", "-c",
-                    "grep '^Sig[BI]' /proc/self/status; ls /proc/self/fd; env | grep -v "
-                    "'^LD_PRELOAD=\\|^CUCONFORM_AUDIT=\\|^ASAN_OPTIONS=' | sort"};
+  // The C library keeps the signals above 31 for itself.
+  const Words state{
+      "sh", "-c",
+      "grep '^Sig[BI]' /proc/self/status | cut -c1-7,18-; ls /proc/self/fd; env | grep -v "
+      "'^LD_PRELOAD=\\|^CUCONFORM_AUDIT=\\|^ASAN_OPTIONS=' | sort | cksum"};
   EXPECT_EQ(program(audit_command(state)).out, run_process(state, with_standin({})).out);
 }
 

@@ -19,11 +19,12 @@ class ProgramsCall : public HostCase {
   Index value_of(const Argument& argument) {
     using Kind = Argument::Kind;
     if (argument.kind == Kind::number) return std::bit_cast<Index>(argument.number.real());
-    if (argument.kind == Kind::size) return record.calls.workspaces[argument.value].size.value_or(8);
+    if (argument.kind == Kind::size)
+      return record.calls.workspaces[argument.value].size.value_or(8);
     if (argument.kind == Kind::operand || argument.kind == Kind::operand_address)
-      return reinterpret_cast<Index>(after.data()) +
-             (argument.pointer_array ? image.pointers_offset(argument.value)
-                                     : image.member_offset(argument.value, 0));
+      return reinterpret_cast<Index>(after.data()) + (argument.pointer_array
+                                                          ? image.pointers_offset(argument.value)
+                                                          : image.member_offset(argument.value, 0));
     return argument.kind > Kind::stream ? 0x1000 : argument.value;
   }
 
@@ -54,7 +55,8 @@ class ProgramsCall : public HostCase {
       for (const auto& region : plan.regions(after_the_call, 0, id[axis::batch] % 2 == 0))
         for (std::size_t run = 0; run < region.runs; ++run)
           std::memcpy(&copies[region.offset + run * region.width],
-                      std::bit_cast<const void*>(region.address + run * region.pitch), region.width);
+                      std::bit_cast<const void*>(region.address + run * region.pitch),
+                      region.width);
     }
     return CopiedCall(matched, plan, copies.data()).judge();
   }
@@ -107,7 +109,8 @@ TEST(Matching, NoOptionOrLayoutOfTheQuickTierRaisesAFalseAlarm) {
   Selection({}, known).for_each([&](const PlannedCase& planned) {
     if (++seen % 11 != 0 && !planned.id.starts_with("cublasLtMatmul")) return;
     const CaseId id = CaseId::parse(planned.id);
-    for (const char* unfit : {"illegal=", "run=", "thin=", "data=", "conflict=", "batch=0"})
+    for (const char* unfit :
+         {"illegal=", "run=", "thin=", "data=", "conflict=", "batch=0", "plant=", "=unaligned"})
       if (planned.id.find(unfit) != std::string::npos) return;
     if (!is_audited(id.symbol()) || id.size() > 1e5 || largest_of_any_operand(id, axis::pad) > 999)
       return;
@@ -116,7 +119,8 @@ TEST(Matching, NoOptionOrLayoutOfTheQuickTierRaisesAFalseAlarm) {
       if (const auto matched = call.match()) {
         const Judgement judgement = call.judge(*matched);
         EXPECT_NE(judgement.kind, Judgement::Kind::wrong)
-            << planned.id << " as " << matched->id.text() << ": " << judgement.outcome.failures[0].message;
+            << planned.id << " as " << matched->id.text() << ": "
+            << judgement.outcome.failures[0].message;
         ++judged;
       }
     } catch (const CannotCheck& reason) {
@@ -124,15 +128,21 @@ TEST(Matching, NoOptionOrLayoutOfTheQuickTierRaisesAFalseAlarm) {
     }
   });
   EXPECT_GT(judged, 3000);
-  if (std::getenv("SHOW")) for (const auto& [why, count] : unmatched) std::cout << count << ' ' << why << '\n';
+  if (std::getenv("SHOW"))
+    for (const auto& [why, count] : unmatched) std::cout << count << ' ' << why << '\n';
 }
 
 TEST(Matching, TheIdHasTheCallsOptionsAndLayout) {
   for (const char* text :
-       {"cublasGemmEx/m=8,n=4,k=16,transa=T,alpha=0.125,beta=3.5,pad_b=8,offset_a=1,types=bf16_bf16_f32,algo=tensor_op,workspace=32",
-        "cublasSgemmStridedBatched/m=4,n=4,k=4,pad_a=32,gap_c=4,batch=2,shared=B,interleaved=A,math=tf32",
-        "cublasLtMatmul/m=16,n=8,k=32,transa=T,types=bf16_bf16_f32,workspace=1,offer=1,requested=1,epilogue=bias",
-        "cublasLtMatmul/m=16,n=16,k=32,transa=T,types=e4m3_e4m3_bf16_bf16,c=null,scales=ab,fast_accum=yes",
+       {"cublasGemmEx/"
+        "m=8,n=4,k=16,transa=T,alpha=0.125,beta=3.5,pad_b=8,offset_a=1,types=bf16_bf16_f32,algo="
+        "tensor_op,workspace=32",
+        "cublasSgemmStridedBatched/"
+        "m=4,n=4,k=4,pad_a=32,gap_c=4,batch=2,shared=B,interleaved=A,math=tf32",
+        "cublasLtMatmul/"
+        "m=16,n=8,k=32,transa=T,types=bf16_bf16_f32,workspace=1,offer=1,requested=1,epilogue=bias",
+        "cublasLtMatmul/"
+        "m=16,n=16,k=32,transa=T,types=e4m3_e4m3_bf16_bf16,c=null,scales=ab,fast_accum=yes",
         "cublasZgemv_v2/m=3,n=4,trans=C,incx=-2,alpha=1+2i,pointers=device",
         "cusolverDnXsyevBatched/n=4,type=C,jobz=N,uplo=U,pad=2,batch=3",
         "cusolverDnSgesvdj/m=6,n=4,econ=yes,tol=10,sweeps=400"}) {
@@ -148,15 +158,17 @@ std::pair<Judgement::Kind, std::string> verdict_on_product(
   call.change_the_result(4, [&](const Matrix& c) { return change(c, call); });
   const Judgement judgement = call.judge(matched);
   const auto& failures = judgement.outcome.failures;
-  return {judgement.kind, failures.empty() || failures[0].symptoms.empty() ? judgement.reason
-                                                                           : failures[0].symptoms[0]};
+  return {judgement.kind, failures.empty() || failures[0].symptoms.empty()
+                              ? judgement.reason
+                              : failures[0].symptoms[0]};
 }
 
 TEST(Matching, TellsAnInexactModeFromAWrongResult) {
   using Kind = Judgement::Kind;
   const auto in_half = [](const Matrix& c, ProgramsCall&) { return rounded_to(Type::f16, c); };
   const std::string sgemm = "cublasSgemm_v2/m=9,n=9,k=16";
-  EXPECT_THAT(verdict_on_product(sgemm + ",math=tf32", in_half), testing::Pair(Kind::inexact, "TF32"));
+  EXPECT_THAT(verdict_on_product(sgemm + ",math=tf32", in_half),
+              testing::Pair(Kind::inexact, "TF32"));
   EXPECT_EQ(verdict_on_product(sgemm, in_half).first, Kind::wrong);
 
   // The worst-case limit of this sum is several times its value.
@@ -176,10 +188,13 @@ TEST(Matching, TellsAnInexactModeFromAWrongResult) {
     };
   };
   EXPECT_EQ(verdict_on_product(deep, in_parts(11528, 11528)).first, Kind::right);
-  EXPECT_THAT(verdict_on_product(deep, in_parts(64, 11528)), testing::Pair(Kind::inexact, "summing in 16 bits"));
-  EXPECT_THAT(verdict_on_product(deep, in_parts(1152, 11520)), testing::Pair(Kind::wrong, "drops-k-tail"));
-  EXPECT_THAT(verdict_on_product(deep, [](const Matrix& c, ProgramsCall&) { return times(0.0, c); }),
-              testing::Pair(Kind::wrong, "all-zero"));
+  EXPECT_THAT(verdict_on_product(deep, in_parts(64, 11528)),
+              testing::Pair(Kind::inexact, "summing in 16 bits"));
+  EXPECT_THAT(verdict_on_product(deep, in_parts(1152, 11520)),
+              testing::Pair(Kind::wrong, "drops-k-tail"));
+  EXPECT_THAT(
+      verdict_on_product(deep, [](const Matrix& c, ProgramsCall&) { return times(0.0, c); }),
+      testing::Pair(Kind::wrong, "all-zero"));
 }
 
 }  // namespace

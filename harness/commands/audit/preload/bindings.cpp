@@ -7,8 +7,10 @@
 #include <array>
 #include <cstdio>
 #include <map>
+#include <set>
 #include <vector>
 
+#include "harness/commands/audit/preload/imports.hpp"
 #include "harness/commands/audit/preload/shared_state.hpp"
 
 extern "C" char cuconform_spare_wrappers[];  // NOLINT(*-avoid-c-arrays): entry.cpp has the code
@@ -32,6 +34,7 @@ struct Bindings {
   std::map<std::pair<void*, std::string>, Binding> by_function;
   std::map<std::pair<const void*, unsigned>, Callee> by_call_site;
   std::vector<const Binding*> handed_out;
+  std::set<const link_map*> callers;
 };
 
 const link_map* object_at(const void* address) {
@@ -102,6 +105,31 @@ const Binding& binding_of(void* real, const char* name) {
       .first->second;
 }
 
+void* spare_wrapper_for(void* real, const char* name) {
+  const Binding* binding = &binding_of(real, name);
+  const std::scoped_lock lock(state_lock());
+  auto& handed_out = lasting<Bindings>().handed_out;
+  const std::size_t slot = std::ranges::find(handed_out, binding) - handed_out.begin();
+  if (slot == CUCONFORM_SPARE_WRAPPERS) return real;
+  if (slot == handed_out.size()) handed_out.push_back(binding);
+  return cuconform_spare_wrappers + slot * bytes_of_a_spare_wrapper;
+}
+
+void wrap_the_unknown_imports_of(const void* caller) {
+  const link_map* object = object_at(caller);
+  if (const std::scoped_lock lock(state_lock());
+      !object || !lasting<Bindings>().callers.insert(object).second)
+    return;
+  redirect_imports(*object, [&](const char* name) -> void* {
+    if (!has_a_librarys_prefix(name) ||
+        std::ranges::count(exported, std::string_view(name), &Wrapped::name) > 0)
+      return nullptr;
+    void* const real = function_for(caller, name);
+    return real && is_in_a_library(real) ? spare_wrapper_for(real, name) : nullptr;
+  });
+  dlerror();
+}
+
 }  // namespace
 
 Dlsym next_dlsym() { return reinterpret_cast<Dlsym>(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5")); }
@@ -143,6 +171,7 @@ Callee callee_of(unsigned wrapper, const void* caller) {
     binding = &binding_of(real, name);
   }
   const Callee callee{binding, is_in_a_library(caller) || is_ours(caller)};
+  if (!callee.is_inner) wrap_the_unknown_imports_of(caller);
   const std::scoped_lock lock(state_lock());
   return bindings.by_call_site[{caller, wrapper}] = callee;
 }
@@ -157,13 +186,7 @@ void* wrapped_dlsym(void* handle, const char* name, const void* caller) {
   }
   if (!real || !is_in_a_library(real) || is_in_a_library(caller)) return real;
 
-  const Binding* binding = &binding_of(real, name);
-  const std::scoped_lock lock(state_lock());
-  auto& handed_out = lasting<Bindings>().handed_out;
-  const std::size_t slot = std::ranges::find(handed_out, binding) - handed_out.begin();
-  if (slot == CUCONFORM_SPARE_WRAPPERS) return real;
-  if (slot == handed_out.size()) handed_out.push_back(binding);
-  return cuconform_spare_wrappers + slot * bytes_of_a_spare_wrapper;
+  return spare_wrapper_for(real, name);
 }
 
 }  // namespace cuconform::preload

@@ -33,7 +33,8 @@ enum Letter : char {
   attribute = 'a',   // a pointer to a value, with its size after it
 };
 
-enum class Role : char { computes, creates, sets, destroys };
+// One that initialises gets the program's own memory, and its size.
+enum class Role : char { computes, creates, initialises, sets, destroys };
 
 // The shared memory begins with these, so that a process that is killed has still been counted.
 struct Counter {

@@ -13,6 +13,12 @@ namespace {
 struct Object {
   std::vector<Setting> settings;
   void* context;
+  // Of one in the program's own memory, which the program may overwrite or reuse unseen.
+  std::string bytes;
+
+  bool is_still_at(Word address) const {
+    return std::memcmp(bytes.data(), std::bit_cast<const void*>(address), bytes.size()) == 0;
+  }
 };
 using Objects = std::unordered_map<Word, Object>;
 
@@ -72,7 +78,7 @@ Call::Call(const Binding& of, const Frame& frame)
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (function.wrapped.letters[i] != exchange::object) continue;
     const auto found = objects.find(arguments[i]);
-    if (found == objects.end()) continue;
+    if (found == objects.end() || !found->second.is_still_at(arguments[i])) continue;
     settings[i] = found->second.settings;
     if (i == 0) context = found->second.context;
     for (const Setting& each : settings[i]) take_stream(*each.function, each.arguments);
@@ -108,25 +114,29 @@ void call_and_follow(const Binding& function, Frame& frame) {
   Setting setting{&function, frame.arguments(letters)};
   auto& objects = lasting<Objects>();
   // First, since another thread may get the same address as soon as it is free.
-  if (function.wrapped.role == exchange::Role::destroys) {
-    const std::scoped_lock lock(state_lock());
-    objects.erase(setting.arguments[0]);
-  }
+  const Word first = setting.arguments[0];
+  if (const std::scoped_lock lock(state_lock());
+      function.wrapped.role == exchange::Role::destroys ||
+      (objects.contains(first) && !objects.at(first).is_still_at(first)))
+    objects.erase(first);
   frame.forward(function.real, letters);
   if (frame.status != 0 || function.wrapped.role == exchange::Role::destroys) return;
 
-  if (function.wrapped.role == exchange::Role::creates) {
-    const Word object = value_at(setting.arguments[0], sizeof(void*));
-    Object made{{std::move(setting)}, current_context()};
+  if (function.wrapped.role != exchange::Role::sets) {
+    const bool is_new = function.wrapped.role == exchange::Role::creates;
+    std::string bytes(std::bit_cast<const char*>(first), is_new ? 0 : setting.arguments[1]);
+    Object made{{std::move(setting)}, current_context(), std::move(bytes)};
     const std::scoped_lock lock(state_lock());
-    objects[object] = std::move(made);
+    objects[is_new ? value_at(first, sizeof(void*)) : first] = std::move(made);
     return;
   }
   if (const std::size_t at = letters.find(exchange::attribute); at != std::string_view::npos)
     setting.arguments[at] = value_at(setting.arguments[at], setting.arguments[at + 1]);
   const std::scoped_lock lock(state_lock());
-  const auto found = objects.find(setting.arguments[0]);
+  const auto found = objects.find(first);
   if (found == objects.end()) return;
+  std::string& bytes = found->second.bytes;
+  bytes.assign(std::bit_cast<const char*>(first), bytes.size());
   auto& settings = found->second.settings;
   const auto earlier = std::ranges::find_if(
       settings, [&](const Setting& each) { return sets_the_same(each, setting); });
