@@ -75,6 +75,8 @@ std::string line_for_each_kind(const Changes& changes) {
 }
 
 std::string balance_table(const Comparison& comparison, const std::vector<KnownBug>& bugs) {
+  // A workload has no pinned cases to show that a bug is absent.
+  if (comparison.workload) return "";
   Table table{"Known bugs, by harm", cells({"harm", "present", "fixed", "new", "failing cases"})};
   for (const Balance::Row& row : Balance({&comparison.base}, {&comparison.now}, bugs).rows)
     table.rows.push_back(

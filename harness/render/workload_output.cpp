@@ -99,9 +99,9 @@ Table times_table(const WorkloadChange& change) {
   return table;
 }
 
-std::vector<Table> further_tables(const RunSummary& run, const WorkloadChange* change) {
+std::vector<Table> further_tables(const RunSummary& run, const WorkloadChange* change, bool all) {
   if (!change) return {not_run_table(*run.workload)};
-  return {not_run_table(*run.workload), bits_table(*change), times_table(*change)};
+  return {not_run_table(*run.workload), all ? bits_table(*change) : Table(), times_table(*change)};
 }
 
 std::string first_rows_as_text(Table table, std::size_t most) {
@@ -172,7 +172,8 @@ std::string workload_text(const RunSummary& run, const WorkloadChange* change,
   for (const WrongCalls& cause : std::span(causes).subspan(shown)) others.push_back(cause.bug);
   if (!others.empty())
     text += fmt::format("Other calls are wrong because of {}.\n", some_names(others, 6));
-  for (const Table& table : further_tables(run, change)) text += first_rows_as_text(table, most);
+  for (const Table& table : further_tables(run, change, all))
+    text += first_rows_as_text(table, most);
   return text;
 }
 
@@ -201,7 +202,7 @@ std::vector<Block> workload_blocks(const RunSummary& run, const WorkloadChange* 
     advice.push_back(code_cell(run.replay_command("cuconform", {cause.calls[0]->example})));
     blocks.emplace_back(std::move(advice));
   }
-  std::ranges::for_each(further_tables(run, change), add);
+  std::ranges::for_each(further_tables(run, change, true), add);
   return blocks;
 }
 

@@ -34,6 +34,16 @@ CellList sentences_on_untried_calls(const WorkloadResults& workload) {
   return sentences;
 }
 
+Cell fixes_sentence(const WorkloadChange& change) {
+  std::set<std::string> bugs;
+  for (const CallResult* call : change.fixed) bugs.insert(change.in_the_baseline(*call)->bug);
+  bugs.erase("");
+  return {fmt::format("It fixes {} that the baseline got wrong{}{}.",
+                      counted(count_of(change.fixed), "call"), bugs.empty() ? "" : " with ",
+                      some_names({bugs.begin(), bugs.end()}, 3)),
+          Mark::good};
+}
+
 Cell bits_sentence(const WorkloadResults& workload, const WorkloadChange& change) {
   const Index changed = count_of(change.other_bits);
   const Index same = count_of(change.same_bits);
@@ -97,10 +107,7 @@ CellList workload_sentences(const RunSummary& run, const WorkloadChange* change)
   const WorkloadResults& workload = *run.workload;
   CellList sentences{correctness_sentence(run)};
   std::ranges::move(sentences_on_untried_calls(workload), std::back_inserter(sentences));
-  if (change && !change->fixed.empty())
-    sentences.push_back({fmt::format("It fixes {} that the baseline got wrong.",
-                                     counted(count_of(change->fixed), "call")),
-                         Mark::good});
+  if (change && !change->fixed.empty()) sentences.push_back(fixes_sentence(*change));
   if (change) sentences.push_back(bits_sentence(workload, *change));
   sentences.push_back(time_sentence(run, change));
   return sentences;

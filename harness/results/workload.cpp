@@ -134,6 +134,7 @@ std::vector<CaseId> cases_for_call(const CaseId& id) {
 std::vector<MetBug> bugs_met_by(const std::vector<WorkloadCall>& calls, const KnownBugs& known) {
   std::vector<MetBug> met;
   for (const KnownBug& bug : known.bugs) {
+    if (bug.needs_an_illegal_argument()) continue;
     MetBug found{&bug};
     for (const WorkloadCall& call : calls) {
       bool is_met = false;

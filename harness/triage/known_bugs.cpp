@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "harness/model/variations/variations.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -96,6 +98,11 @@ std::vector<std::string> KnownBug::architecture_names() const {
 bool KnownBug::covers(const CaseId& case_id) const {
   return std::ranges::any_of(triggers,
                              [&](const Trigger& trigger) { return trigger.covers(case_id); });
+}
+
+bool KnownBug::needs_an_illegal_argument() const {
+  return !pinned.empty() &&
+         std::ranges::all_of(pinned, [](const CaseId& each) { return each[axis::illegal] != 0; });
 }
 
 const KnownBug* KnownBugs::find(std::string_view id) const {

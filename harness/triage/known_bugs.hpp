@@ -69,6 +69,8 @@ struct KnownBug {
   std::set<std::string> symbols() const;
   std::vector<std::string> architecture_names() const;
   bool covers(const CaseId& case_id) const;
+  // As far as its pinned cases tell.
+  bool needs_an_illegal_argument() const;
 };
 
 struct KnownBugs {

@@ -10,6 +10,7 @@ Action bench_command(CLI::App& command) {
   command.get_option("--tier")->description(
       "Used only with a --table that has no timing rows; the built-in points are the same in every "
       "tier");
+  command.footer("With --workload, it does the same as `run`, which times the calls too.");
   return [=] { return run_selection(*options).exit_status(); };
 }
 

@@ -6,7 +6,6 @@
 #include "harness/model/environment.hpp"
 #include "harness/model/library.hpp"
 #include "harness/model/text/names.hpp"
-#include "harness/model/variations/variations.hpp"
 #include "harness/platform/examination.hpp"
 #include "harness/platform/installation.hpp"
 
@@ -24,9 +23,7 @@ SymbolsByFunction read_frameworks() {
 
 std::vector<std::string> functions_reaching(const KnownBug& bug, const SymbolsByFunction& all) {
   // A framework checks the arguments before it calls.
-  if (!bug.pinned.empty() &&
-      std::ranges::all_of(bug.pinned, [](const CaseId& id) { return id[axis::illegal] != 0; }))
-    return {};
+  if (bug.needs_an_illegal_argument()) return {};
   const std::set<std::string> symbols = bug.symbols();
   std::vector<std::string> functions;
   for (const auto& [name, called] : all)

@@ -152,8 +152,9 @@ std::vector<Upgrade> upgrades_in(const Evidence& evidence) {
     for (const Environs& to : evidence.columns) {
       Balance::Runs before;
       Balance::Runs now;
+      // A workload has no pinned cases to show that a bug is absent, and a section of its own.
       for (const Comparison& each : evidence.comparisons)
-        if (from.is_baseline && !to.is_baseline && !each.same_environment() &&
+        if (!each.workload && from.is_baseline && !to.is_baseline && !each.same_environment() &&
             !each.now.settings.explores && std::ranges::count(from.runs, &each.base) > 0 &&
             std::ranges::count(to.runs, &each.now) > 0) {
           before.insert(&each.base);
@@ -260,6 +261,12 @@ std::string Evidence::name_of(const RunSummary& run) const {
   else if (std::ranges::any_of(runs, is_its_like_at_another_time))
     name += ", the run of " + run.settings.started;
   return name;
+}
+
+const Comparison* Evidence::comparison_of_workload(const RunSummary& run) const {
+  for (const Comparison& each : comparisons)
+    if (&each.now == &run && each.workload) return &each;
+  return nullptr;
 }
 
 CellList Evidence::head(CellList first) const {

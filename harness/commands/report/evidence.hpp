@@ -33,6 +33,8 @@ struct Evidence {
 
   // As short as tells it from the others: "CUDA 13.0".
   std::string name_of(const RunSummary& run) const;
+  // Null if the run has no baseline of a workload.
+  const Comparison* comparison_of_workload(const RunSummary& run) const;
   // These, and then a heading for each column.
   CellList head(CellList first) const;
 

@@ -8,7 +8,6 @@
 #include "harness/commands/report/sections.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/render/progress.hpp"
-#include "harness/render/workload_output.hpp"
 
 namespace cuconform {
 namespace {
@@ -49,9 +48,7 @@ ExitStatus write_report(const ReportOptions& options) {
     std::cout << file.string() << '\n' << std::flush;
   }
   say(decision.headline);
-  for (const Comparison& each : evidence.comparisons)
-    if (each.workload && !each.now.settings.explores)
-      say(workload_lines(each.now, &*each.workload));
+  if (const std::string text = workloads_as_text(evidence); !text.empty()) say(text);
   for (const Cell& verdict : {decision.correctness, decision.speed}) say(verdict.text);
   for (const Cell& reason : decision.reasons) say("  " + reason.text);
   if (!warning.empty()) say(warning);

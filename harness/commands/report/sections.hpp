@@ -17,6 +17,8 @@ Section timing_section(const Evidence& evidence, Tolerance tolerance);
 Section coverage_section(const Evidence& evidence, const std::vector<std::string>& missing);
 Section environment_section(const Evidence& evidence);
 
+// The first section, cut for the terminal.
+std::string workloads_as_text(const Evidence& evidence);
 // Empty if the report shows no value of a user's.
 std::string warning_about_users_data(const Evidence& evidence);
 

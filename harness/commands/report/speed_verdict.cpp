@@ -42,7 +42,8 @@ Cell verdict_on_workload(const Comparison& comparison) {
                                        total_time_text(*comparison.workload));
   if (comparison.is_slower()) return {fmt::format("Speed: no-go, because {}.", time), Mark::bad};
   if (comparison.timing_is_mostly_unsure())
-    return {fmt::format("Speed: no verdict, because it is unsure that {}.", time), Mark::idle};
+    return {fmt::format("Speed: no verdict, because the timing is unsure. As measured, {}.", time),
+            Mark::idle};
   return {
       fmt::format("Speed: go, because {}{}.", time,
                   comparison.workload->speed == Speed::same ? ", which is no clear change" : ""),

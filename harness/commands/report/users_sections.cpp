@@ -16,22 +16,36 @@ bool quotes_users_data(const RunSummary& run) {
   });
 }
 
+// Exploring adds nothing to what the gate says, unless it finds a fault.
+bool tells_of_a_workload(const RunSummary& run) {
+  return run.workload &&
+         (!run.settings.explores || !run.workload->those(CallResult::wrong).empty());
+}
+
 }  // namespace
+
+std::string workloads_as_text(const Evidence& evidence) {
+  std::string text;
+  for (const RunSummary& run : evidence.runs)
+    if (tells_of_a_workload(run)) {
+      const Comparison* comparison = evidence.comparison_of_workload(run);
+      text += workload_text(run, comparison ? &*comparison->workload : nullptr, evidence.known.bugs,
+                            false);
+    }
+  return text;
+}
 
 Section workload_section(const Evidence& evidence) {
   Section section{"Your workload"};
   for (const RunSummary& run : evidence.runs) {
-    if (!run.workload || (run.settings.explores && run.workload->those(CallResult::wrong).empty()))
-      continue;
-    const auto comparison = std::ranges::find_if(evidence.comparisons, [&](const Comparison& each) {
-      return &each.now == &run && each.workload;
-    });
-    const bool compared = comparison != evidence.comparisons.end();
-    section.blocks.emplace_back(fmt::format(
-        "This is {} on {}{}.", run.workload->name, evidence.name_of(run),
-        compared ? ", against " + comparison->base.label() : ", which has no baseline"));
+    if (!tells_of_a_workload(run)) continue;
+    const Comparison* comparison = evidence.comparison_of_workload(run);
+    section.blocks.emplace_back(
+        fmt::format("The workload {} ran on {}. {}", run.workload->name, evidence.name_of(run),
+                    comparison ? fmt::format("Its baseline is {}.", comparison->base.label())
+                               : "It has no baseline."));
     std::ranges::move(
-        workload_blocks(run, compared ? &*comparison->workload : nullptr, evidence.known.bugs),
+        workload_blocks(run, comparison ? &*comparison->workload : nullptr, evidence.known.bugs),
         std::back_inserter(section.blocks));
   }
   if (!section.blocks.empty())

@@ -1,4 +1,5 @@
 // A reproducer can make every check that a table's case has.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "harness/commands/repro/support_header.hpp"
