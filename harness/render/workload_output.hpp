@@ -7,7 +7,7 @@
 
 namespace cuconform {
 
-// "1,200 of its 5,000 calls (24%)"
+// "1,200 of the 5,000 calls (24%)"
 std::string share_of_calls(Index count, const WorkloadResults& workload);
 // "goes from 1.20 s to 1.31 s (+9.2%)"
 std::string total_time_text(const WorkloadChange& change);

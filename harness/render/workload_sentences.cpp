@@ -67,7 +67,7 @@ Cell time_sentence(const RunSummary& run, const WorkloadChange* change) {
         {{"so it is slower", Mark::bad},
          {"so it is faster", Mark::good},
          {"but the timing is unsure", Mark::idle},
-         {"which is no clear change", Mark::good}}};
+         {"which is within the noise or the tolerance", Mark::good}}};
     const auto& [words, mark] = by_speed.at(static_cast<std::size_t>(change->speed));
     return {fmt::format("{} {}, {}.", total_time_of(change->timed, *run.workload),
                         total_time_text(*change), words),
@@ -89,13 +89,13 @@ Cell time_sentence(const RunSummary& run, const WorkloadChange* change) {
 
 std::string share_of_calls(Index count, const WorkloadResults& workload) {
   const Index all = workload.all_calls();
-  if (count == all) return all == 1 ? "its only call" : "all of its " + counted(all, "call");
+  if (count == all) return all == 1 ? "the only call" : "all " + counted(all, "call");
   // Rounding must not make a part look like none or all.
   const double percent = 100 * static_cast<double>(count) / static_cast<double>(all);
   std::string share = fmt::format("{:.1f}%", percent);
   if (percent < 0.1) share = "under 0.1%";
   if (percent > 99.9) share = "over 99.9%";
-  return fmt::format("{} of its {} ({})", with_commas(count), counted(all, "call"), share);
+  return fmt::format("{} of the {} ({})", with_commas(count), counted(all, "call"), share);
 }
 
 std::string total_time_text(const WorkloadChange& change) {

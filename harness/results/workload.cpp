@@ -147,6 +147,7 @@ std::vector<MetBug> bugs_met_by(const std::vector<WorkloadCall>& calls, const Kn
       found.calls.push_back(call);
       found.count += call.count;
     }
+    found.needs_certain_values |= bug.harm == Harm::wrong_on_special_input;
     if (!found.calls.empty()) met.push_back(std::move(found));
   }
   return met;

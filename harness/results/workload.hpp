@@ -35,7 +35,7 @@ struct MetBug {
   const KnownBug* bug;
   std::vector<WorkloadCall> calls;
   Index count = 0;                   // of all those
-  bool needs_certain_values = true;  // each of those triggers also asks something of the input
+  bool needs_certain_values = true;  // it strikes those calls only on some inputs
 };
 
 // In the order of `known`, and whatever the toolkit: KnownBug::may_show_on tells that.

@@ -44,10 +44,11 @@ Cell verdict_on_workload(const Comparison& comparison) {
   if (comparison.timing_is_mostly_unsure())
     return {fmt::format("Speed: no verdict, because the timing is unsure. As measured, {}.", time),
             Mark::idle};
-  return {
-      fmt::format("Speed: go, because {}{}.", time,
-                  comparison.workload->speed == Speed::same ? ", which is no clear change" : ""),
-      Mark::good};
+  return {fmt::format("Speed: go, because {}{}.", time,
+                      comparison.workload->speed == Speed::same
+                          ? ", which is within the noise or the tolerance"
+                          : ""),
+          Mark::good};
 }
 
 }  // namespace

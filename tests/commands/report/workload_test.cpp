@@ -29,7 +29,7 @@ TEST_F(QualifyWorkload, OnlyACallsOwnCaseIsTimed) {
     const Finished done =
         program(Words{command, "--toolkit", STANDIN_TOOLKIT, "--out", scratch / "out"} + model);
     ASSERT_EQ(done.status, 0) << done.err;
-    EXPECT_THAT(done.err, HasSubstr("CUDA 13.0 is right on all of its 1,000 calls."));
+    EXPECT_THAT(done.err, HasSubstr("CUDA 13.0 is right on all 1,000 calls."));
     const RunJson run = run_json_in(lines_of(done.out).at(0));
     EXPECT_EQ(run["counts"]["pass"], 4);
     ASSERT_EQ(run["timings"].size(), 2);
@@ -75,7 +75,7 @@ TEST_F(QualifyWorkload, AKnownBugIsANoGoEvenIfTheBaselineHasIt) {
   EXPECT_EQ(of_folders(base, now)["regression"], false);
   for (const std::string& text :
        {compared.out, reported.err, page(), read_file(scratch / "r.html")}) {
-    EXPECT_THAT(text, HasSubstr("is wrong on 250 of its 1,250 calls"));
+    EXPECT_THAT(text, HasSubstr("is wrong on 250 of the 1,250 calls"));
     EXPECT_THAT(text, HasSubstr("syevjbatched-returns-diagonal makes 250 calls wrong"));
     EXPECT_THAT(text, HasSubstr("Call syevj on each member"));
     EXPECT_THAT(text, HasSubstr("cusolverDnDsyevjBatched/n=3"));
@@ -198,8 +198,8 @@ TEST_F(QualifyWorkload, NightlyKeepsABaselineForEachWorkload) {
 
   const Finished second = nightly(Words{"--seed", "2"} + night);
   EXPECT_EQ(second.status, 0) << second.err;
-  EXPECT_THAT(second.err, HasSubstr("The bits stay the same in all of its 1,000 calls."));
-  EXPECT_THAT(second.err, HasSubstr("The bits stay the same in all of its 900 calls."));
+  EXPECT_THAT(second.err, HasSubstr("The bits stay the same in all 1,000 calls."));
+  EXPECT_THAT(second.err, HasSubstr("The bits stay the same in all 900 calls."));
   EXPECT_THAT(lines_of(read_file(latest / "explored")), testing::SizeIs(1));
   EXPECT_EQ(nightly(Words{"--seed", "3"} + night, fault("drop-tail")).status, 1);
   EXPECT_EQ(nightly({"--workload", scratch / "none.json", STANDIN_TOOLKIT}).status, 2);
