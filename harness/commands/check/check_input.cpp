@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <iostream>
+
 #include "harness/commands/check/conclusion.hpp"
 #include "harness/commands/check/contract.hpp"
 #include "harness/commands/check/handover.hpp"
@@ -89,9 +91,7 @@ void plan_cases(const Routines& routines, const std::string& axes,
   remarks.warnings.insert(passed_over.begin(), passed_over.end());
 }
 
-}  // namespace
-
-ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
+void find_answer(const CheckOptions& options, RunOptions run_options, CheckAnswer& answer) {
   const std::size_t slash = std::min(options.target.find('/'), options.target.size());
   Routines routines = routines_for(trimmed(options.target.substr(0, slash)));
   const std::string axes =
@@ -108,6 +108,8 @@ ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
       });
     plan_cases(routines, axes, operands, run_options, remarks);
   }
+  answer.warnings = remarks.warnings;
+  answer.notes = remarks.notes;
   for (const std::string& warning : remarks.warnings) say("warning: " + warning);
   const std::string outside =
       fmt::format("the input is outside the contract: {}", fmt::join(remarks.breaches, "; "));
@@ -122,11 +124,40 @@ ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
                     run_options.toolkits[0]));
   }
   run_options.selection.tier = Tier::large;  // for its timeout
-  const ExitStatus status = conclude_check(run_selection(run_options));
+  conclude_check(run_selection(run_options), answer);
   for (const std::string& note : remarks.notes) say(fmt::format("Note: {}.", note));
-  if (!remarks.breaches.empty())
-    say(fmt::format("But {}. No routine can give a meaningful result for it.", outside));
-  return status == nothing_new && !remarks.breaches.empty() ? bad_usage : status;
+  if (remarks.breaches.empty()) return;
+  say(fmt::format("But {}. No routine can give a meaningful result for it.", outside));
+  answer.error = outside;
+  if (answer.status == nothing_new) answer.status = bad_usage;
+  for (RoutineAnswer& routine : answer.routines)
+    if (routine.result == RoutineAnswer::Result::right) {
+      routine.result = RoutineAnswer::Result::invalid_input;
+      routine.detail = outside;
+    }
+}
+
+}  // namespace
+
+ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
+  CheckAnswer answer;
+  if (!options.json) {
+    find_answer(options, std::move(run_options), answer);
+    return answer.status;
+  }
+  // A run prints its folder, which must not come before the document.
+  std::ostream document(std::cout.rdbuf(std::cerr.rdbuf()));
+  try {
+    find_answer(options, std::move(run_options), answer);
+  } catch (const std::exception& error) {
+    say(fmt::format("cuconform: {}", error.what()));
+    answer.error = error.what();
+    answer.status = dynamic_cast<const UsageError*>(&error) ? bad_usage : cannot_run;
+  }
+  std::cout.rdbuf(document.rdbuf());
+  if (!(document << answer_as_json(answer) << '\n' << std::flush))
+    throw CannotRun("cannot write to standard output");
+  return answer.status;
 }
 
 }  // namespace cuconform

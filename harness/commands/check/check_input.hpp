@@ -9,6 +9,7 @@ struct CheckOptions {
   std::string target;             // a symbol or an operation, optionally with "/axis=value,..."
   std::vector<std::string> axes;  // more of those
   std::vector<std::string> inputs;
+  bool json = false;
 };
 
 // Throws UsageError, also if the input is outside the contract and there is nothing to run.

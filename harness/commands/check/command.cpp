@@ -14,6 +14,7 @@ Action check_command(CLI::App& command) {
   add_repeated(command, "--input", check->inputs, "[NAME=]FILE",
                "A matrix or a stack: .npy, Matrix Market or text")
       ->required();
+  command.add_flag("--json", check->json, "Print the answer as JSON, and not the run's folder");
   add_known_bugs(command, options->known_bugs);
   add_run_options(command, *options);
   command.get_option("--toolkit")

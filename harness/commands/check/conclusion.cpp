@@ -4,9 +4,7 @@
 
 #include "harness/commands/check/fitting.hpp"
 #include "harness/commands/check/type_choice.hpp"
-#include "harness/render/document/document.hpp"
 #include "harness/render/progress.hpp"
-#include "harness/render/terminal.hpp"
 
 namespace cuconform {
 namespace {
@@ -20,59 +18,61 @@ std::string options_that_ran(const CaseId& id) {
   return fmt::format("{}", fmt::join(options, ","));
 }
 
-std::string answer_for(const SymbolSummary& symbol, bool complete) {
-  if (symbol.examples.empty()) return complete ? "right" : "not known: the run is incomplete";
-  const auto& [verdict, example] = *symbol.examples.begin();
-  if (verdict == Verdict::known) return "WRONG: known bug " + example.bug;
-  if (fails_the_run(verdict, false))
-    return fmt::format(
-        "WRONG: fails the {} check, and matches no known bug that this version should have",
-        example.check);
-  return fmt::format("{}: {}", name_of(verdict), example.message);
+// For each call of a routine, the member of the stack that says most.
+std::map<std::string, CaseResult> telling_cases(const RunSummary& run) {
+  const auto rank = [](Verdict verdict) { return std::pair(verdict == Verdict::pass, verdict); };
+  std::map<std::string, CaseResult> cases;
+  CaseStore(run.folder).for_each_result([&](const CaseResult& result) {
+    CaseId call = CaseId::parse(result.id).with(axis::member, 0).with(axis::batch, 1);
+    call.set_data("");
+    CaseResult& kept = cases.try_emplace(call.text(), result).first->second;
+    if (rank(result.verdict) < rank(kept.verdict)) kept = result;
+  });
+  return cases;
 }
 
-CellList verdict_row(const std::string& name, const SymbolSummary& symbol, bool complete) {
+RoutineAnswer answer_for(const CaseResult& result, const RunSummary& run, const KnownBugs& known) {
+  using enum RoutineAnswer::Result;
+  const bool passed = result.verdict == Verdict::pass;
   // Where every matrix of a stack passed, none is to be singled out.
-  const CaseId id = symbol.examples.empty() ? CaseId::parse(symbol.closest.id).with(axis::member, 0)
-                                            : CaseId::parse(symbol.examples.begin()->second.id);
-  const Record record = blank_record(id);
-  return cells({name, std::string(name_of(role_of(main_input_of(record).name, record).type)),
-                options_that_ran(id), answer_for(symbol, complete)});
-}
-
-std::string workarounds_for(const RunSummary& run) {
-  std::string text;
-  for (const KnownBug& bug : KnownBugs(bug_folders(run.settings.site_bug_folders)).bugs) {
-    const auto is_wrong_by_it = [&](const Finding& finding) {
-      return finding.bug == bug.id && was_executed(finding.verdict);
-    };
-    if (std::ranges::any_of(run.findings, is_wrong_by_it))
-      text += fmt::format(
-          "\n{}: {}\n{}", bug.id, bug.title,
-          field_line("workaround", bug.workaround.empty() ? "None is known." : bug.workaround));
+  const CaseId id = CaseId::parse(result.id);
+  RoutineAnswer answer = routine_of(passed ? id.with(axis::member, 0) : id);
+  answer.toolkit = run.toolkit_name();
+  if (passed) {
+    if (run.complete) return answer;
+    answer.result = skipped;
+    answer.in_words = answer.detail = "not known: the run is incomplete";
+    return answer;
   }
-  return text;
+  answer.check = result.check;
+  answer.detail = result.message;
+  answer.in_words = fmt::format("{}: {}", name_of(result.verdict), result.message);
+  if (const KnownBug* bug = known.find(result.bug); bug && was_executed(result.verdict))
+    answer.known_bug.emplace(*bug);
+  if (result.verdict == Verdict::known) {
+    answer.result = wrong;
+    answer.in_words = "WRONG: known bug " + result.bug;
+  } else if (fails_the_run(result.verdict, false)) {
+    answer.result = wrong;
+    answer.in_words = fmt::format(
+        "WRONG: fails the {} check, and matches no known bug that this version should have",
+        result.check);
+  } else if (result.verdict == Verdict::differs) {
+    answer.result = run.settings.strict ? wrong : right;
+  } else if (result.verdict == Verdict::unavailable) {
+    answer.result = unavailable;
+  } else {
+    answer.result = result.check == beyond_lapack_check ? invalid_input : skipped;
+  }
+  return answer;
 }
 
-std::string answers_of(const RunSummary& run) {
-  Table table;
-  for (const auto& [name, symbol] : run.symbols)
-    table.rows.push_back(verdict_row(name, symbol, run.complete));
-  std::string text = fmt::format("\nOn your input, with {}:\n{}{}", run.environment.label(),
-                                 terminal_table(table), workarounds_for(run));
-  text.pop_back();
-  return text;
-}
-
-}  // namespace
-
-ExitStatus conclude_check(const RunResults& results) {
+ExitStatus status_of_check(const RunResults& results) {
   ExitStatus status = results.exit_status();
   bool complete = true;
   bool beyond_lapack = false;
   Index skipped = 0;
   for (const RunSummary& run : results.runs) {
-    say(answers_of(run));
     if (run.counts[Verdict::known] > 0) status = new_failure;
     complete = complete && run.complete;
     beyond_lapack |= std::ranges::count(run.findings, beyond_lapack_check, &Finding::check) > 0;
@@ -81,6 +81,37 @@ ExitStatus conclude_check(const RunResults& results) {
   if (status == new_failure) return status;
   if (beyond_lapack && complete) return bad_usage;
   return skipped > 0 ? cannot_run : status;
+}
+
+}  // namespace
+
+RoutineAnswer routine_of(const CaseId& id) {
+  const Record record = blank_record(id);
+  return {id.symbol().name(),
+          std::string(name_of(role_of(main_input_of(record).name, record).type)),
+          options_that_ran(id)};
+}
+
+void conclude_check(const RunResults& results, CheckAnswer& answer) {
+  for (const RunSummary& run : results.runs) {
+    const KnownBugs known(bug_folders(run.settings.site_bug_folders));
+    std::vector<RoutineAnswer> routines;
+    for (const auto& [call, result] : telling_cases(run))
+      routines.push_back(answer_for(result, run, known));
+    say(fmt::format("\nOn your input, with {}:\n{}", run.environment.label(),
+                    answers_as_text(routines)));
+    answer.runs.push_back(run.folder);
+    answer.routines.insert(answer.routines.end(), routines.begin(), routines.end());
+  }
+  for (const auto& [toolkit, reason] : results.not_started)
+    answer.error = fmt::format("cannot run {}: {}", toolkit, reason);
+  answer.status = status_of_check(results);
+}
+
+ExitStatus conclude_check(const RunResults& results) {
+  CheckAnswer answer;
+  conclude_check(results, answer);
+  return answer.status;
 }
 
 }  // namespace cuconform
