@@ -61,7 +61,7 @@ target_include_directories(harness SYSTEM PRIVATE ${embedded})
 target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json
                       PkgConfig::xxhash PkgConfig::sqlite PkgConfig::pugixml Threads::Threads
-                      libcsv benchmark::benchmark cereal::cereal
+                      libcsv minizip benchmark::benchmark cereal::cereal
                       ${CMAKE_DL_LIBS})
 
 # Objects, because nothing refers to a family: a static library's would be dropped.

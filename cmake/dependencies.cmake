@@ -24,6 +24,13 @@ add_library(libcsv INTERFACE)
 target_include_directories(libcsv SYSTEM INTERFACE ${CUCONFORM_CSV_INCLUDE})
 target_link_libraries(libcsv INTERFACE ${CUCONFORM_CSV})
 
+# For .npz files. conda-forge's package has no pkg-config file.
+find_path(CUCONFORM_MINIZIP_INCLUDE minizip/unzip.h REQUIRED)
+find_library(CUCONFORM_MINIZIP minizip REQUIRED)
+add_library(minizip INTERFACE)
+target_include_directories(minizip SYSTEM INTERFACE ${CUCONFORM_MINIZIP_INCLUDE})
+target_link_libraries(minizip INTERFACE ${CUCONFORM_MINIZIP})
+
 # Headers only: nothing from CUDA is linked.
 find_path(CUCONFORM_CUDA_INCLUDE cusolverDn.h REQUIRED
           HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include

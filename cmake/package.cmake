@@ -37,7 +37,7 @@ if(CUCONFORM_LICENCES)
 else()
   foreach(package libopenblas-dev liblapacke-dev libgfortran5 libsqlite3-dev libxxhash-dev libfmt-dev
           libpugixml-dev libcli11-dev nlohmann-json3-dev librandom123-dev libgtest-dev
-          libcsv-dev libbenchmark-dev libcereal-dev)
+          libcsv-dev libbenchmark-dev libcereal-dev libminizip-dev zlib1g-dev)
     install(FILES /usr/share/doc/${package}/copyright RENAME ${package}
             DESTINATION ${licences} OPTIONAL)
   endforeach()
