@@ -31,6 +31,16 @@ void serialize(Archive& archive, Matrix& a) {
   archive(cereal::binary_data(a.parts().data(), std::span(a.parts()).size_bytes()));
 }
 
+// The worker has inherited the memory of a packed one.
+template <class Archive>
+void serialize(Archive& archive, StoredOperand& operand) {
+  int descriptor = operand.packed ? operand.packed->descriptor() : -1;
+  PackedStack::Shape shape = operand.packed ? operand.packed->shape() : PackedStack::Shape{};
+  archive(operand.plain, descriptor, shape.type, shape.members, shape.rows, shape.cols);
+  if (Archive::is_loading::value && descriptor >= 0)
+    operand.packed = std::make_shared<PackedStack>(shape, descriptor);
+}
+
 SENT_WHOLE(Failure, check, symptoms, input, members, first_member, ratio, limit, text, error,
            unpromised)
 SENT_WHOLE(GpuState, sm_mhz, memory_mhz, busy, throttled, power_capped)

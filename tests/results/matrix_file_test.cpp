@@ -58,7 +58,8 @@ TEST_F(MatrixFiles, BadNpyIsNamed) {
                    {npy("'|O'", "1,", ""), "Python objects"},
                    {npy("'<U3'", "1,", ""), "strings"},
                    {npy("[('a', '<f8')]", "1,", ""), "a structured dtype"},
-                   {npy("'<V2'", "1,", ""), "bfloat16"},
+                   {npy("'|V2'", "1,", ""), "bfloat16"},
+                   {npy("'<V1'", "1,", "8"), "does not say which"},
                    {npy("'<f3'", "1,", ""), "unknown dtype '<f3'"},
                    {npy("f8", "1,", ""), "damaged .npy header"},
                    {npy("'<f8'", "1,", "", false, 4), "version 4"}});

@@ -45,13 +45,15 @@ Json rows_of(const Matrix& a) {
 Json data_of(const StoredInput& input) {
   Json data;
   Index entries = 0;
-  for (const auto& [operand, members] : input)
-    for (const Matrix& a : members) {
+  for (const auto& [operand, members] : input) {
+    if (members.packed) return {};
+    for (const Matrix& a : members.plain) {
       entries += a.rows() * a.cols();
       if (entries > most_pinned_entries || a.parts().empty() || !std::isfinite(largest_modulus(a)))
         return {};
       data[operand].push_back(rows_of(a));
     }
+  }
   return data;
 }
 

@@ -18,7 +18,7 @@ Probe with_input(CaseId id, StoredInput input) {
 template <class Input, class Visit>
 void for_each_part(Input& input, Visit visit) {
   for (auto& [name, members] : input)
-    for (auto& member : members)
+    for (auto& member : members.plain)
       for (auto& part : member.parts()) visit(part);
 }
 
@@ -51,17 +51,19 @@ std::optional<Probe> recast(const Probe& probe, const CaseId& id, bool from_the_
   for (const InputShape& shape : Case::record(id, nullptr, std::nullopt).inputs) {
     const auto stored = probe.input->find(shape.name);
     if (stored == probe.input->end()) continue;
-    const std::vector<Matrix>& members = stored->second;
-    const Index spare_rows = members[0].rows() - shape.rows;
-    const Index spare_cols = members[0].cols() - shape.cols;
-    const Index spare_members = std::ssize(members) - id[axis::batch];
-    if (spare_rows < 0 || spare_cols < 0 || spare_members < first) return std::nullopt;
-    whole = whole && spare_rows + spare_cols + spare_members == 0;
-    for (const Matrix& a : std::span(members).subspan(first, id[axis::batch]))
+    const StoredOperand& members = stored->second;
+    const Index spare_rows = members.rows() - shape.rows;
+    const Index spare_cols = members.cols() - shape.cols;
+    const Index end = first + id[axis::batch];
+    if (spare_rows < 0 || spare_cols < 0 || !members.has_members(end)) return std::nullopt;
+    whole = whole && spare_rows + spare_cols == 0 && members.size() <= id[axis::batch];
+    for (Index member = first; member < end; ++member) {
+      const Matrix a = members[member];
       input[stored->first].push_back(
           Matrix::of(shape.rows, shape.cols, a.complex(), [&](Index i, Index j) {
             return from_the_end ? a(i + spare_rows, j + spare_cols) : a(i, j);
           }));
+    }
   }
   if (whole) return Probe{id, probe.input};
   return with_input(id.with(axis::member, 0).with(axis::bad, -1), std::move(input));

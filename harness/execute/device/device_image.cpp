@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "harness/execute/checking.hpp"
+#include "harness/model/cases/stored_operand.hpp"
 #include "harness/platform/gpu.hpp"
 #include "reference/device/score.hpp"
 
@@ -21,6 +23,25 @@ Index entries_of(const OperandRecord& data) { return data.rows * data.cols * dat
 
 bool is_made_on_the_host(const OperandRecord& data) {
   return data.on_host || !data.points_to.empty() || (data.read != Part::none && !data.recipe());
+}
+
+// Null unless the operand's bytes can be copied as they are stored.
+const PackedValues* packed_values_of(const OperandRecord& data) {
+  const auto* values = data.values.target<PackedValues>();
+  return values && values->stack->shape().type == data.type && data.read == Part::all ? values
+                                                                                      : nullptr;
+}
+
+void copy_packed(const PackedValues& values, const OperandRecord& data, const Image& image,
+                 std::size_t operand, std::byte* block) {
+  const Image::Placement& place = image.placement(operand);
+  fill_with_poison(block + place.begin, place.end - place.begin);
+  for (Index member = 0; member < data.members; ++member) {
+    const View from = values.stack->view(values.first_member + member);
+    const View to = image.view(block, operand, member);
+    for (Index j = 0; j < data.cols; ++j)
+      std::memcpy(to.at(0, j), from.at(0, j), data.rows * size_of(data.type));
+  }
 }
 
 DeviceMatrix matrix_in(std::uintptr_t block, const Record& record, const Image& image,
@@ -82,7 +103,9 @@ std::optional<Index> scratch_for_device_checks(const Record& record, const Image
 
 void fill_what_the_host_makes(const Record& record, const Image& image, std::byte* block) {
   for (std::size_t i = 0; i < record.operands.size(); ++i)
-    if (is_made_on_the_host(record.operands[i]))
+    if (const PackedValues* packed = packed_values_of(record.operands[i]))
+      copy_packed(*packed, record.operands[i], image, i, block);
+    else if (is_made_on_the_host(record.operands[i]))
       image.fill(block, i, [](std::size_t, Index) { return nullptr; });
 }
 
@@ -91,8 +114,8 @@ double bytes_that_the_host_makes(const Record& record) {
   double bytes = 0;
   for (const OperandRecord& data : record.operands)
     if (is_made_on_the_host(data))
-      bytes +=
-          static_cast<double>(entries_of(data) * size_of(data.type) + 48 * data.rows * data.cols);
+      bytes += static_cast<double>(entries_of(data) * size_of(data.type) +
+                                   (packed_values_of(data) ? 0 : 48 * data.rows * data.cols));
   return bytes;
 }
 

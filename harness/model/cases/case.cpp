@@ -109,16 +109,24 @@ Values Case::drawn(Index rows, Index cols, Structure structure, bool scale) cons
   return values;
 }
 
-std::span<const Matrix> Case::stored(std::string_view name, Index rows, Index cols) {
+const StoredOperand* Case::declare_input(std::string_view name, Index rows, Index cols) {
   record_.inputs.push_back({name, rows, cols});
-  if (!stored_ || !stored_->contains(name)) return {};
-  const std::span<const Matrix> members = stored_->find(name)->second;
+  if (!stored_ || !stored_->contains(name)) return nullptr;
+  const StoredOperand& members = stored_->find(name)->second;
   const Index needed = id_[axis::member] + batch();
-  if (members[0].rows() != rows || members[0].cols() != cols || std::ssize(members) < needed)
+  if (members.rows() != rows || members.cols() != cols || !members.has_members(needed))
     throw UsageError(fmt::format("the stored {} is {} of {}x{}, and the case needs {} of {}x{}",
-                                 name, members.size(), members[0].rows(), members[0].cols(), needed,
-                                 rows, cols));
-  return members.subspan(id_[axis::member], batch());
+                                 name, members.size(), members.rows(), members.cols(), needed, rows,
+                                 cols));
+  return &members;
+}
+
+std::span<const Matrix> Case::stored(std::string_view name, Index rows, Index cols) {
+  const StoredOperand* members = declare_input(name, rows, cols);
+  if (!members) return {};
+  if (members->packed)
+    throw UsageError(fmt::format("the stored {} is too large for this routine", name));
+  return std::span(members->plain).subspan(id_[axis::member], batch());
 }
 
 Operand Case::add(std::string_view name, Values values) {
@@ -151,10 +159,12 @@ Operand Case::add(std::string_view name, Values values) {
   }
   record_.scheduling.alone = record_.scheduling.alone || operand.span;
 
-  std::span<const Matrix> members;
-  if (values.make && values.replaceable) members = stored(name, operand.rows, operand.cols);
-  if (!members.empty()) {
-    operand.values = [members](Type, Index member) { return members[member]; };
+  const StoredOperand* own =
+      values.make && values.replaceable ? declare_input(name, operand.rows, operand.cols) : nullptr;
+  if (const Index first = id_[axis::member]; own && own->packed) {
+    operand.values = PackedValues{own->packed, first};
+  } else if (own) {
+    operand.values = [own, first](Type, Index member) { return (*own)[first + member]; };
   } else if (values.make) {
     operand.values = seeded(std::move(values), id_, stream_of(name));
   }

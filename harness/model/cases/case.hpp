@@ -7,6 +7,7 @@
 
 #include "harness/model/cases/arguments.hpp"
 #include "harness/model/cases/case_id.hpp"
+#include "harness/model/cases/stored_operand.hpp"
 #include "harness/model/version.hpp"
 
 namespace cuconform {
@@ -39,7 +40,7 @@ inline Index saturated_product(Index a, Index b) {
 Values fixed(Matrix values);
 
 // The members of each operand, by its name.
-using StoredInput = std::map<std::string, std::vector<Matrix>, std::less<>>;
+using StoredInput = std::map<std::string, StoredOperand, std::less<>>;
 // By the name that `data=` gives.
 using NamedInputs = std::map<std::string, StoredInput>;
 
@@ -203,6 +204,7 @@ class Case {
   std::size_t choose(std::span<const Function> variants) const;
   Step bind(const Function& function, std::vector<Argument> arguments);
   Values drawn(Index rows, Index cols, Structure structure, bool scale) const;
+  const StoredOperand* declare_input(std::string_view name, Index rows, Index cols);
   Operand add(std::string_view name, Values values);
   Workspace add_workspace(WorkspaceRecord workspace);
 

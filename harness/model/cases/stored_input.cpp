@@ -43,14 +43,24 @@ std::vector<Matrix> read_stored_members(const JsonNode& node) {
 
 std::string content_name(const StoredInput& input) {
   std::uint64_t hash = 0;
-  for (const auto& [operand, members] : input)
-    for (const Matrix& member : members) {
-      const std::string head = fmt::format("{} {} {}", operand, member.rows(), member.cols());
-      hash = XXH3_64bits_withSeed(head.data(), head.size(), hash);
-      Matrix values = Matrix::of(member.rows(), member.cols(), true, member);
-      hash =
-          XXH3_64bits_withSeed(values.parts().data(), std::span(values.parts()).size_bytes(), hash);
+  const auto add = [&](auto values) {
+    hash = XXH3_64bits_withSeed(values.data(), values.size_bytes(), hash);
+  };
+  for (const auto& [operand, members] : input) {
+    if (members.packed) {
+      const auto [type, count, rows, cols] = members.packed->shape();
+      const std::string head =
+          fmt::format("{} {} {} {} {}", operand, name_of(type), count, rows, cols);
+      add(std::span(head));
+      add(members.packed->bytes());
     }
+    for (const Matrix& member : members.plain) {
+      const std::string head = fmt::format("{} {} {}", operand, member.rows(), member.cols());
+      const Matrix values = as_complex(member);
+      add(std::span(head));
+      add(std::span(values.parts()));
+    }
+  }
   return fmt::format("{}{:012x}", content_prefix, hash >> 16);
 }
 

@@ -1,16 +1,18 @@
-// Matrices as users save them: .npy, Matrix Market, and columns of text.
+// Matrices as users save them: .npy, .npz, .safetensors, Matrix Market, and columns of text.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <span>
 
-#include "reference/matrix.hpp"
+#include "harness/results/files/array.hpp"
 
 namespace cuconform {
 
-// Of one file, over all its members, with the zeros of a sparse one.
+// Of one array, over all its members, with the zeros of a sparse one.
 inline constexpr Index most_entries_in_a_file = Index{1} << 26;
+// Of one that stays in its own type.
+inline constexpr Index most_entries_in_an_array = Index{1} << 31;
 
 struct MatrixFile {
   // At least one, all of one shape. A vector is one column.
@@ -22,11 +24,27 @@ struct MatrixFile {
   bool rounded = false;
 };
 
-// Throws a UsageError that names the file and the cause.
-MatrixFile read_matrix_file(const std::filesystem::path& file);
+// The same with the file's own axes, and in its own type if a routine can have that.
+struct ArrayFile {
+  Array values;
+  std::optional<Type> type;
+  bool rounded = false;
+};
+
+// These throw a UsageError that names the file and the cause. A key is needed only for a file with
+// several arrays, of which no other is read.
+MatrixFile read_matrix_file(const std::filesystem::path& file,
+                            const std::optional<std::string>& key = std::nullopt);
+ArrayFile read_array_file(const std::filesystem::path& file,
+                          const std::optional<std::string>& key = std::nullopt);
+// Empty for a format that has none.
+std::vector<std::string> keys_in(const std::filesystem::path& file);
 
 // Format 1.0, little-endian, in C order, with the shape (rows, cols) for one member and
 // (members, rows, cols) for more. The values are rounded to `type`. Throws CannotRun.
 void write_npy(const std::filesystem::path& file, Type type, std::span<const Matrix> members);
+// With one array, which must be contiguous in C order. Throws CannotRun.
+void write_safetensors(const std::filesystem::path& file, const std::string& key,
+                       const Array& values);
 
 }  // namespace cuconform

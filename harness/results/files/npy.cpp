@@ -1,9 +1,6 @@
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <fstream>
-#include <functional>
-#include <numeric>
 
 #include "harness/results/files/formats.hpp"
 #include "harness/results/files/npy_header.hpp"
@@ -15,6 +12,8 @@ namespace cuconform {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t most_bytes_in_an_array = std::size_t{8} << 30;
 
 template <class Stored>
 double decode_npy_number(const char* at, bool big_endian, bool& rounded) {
@@ -51,7 +50,9 @@ constexpr std::array npy_dtypes{
     npy_dtype<std::uint64_t>('u'),          npy_dtype<Half>('f', Type::f16),
     npy_dtype<float>('f', Type::f32),       npy_dtype<double>('f', Type::f64),
     npy_dtype<long double>('f', Type::f64), npy_dtype<float>('c', Type::c32),
-    npy_dtype<double>('c', Type::c64),      npy_dtype<long double>('c', Type::c64)};
+    npy_dtype<double>('c', Type::c64),      npy_dtype<long double>('c', Type::c64),
+    npy_dtype<Bfloat16>('V', Type::bf16),   npy_dtype<Float8E5M2>('f', Type::e5m2),
+    npy_dtype<Float8E4M3>('V', Type::e4m3)};
 
 const NpyDtype& npy_dtype_named(std::string_view name) {
   for (const NpyDtype& dtype : npy_dtypes)
@@ -59,55 +60,59 @@ const NpyDtype& npy_dtype_named(std::string_view name) {
   refuse("has the unknown dtype {}; save it with numpy.save(f, a.astype(float))", excerpt(name));
 }
 
-// Members are numbered in C order, whatever the order of the file.
-Index fortran_offset_of_member(Index member, std::span<const std::size_t> leading_axes) {
-  Index offset = 0;
-  for (Index axis = std::ssize(leading_axes) - 1; axis >= 0; --axis) {
-    const auto length = static_cast<Index>(leading_axes[axis]);
-    offset = offset * length + member % length;
-    member /= length;
-  }
-  return offset;
+// Otherwise it is read into double precision.
+bool can_stay_as_it_is(const NpyHeader& header) {
+  const NpyDtype& dtype = npy_dtype_named(header.dtype);
+  return dtype.type && size_of(*dtype.type) == dtype.bytes && header.dtype[0] != '>';
 }
 
 }  // namespace
 
-MatrixFile read_npy(std::string_view bytes) {
-  NpyHeader header = take_npy_header(bytes);
-  const NpyDtype& dtype = npy_dtype_named(header.dtype);
-  require_entries_within_limit(header.shape);
-  if (header.shape.size() < 2) header.shape.resize(2, 1);
-  const auto leading_axes = std::span(header.shape).first(header.shape.size() - 2);
-  const Index count = std::reduce(leading_axes.begin(), leading_axes.end(), 1L, std::multiplies());
-  const auto rows = static_cast<Index>(header.shape[leading_axes.size()]);
-  const auto cols = static_cast<Index>(header.shape.back());
-  if (count == 0) refuse("is a stack of no matrices");
+std::size_t npy_data_bytes(const NpyHeader& header, Index most_entries) {
+  require_entries_within_limit(header.shape,
+                               can_stay_as_it_is(header) ? most_entries : most_entries_in_a_file);
+  std::size_t bytes = npy_dtype_named(header.dtype).bytes;
+  for (const std::size_t length : header.shape) bytes *= length;
+  if (bytes > most_bytes_in_an_array)
+    refuse("is too large: {} bytes is past the limit of 8 GiB", bytes);
+  return bytes;
+}
 
-  const Index needed = count * rows * cols * dtype.bytes;
-  if (std::ssize(bytes) < needed)
-    refuse("is truncated: it has {} of the {} bytes of data that its shape needs", bytes.size(),
-           needed);
-  if (std::ssize(bytes) > needed)
-    refuse("has {} bytes after its array; save one array a file, or one numpy.stack of them",
-           std::ssize(bytes) - needed);
-
-  MatrixFile file{.type = dtype.type};
-  const bool complex = dtype.kind == 'c';
-  const auto number = [&](Index at) {
-    return dtype.decode(&bytes[at], header.dtype[0] == '>', file.rounded);
-  };
-  const Index row_step = header.fortran_order ? count : cols;
-  const Index col_step = header.fortran_order ? count * rows : 1;
-  file.members.reserve(count);
-  for (Index member = 0; member < count; ++member) {
-    const Index first = header.fortran_order ? fortran_offset_of_member(member, leading_axes)
-                                             : member * rows * cols;
-    file.members.push_back(Matrix::of(rows, cols, complex, [&](Index i, Index j) {
-      const Index at = (first + i * row_step + j * col_step) * dtype.bytes;
-      return Scalar(number(at), complex ? number(at + dtype.bytes / 2) : 0);
-    }));
+void require_npy_data_bytes(const NpyHeader& header, std::size_t present, std::size_t needed) {
+  if (present < needed) {
+    const auto type = npy_dtype_named(header.dtype).type;
+    refuse("is truncated: it has {} of the {} bytes of data that its shape needs{}", present,
+           needed, type && can_stay_as_it_is(header) ? fmt::format(" in {}", name_of(*type)) : "");
   }
-  return file;
+  if (present > needed)
+    refuse("has {} bytes after its array; save one array a file, or one numpy.stack of them",
+           present - needed);
+}
+
+ArrayFile read_npy_data(const NpyHeader& header, const SharedBytes& data) {
+  const NpyDtype& dtype = npy_dtype_named(header.dtype);
+  const auto array_at = [&](Type type, std::shared_ptr<const void> start) {
+    Array values = Array::contiguous(type, {header.shape.begin(), header.shape.end()},
+                                     header.fortran_order, std::move(start));
+    if (values.with_two_axes().members() == 0) refuse("is a stack of no matrices");
+    return values;
+  };
+  if (dtype.type && can_stay_as_it_is(header))
+    return {array_at(*dtype.type, {data.owner, data.bytes.data()}), dtype.type};
+
+  const bool complex = dtype.kind == 'c';
+  const std::size_t part_bytes = dtype.bytes / (complex ? 2 : 1);
+  const auto parts = std::make_shared<std::vector<double>>(data.bytes.size() / part_bytes);
+  bool rounded = false;
+  for (std::size_t at = 0; at < parts->size(); ++at)
+    (*parts)[at] = dtype.decode(&data.bytes[at * part_bytes], header.dtype[0] == '>', rounded);
+  return {array_at(complex ? Type::c64 : Type::f64, {parts, parts->data()}), dtype.type, rounded};
+}
+
+ArrayFile read_npy(SharedBytes file, Index most_entries) {
+  const NpyHeader header = take_npy_header(file.bytes);
+  require_npy_data_bytes(header, file.bytes.size(), npy_data_bytes(header, most_entries));
+  return read_npy_data(header, file);
 }
 
 void write_npy(const std::filesystem::path& file, Type type, std::span<const Matrix> members) {
@@ -128,9 +133,7 @@ void write_npy(const std::filesystem::path& file, Type type, std::span<const Mat
     transposed.store(apply(Op::transpose, member));
     stream.write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
   }
-  stream.close();
-  if (!stream)
-    throw CannotRun(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+  close_written(stream, file);
 }
 
 }  // namespace cuconform

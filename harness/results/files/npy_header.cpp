@@ -22,7 +22,6 @@ std::string_view unusable_dtype(std::string_view dictionary) {
   if (has("|O")) return "Python objects";
   if (has("|S", "<U", ">U")) return "strings";
   if (has("M8", "m8")) return "dates or times";
-  if (has("|V", "<V")) return "a dtype that NumPy lacks, such as bfloat16";
   return {};
 }
 
@@ -68,6 +67,12 @@ NpyHeader take_npy_header(std::string_view& bytes) {
   const std::string_view dictionary = take(length);
   if (const auto held = unusable_dtype(dictionary.substr(0, longest_npy_header)); !held.empty())
     refuse("holds {}; save plain numbers, as with numpy.save(f, a.astype(float))", held);
+  // ml_dtypes writes '<V2' for bfloat16 alone, but '<V1' for many types.
+  if (const auto at = std::min(dictionary.find("|V"), dictionary.find("<V"));
+      at != std::string_view::npos && dictionary.substr(at, 4) != "<V2'")
+    refuse(
+        "holds a dtype that NumPy lacks, such as bfloat16 or an 8-bit float, and does not say "
+        "which; save it as .safetensors");
   if (length == 0 || length > longest_npy_header)
     refuse("has a damaged .npy header: its length is {}", length);
 

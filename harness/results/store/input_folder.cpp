@@ -10,10 +10,41 @@ namespace {
 
 constexpr auto inputs_subfolder = "inputs";
 
+// A packed operand's file has the shape (members, cols, rows).
+constexpr auto packed_key = "transposed";
+
+StoredOperand load_packed(const std::filesystem::path& file) {
+  const Array stack = read_array_file(file, packed_key).values.with_two_axes().transposed();
+  if (stack.entries() == 0) throw UsageError(fmt::format("{}: is empty", file.string()));
+  const auto packed = std::make_shared<PackedStack>(
+      PackedStack::Shape{stack.type, stack.members(), stack.rows(), stack.cols()});
+  for (Index member = 0; member < stack.members(); ++member)
+    stack.member(member).copy_to(packed->view(member));
+  return StoredOperand(packed);
+}
+
+void save_packed(const std::filesystem::path& file,
+                 const std::shared_ptr<const PackedStack>& stack) {
+  const auto [type, members, rows, cols] = stack->shape();
+  write_safetensors(
+      file, packed_key,
+      Array::contiguous(type, {members, cols, rows}, false, {stack, stack->bytes().data()}));
+}
+
+Type narrowest_npy_type(const std::vector<Matrix>& members) {
+  const bool single = std::ranges::all_of(members, [](const Matrix& a) {
+    return std::ranges::all_of(a.parts(), [](double x) { return static_cast<float>(x) == x; });
+  });
+  const Type real = single ? Type::f32 : Type::f64;
+  return members[0].complex() ? complex_of(real) : real;
+}
+
 StoredInput load_input(const std::filesystem::path& folder) {
   StoredInput input;
   for (const auto& file : matching(folder, {"*.npy"}))
     input[file.stem()] = read_matrix_file(file).members;
+  for (const auto& file : matching(folder, {"*.safetensors"}))
+    input[file.stem()] = load_packed(file);
   if (content_name(input) != folder.filename())
     throw UsageError(
         fmt::format("{} no longer holds the input that it is named for; give the "
@@ -48,9 +79,13 @@ void save_inputs(const std::filesystem::path& folder, const NamedInputs& inputs)
   for (const auto& [name, input] : inputs) {
     std::error_code reported_by_the_write;
     create_directories(folder / inputs_subfolder / name, reported_by_the_write);
-    for (const auto& [operand, members] : input)
-      write_npy(folder / inputs_subfolder / name / (operand + ".npy"),
-                members[0].complex() ? Type::c64 : Type::f64, members);
+    for (const auto& [operand, members] : input) {
+      const std::string file = folder / inputs_subfolder / name / operand;
+      if (members.packed)
+        save_packed(file + ".safetensors", members.packed);
+      else
+        write_npy(file + ".npy", narrowest_npy_type(members.plain), members.plain);
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 // Users' inputs, kept with the run or reproducer that uses them:
-// FOLDER/inputs/<name>/<operand>.npy.
+// FOLDER/inputs/<name>/<operand>.npy, or .safetensors for a packed one.
 #pragma once
 
 #include <filesystem>
