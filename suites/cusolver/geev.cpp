@@ -1,4 +1,5 @@
 // A V = V diag(w) for any square A. The manual has no left eigenvectors.
+#include "suites/cusolver/geev.hpp"
 #include "reference/eigenpairs.hpp"
 #include "suites/cusolver/dense.hpp"
 
@@ -35,21 +36,14 @@ void geev(Case& c) {
   c.expect("info", equal(info, 0));
   c.expect("eigenvalues", near_values(matched(w, right), right, limit, n)
                               .relative_to({a.before(), eigenvector_condition(a.before())}));
-  // The eigenvalues of a defective A may be far out, but not the sum of their squares, trace(A²).
-  // A backward error E moves that by at most 2 ‖A‖ ‖E‖ in the Frobenius norm.
-  const auto scale = unit_scale(a.before());
-  const auto unit = times(scale, a.before());
-  const auto size = euclidean_norm(unit);
-  const auto all_ones = ones(n, 1);
-  c.expect("trace", near(transpose(times(scale, w)) * times(scale, w),
-                         transpose(all_ones) * diagonal_of(unit * unit), limit, 2 * n)
-                        .relative_to({size, size}));
+  c.expect("trace", has_the_trace_of_the_square(a.before(), w, n));
   if (jobvr == Job::values) {
     stored.leaves_open(Exemption::Open::conjugation, is_complex(type) ? 0 : 1,
                        "the manual gives a conjugate pair no order");
     return;
   }
   const Expression v = is_complex(type) ? Expression(vr) : unpacked_vectors(vr, w);
+  const auto all_ones = ones(n, 1);
   c.expect("residual", has_eigenpairs(a.before(), v, w, limit, n));
   c.expect("unit-length", near_values(diagonal_of(adjoint(v) * v), all_ones, limit, n));
   c.expect("largest-real", near_values(largest_real_share(v), all_ones, limit, 1));

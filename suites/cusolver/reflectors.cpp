@@ -18,7 +18,10 @@ Operand tau_of(Case& c, const Operand& a, Index length,
 }
 
 Operand column_tau(Case& c, const Operand& a, Index k) {
-  return tau_of(c, a, k, [=](const Matrix& x) { return reflector_scalars(x, k); });
+  const auto tau = tau_of(c, a, k, [=](const Matrix& x) { return reflector_scalars(x, k); });
+  if (const auto own = c.stored("tau", k, 1); !own.empty())
+    tau.with_values([own](Type, Index member) { return own[member]; });
+  return tau;
 }
 
 Matrix shifted_scalars(const Matrix& a, Index count) {
@@ -43,8 +46,6 @@ void orgqr(Case& c) {
   const auto [m, n, k] = c.axes(axis::m, axis::n, axis::k);
   const auto a = c.in_out("A", c.unscaled(m, n));
   const auto tau = column_tau(c, a, k);
-  if (const auto own = c.stored("tau", k, 1); !own.empty())
-    tau.with_values([own](Type, Index member) { return own[member]; });
   const auto info = c.info();
   call_with_work(c, QUERIED(UNITARY, gqr), std::tuple(m, n, k, a, a.ld(), tau), info);
   c.control([=](const Member& i) { info[i].store(n == 0 ? 0 : lapack::orgqr(a[i], tau[i])); });

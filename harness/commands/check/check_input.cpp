@@ -5,150 +5,190 @@
 #include <iostream>
 
 #include "harness/commands/check/conclusion.hpp"
-#include "harness/commands/check/contract.hpp"
-#include "harness/commands/check/handover.hpp"
-#include "harness/commands/check/type_choice.hpp"
+#include "harness/commands/check/given_output.hpp"
+#include "harness/commands/check/planning.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/platform/toolkit/toolkit.hpp"
 #include "harness/render/progress.hpp"
+#include "harness/results/files/refusals.hpp"
 
 namespace cuconform {
 namespace {
 
-struct Routines {
-  std::string_view operation;  // empty if a symbol is named
-  std::vector<const Symbol*> symbols;
-};
-
-// An operation's symbols of all types, or the one that is named.
-Routines routines_for(std::string_view target) {
-  auto names = operation_names();
-  const std::size_t operations = names.size();
-  for (const Symbol& symbol : catalog()) names.emplace_back(symbol.function.name);
-  std::size_t position = 0;
-  try {
-    position = position_of("symbol or operation", target, names);
-  } catch (const UsageError& error) {
-    throw UsageError(
-        fmt::format("{}. The operations are {}", error.what(), fmt::join(operation_names(), ", ")));
+// One use of the command, from its files to its answer.
+class Question {
+ public:
+  Question(const CheckOptions& options, RunOptions run, CheckAnswer& answer)
+      : options_(options), run_(std::move(run)), answer_(answer) {
+    const std::string& target = options.target;
+    const std::size_t slash = std::min(target.find('/'), target.size());
+    routines_ = routines_for(trimmed(target.substr(0, slash)));
+    axes_ = fmt::format("{},{}", target.substr(std::min(slash + 1, target.size())),
+                        fmt::join(options.axes, ","));
   }
-  if (position >= operations) return {"", {&catalog()[position - operations]}};
-  Routines routines{names[position]};
-  for (const Symbol& symbol : catalog())
-    if (std::ranges::count(symbol.operations, routines.operation) > 0 ||
-        handover_to(symbol, routines.operation) != nullptr)
-      routines.symbols.push_back(&symbol);
-  return routines;
-}
 
-void plan_symbol(const Symbol& symbol, std::string_view operation, const std::string& axes,
-                 const std::vector<UserOperand>& given, RunOptions& run, Remarks& remarks) {
-  // A value that is not finite must be named where the user's own file has it.
-  const auto is_finite_file = [](const UserOperand& operand) {
-    return std::ranges::all_of(operand.file.members, [](const Matrix& a) { return is_finite(a); });
-  };
-  std::vector<UserOperand> prepared;
-  std::string change;
-  if (const Prepare prepare = handover_to(symbol, operation);
-      prepare != nullptr && std::ranges::all_of(given, is_finite_file)) {
-    prepared = given;
-    change = prepare(prepared);
+  void answer() try {
+    if (judges_outputs() && !run_.toolkits.empty())
+      remarks_.warnings.insert("--toolkit is not used, because --output calls no library");
+    if (const ArrayOperation* operation = array_operation_named(routines_.operation))
+      answer_for_arrays(*operation);
+    else if (const OperationResult* result = result_of_operation(routines_.operation))
+      answer_for_operation(*result);
+    else
+      answer_for_symbol();
+  } catch (const OutsideContract& error) {
+    throw UsageError(fmt::format("the input is outside the contract: {}", error.what()));
   }
-  const auto& operands = prepared.empty() ? given : prepared;
-  auto [input, cases] = admit(fit(symbol, axes, operands), operands, remarks);
-  if (cases.empty()) return;
-  for (const CaseId& id : cases) run.selection.cases.push_back(id.text());
-  run.inputs.try_emplace(cases[0].data(), std::move(input));
-  if (!change.empty()) remarks.notes.insert(fmt::format("{} was given {}", symbol.family, change));
-}
 
-// Adds the cases of every symbol that fits. One that does not is passed over if another does.
-void plan_cases(const Routines& routines, const std::string& axes,
-                const std::vector<UserOperand>& operands, RunOptions& run, Remarks& remarks) {
-  std::vector<std::string> passed_over;
-  std::string refusal;
-  // It outranks a shape or an option, which another routine of the operation did take.
-  std::string bad_value;
-  for (const Symbol* symbol : routines.symbols) {
-    const auto pass_over = [&](const std::exception& error, std::string_view prefix,
-                               std::string& first) {
-      passed_over.push_back(fmt::format("{} is left out: {}", symbol->name(), error.what()));
-      if (first.empty()) first = fmt::format("{}{}: {}", prefix, symbol->name(), error.what());
-    };
-    constexpr auto outside = "the input is outside the contract of ";
-    try {
-      plan_symbol(*symbol, routines.operation, axes, operands, run, remarks);
-    } catch (const BadValue& error) {
-      pass_over(error, outside, bad_value);
-    } catch (const OutsideContract& error) {
-      pass_over(error, outside, refusal);
-    } catch (const UsageError& error) {
-      pass_over(error, "", refusal);
-    }
+ private:
+  bool judges_outputs() const { return !options_.outputs.empty(); }
+  std::vector<KnownBug> bugs() const { return KnownBugs(bug_folders(run_.known_bugs)).bugs; }
+
+  std::vector<UserFile> files(const std::vector<std::string>& arguments,
+                              const OperandNames& names) {
+    UserFiles found = find_user_files(arguments, names);
+    std::ranges::move(found.passed_over, std::back_inserter(passed_over_));
+    for (const UserFile& file : found.chosen) used_.insert(file.text());
+    return found.chosen;
   }
-  if (passed_over.size() == routines.symbols.size())
-    throw UsageError(bad_value.empty() ? refusal : bad_value);
-  remarks.warnings.insert(passed_over.begin(), passed_over.end());
-}
 
-void find_answer(const CheckOptions& options, RunOptions run_options, CheckAnswer& answer) {
-  const std::size_t slash = std::min(options.target.find('/'), options.target.size());
-  Routines routines = routines_for(trimmed(options.target.substr(0, slash)));
-  const std::string axes =
-      fmt::format("{},{}", options.target.substr(std::min(slash + 1, options.target.size())),
-                  fmt::join(options.axes, ","));
-
-  Remarks remarks;
-  {
-    const auto operands = read_operands(options.inputs);
-    if (!routines.operation.empty())
-      std::erase_if(routines.symbols, [&](const Symbol* symbol) {
-        const CaseId id(*symbol);
-        return !id.has(axis::type) && id.type() != working_type(operands);
-      });
-    plan_cases(routines, axes, operands, run_options, remarks);
+  UserArrays outputs(const std::vector<OperandNames>& forms) {
+    OperandNames all;
+    for (const OperandNames& form : forms) all.insert(all.end(), form.begin(), form.end());
+    return read_arrays(with_names(files(options_.outputs, all), forms, "output"));
   }
-  answer.warnings = remarks.warnings;
-  answer.notes = remarks.notes;
-  for (const std::string& warning : remarks.warnings) say("warning: " + warning);
-  const std::string outside =
-      fmt::format("the input is outside the contract: {}", fmt::join(remarks.breaches, "; "));
-  if (run_options.selection.cases.empty()) throw UsageError(outside);
 
-  if (run_options.toolkits.empty()) {
+  void answer_for_arrays(const ArrayOperation& operation) {
+    const UserArrays inputs = read_arrays(
+        with_names(files(options_.inputs, operation.inputs), {operation.inputs}, "input"));
+    if (judges_outputs())
+      tell(operation.judge(inputs, outputs({operation.outputs}), axes_, bugs(), remarks_));
+    else
+      run({operation.plan(inputs, axes_, remarks_)});
+  }
+
+  void answer_for_operation(const OperationResult& result) {
+    // A run makes up an input that is left out, but nobody has a result for that.
+    std::vector<std::string> required;
+    for (const std::string_view name : result.inputs)
+      required.emplace_back(judges_outputs() ? name.substr(0, name.find('?')) : name);
+    auto named = with_names(files(options_.inputs, result.inputs),
+                            {{required.begin(), required.end()}}, "input");
+    std::ranges::sort(named, {}, &UserFile::name);
+    const auto operands = read_operands(named);
+    CheckPlan plan = plan_cases(routines_, axes_, operands, remarks_);
+    if (!judges_outputs()) return run(std::move(plan));
+    require_the_contract();
+    tell(judge_outputs_of_operation(result, plan.calls[0].cases[0], operands, outputs(result.forms),
+                                    remarks_));
+  }
+
+  void answer_for_symbol() {
+    CaseId id(*routines_.symbols.at(0));
+    id.set_axes(axes_);
+    OperandNames names;
+    for (const InputShape& input : blank_record(with_marker_sizes(id)).inputs)
+      names.push_back(input.name);
+    CheckPlan plan =
+        plan_cases(routines_, axes_, read_operands(files(options_.inputs, names)), remarks_);
+    if (!judges_outputs()) return run(std::move(plan));
+    require_the_contract();
+    if (!remarks_.generated.empty())
+      refuse("to judge an output, every input is needed; add --input {}=FILE",
+             *remarks_.generated.begin());
+    std::vector<std::string> any;
+    for (const std::string_view name : results_in(blank_record(plan.calls[0].cases[0])))
+      any.push_back(std::string(name) + '?');
+    tell(judge_outputs_of_symbol(plan.calls[0], outputs({{any.begin(), any.end()}}), bugs()));
+  }
+
+  std::string breach() const {
+    return fmt::format("the input is outside the contract: {}", fmt::join(remarks_.breaches, "; "));
+  }
+  void require_the_contract() const {
+    if (!remarks_.breaches.empty()) throw UsageError(breach());
+  }
+
+  void warn() {
+    std::vector<std::string> unused;
+    for (const UserFile& file : passed_over_)
+      if (used_.insert(file.text()).second) unused.push_back(file.key.value_or(""));
+    if (!unused.empty())
+      remarks_.warnings.insert("these keys name no operand, and are not used: " +
+                               list_of_keys(unused));
+    answer_.warnings = remarks_.warnings;
+    answer_.notes = remarks_.notes;
+    for (const std::string& warning : answer_.warnings) say("warning: " + warning);
+  }
+  void note() const {
+    for (const std::string& each : answer_.notes) say(fmt::format("Note: {}.", each));
+  }
+
+  void tell(const RoutineAnswer& routine) {
+    warn();
+    answer_.routines = {routine};
+    answer_.status = routine.result == RoutineAnswer::Result::wrong ? new_failure : nothing_new;
+    say("Your result:\n" + answers_as_text(answer_.routines));
+    if (!routine.detail.empty()) say(fmt::format("Seen: {}.", routine.detail));
+    note();
+  }
+
+  void choose_a_toolkit() {
     const auto of_python = python_toolkit();
-    run_options.toolkits = of_python ? std::vector{of_python->root.string()} : resolve_toolkits({});
+    run_.toolkits = of_python ? std::vector{of_python->root.string()} : resolve_toolkits({});
     say(fmt::format("Using {}: {}",
                     of_python ? "the Python environment's toolkit"
                               : "the first toolkit found, because the Python environment has none",
-                    run_options.toolkits[0]));
+                    run_.toolkits[0]));
   }
-  run_options.selection.tier = Tier::large;  // for its timeout
-  conclude_check(run_selection(run_options), answer);
-  for (const std::string& note : remarks.notes) say(fmt::format("Note: {}.", note));
-  if (remarks.breaches.empty()) return;
-  say(fmt::format("But {}. No routine can give a meaningful result for it.", outside));
-  answer.error = outside;
-  if (answer.status == nothing_new) answer.status = bad_usage;
-  for (RoutineAnswer& routine : answer.routines)
-    if (routine.result == RoutineAnswer::Result::right) {
-      routine.result = RoutineAnswer::Result::invalid_input;
-      routine.detail = outside;
+
+  void run(CheckPlan plan) {
+    remarks_.warnings.merge(plan.left_out);
+    remarks_.notes.merge(plan.changes);
+    warn();
+    if (plan.calls.empty()) throw UsageError(breach());
+    for (AdmittedInput& call : plan.calls) {
+      for (const CaseId& id : call.cases) run_.selection.cases.push_back(id.text());
+      run_.inputs.try_emplace(call.cases[0].data(), std::move(call.input));
     }
-}
+    plan = {};
+    if (run_.toolkits.empty()) choose_a_toolkit();
+    run_.selection.tier = Tier::large;  // for its timeout
+    conclude_check(run_selection(run_), answer_);
+    note();
+    if (remarks_.breaches.empty()) return;
+    say(fmt::format("But {}. No routine can give a meaningful result for it.", breach()));
+    answer_.error = breach();
+    if (answer_.status == nothing_new) answer_.status = bad_usage;
+    for (RoutineAnswer& routine : answer_.routines)
+      if (routine.result == RoutineAnswer::Result::right) {
+        routine.result = RoutineAnswer::Result::invalid_input;
+        routine.detail = breach();
+      }
+  }
+
+  const CheckOptions& options_;
+  RunOptions run_;
+  CheckAnswer& answer_;
+  Routines routines_;
+  std::string axes_;
+  Remarks remarks_;
+  std::vector<UserFile> passed_over_;
+  std::set<std::string> used_;
+};
 
 }  // namespace
 
 ExitStatus check_input(const CheckOptions& options, RunOptions run_options) {
   CheckAnswer answer;
   if (!options.json) {
-    find_answer(options, std::move(run_options), answer);
+    Question(options, std::move(run_options), answer).answer();
     return answer.status;
   }
   // A run prints its folder, which must not come before the document.
   std::ostream document(std::cout.rdbuf(std::cerr.rdbuf()));
   try {
-    find_answer(options, std::move(run_options), answer);
+    Question(options, std::move(run_options), answer).answer();
   } catch (const std::exception& error) {
     say(fmt::format("cuconform: {}", error.what()));
     answer.error = error.what();

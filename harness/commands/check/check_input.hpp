@@ -9,6 +9,7 @@ struct CheckOptions {
   std::string target;             // a symbol or an operation, optionally with "/axis=value,..."
   std::vector<std::string> axes;  // more of those
   std::vector<std::string> inputs;
+  std::vector<std::string> outputs;  // if any, they are judged, and nothing is run
   bool json = false;
 };
 

@@ -1,4 +1,5 @@
 #include "harness/commands/check/check_input.hpp"
+#include "harness/commands/check/operation.hpp"
 #include "harness/commands/commands.hpp"
 
 namespace cuconform {
@@ -8,12 +9,14 @@ Action check_command(CLI::App& command) {
   const auto options = std::make_shared<RunOptions>();
   command
       .add_option("ROUTINE", check->target,
-                  fmt::format("A symbol, or one of {}", fmt::join(operation_names(), ", ")))
+                  fmt::format("A symbol, or one of {}", fmt::join(operations_to_check(), ", ")))
       ->required();
   command.add_option("AXIS=VALUE", check->axes, "Options as in a case id, such as uplo=U");
-  add_repeated(command, "--input", check->inputs, "[NAME=]FILE",
-               "A matrix or a stack: .npy, Matrix Market or text")
+  add_repeated(command, "--input", check->inputs, "[NAME=]FILE[:KEY]",
+               "An array: .npy, .npz, .safetensors, Matrix Market or text")
       ->required();
+  add_repeated(command, "--output", check->outputs, "[NAME=]FILE[:KEY]",
+               "A result that you already have, to be judged without a GPU");
   command.add_flag("--json", check->json, "Print the answer as JSON, and not the run's folder");
   add_known_bugs(command, options->known_bugs);
   add_run_options(command, *options);

@@ -9,10 +9,6 @@
 namespace cuconform {
 namespace {
 
-std::string of_member(Index member, Index members) {
-  return members > 1 ? fmt::format(" in matrix {}", member) : "";
-}
-
 std::string of_members(const std::vector<Index>& some, Index members) {
   return of_member(some[0], members) +
          (some.size() > 1 ? fmt::format(" and {} more", some.size() - 1) : "");
@@ -25,6 +21,11 @@ bool overflows(Scalar given, Scalar rounded, Type type) {
          (lost >= 1 && (is_integer(type) || lost > std::abs(given.real()) * ulp_of(type)));
 }
 
+std::string not_finite(const std::string& entry, Scalar value) {
+  const bool nan = std::isnan(value.real()) || std::isnan(value.imag());
+  return fmt::format("{} is {}", entry, nan ? "NaN" : "Inf");
+}
+
 // Gives a warning about the first entry that is not finite and not read, if there is one.
 std::string require_representable(const OperandRecord& role, const Matrix& a, const Matrix& rounded,
                                   const std::string& where) {
@@ -33,19 +34,12 @@ std::string require_representable(const OperandRecord& role, const Matrix& a, co
     const auto [first, end] = rows_in(role.read, a.rows(), j);
     for (Index i = 0; i < a.rows(); ++i) {
       const auto entry = [&] { return fmt::format("{}({},{}){}", role.name, i, j, where); };
-      const auto not_finite = [&] {
-        const bool nan = std::isnan(a(i, j).real()) || std::isnan(a(i, j).imag());
-        return fmt::format("{} is {}", entry(), nan ? "NaN" : "Inf");
-      };
       if (i < first || i >= end) {
         if (warning.empty() && !is_finite(a(i, j)))
-          warning = not_finite() + ", where the routine does not read it with these options";
-      } else if (!is_finite(a(i, j))) {
-        throw BadValue("not finite: " + not_finite());
-      } else if (overflows(a(i, j), rounded(i, j), role.type)) {
-        throw BadValue(fmt::format("not finite: {} overflows {}", entry(), name_of(role.type)));
-      } else if (a(i, j).imag() != 0 && !rounded.complex()) {
-        throw BadValue(fmt::format("wrong type: {} is complex, and the routine is real", entry()));
+          warning = not_finite(entry(), a(i, j)) +
+                    ", where the routine does not read it with these options";
+      } else if (!is_finite(a(i, j)) || rounded(i, j) != a(i, j)) {
+        require_a_value_of(role.type, a(i, j), rounded(i, j), std::cref(entry));
       }
     }
   }
@@ -69,11 +63,7 @@ std::vector<Matrix> as_passed(const OperandRecord& role, const MatrixFile& file,
     symmetric =
         symmetric && (!role.hermitian || largest_modulus(difference(members.back(), rounded)) == 0);
   }
-  if (changed)
-    remarks.warnings.insert(fmt::format("{} is rounded to {}", role.name, name_of(role.type)));
-  else if (file.type && file.type != role.type)
-    remarks.warnings.insert(fmt::format("{} is {}, and is passed as {}", role.name,
-                                        name_of(*file.type), name_of(role.type)));
+  warn_of_another_type(role.name, changed, file.type, role.type, remarks);
   if (!unread.empty()) remarks.warnings.insert(unread);
   if (!symmetric)
     remarks.warnings.insert(
@@ -106,13 +96,13 @@ Breaches note_breaches(const CaseId& id, const StoredInput& input, Index count, 
 }
 
 // These members are still judged, since a small residual is possible at any rank.
-void note_low_rank(const CaseId& id, const Record& record, const StoredInput& input,
-                   const Breaches& named_already, Remarks& remarks) {
-  const RankNeed* need = rank_need_of(id.symbol());
+void note_low_rank(const CaseId& id, std::string_view operation, const Record& record,
+                   const StoredInput& input, const Breaches& named_already, Remarks& remarks) {
+  const RankNeed* need = rank_need_of(id.symbol(), operation);
   if (need == nullptr || !input.contains(need->operand) || !remarks.ranked.insert(id.data()).second)
     return;
   const OperandRecord role = role_of(need->operand, record);
-  const std::vector<Matrix>& members = input.find(need->operand)->second;
+  const std::vector<Matrix>& members = input.find(need->operand)->second.plain;
   const Index full = std::min(members[0].rows(), members[0].cols());
   std::vector<Index> deficient;
   Index first_rank = 0;
@@ -142,24 +132,48 @@ void note_low_rank(const CaseId& id, const Record& record, const StoredInput& in
 
 }  // namespace
 
-AdmittedInput admit(const Fitted& fitted, const std::vector<UserOperand>& operands,
-                    Remarks& remarks) {
+std::string of_member(Index member, Index members) {
+  return members > 1 ? fmt::format(" in matrix {}", member) : "";
+}
+
+void require_a_value_of(Type type, Scalar given, Scalar rounded,
+                        const std::function<std::string()>& entry) {
+  if (!is_finite(given)) throw BadValue("not finite: " + not_finite(entry(), given));
+  if (overflows(given, rounded, type))
+    throw BadValue(fmt::format("not finite: {} overflows {}", entry(), name_of(type)));
+  if (given.imag() != 0 && !is_complex(type))
+    throw BadValue(fmt::format("wrong type: {} is complex, and the routine is real", entry()));
+}
+
+void warn_of_another_type(std::string_view name, bool is_rounded, std::optional<Type> of_the_file,
+                          Type passed, Remarks& remarks) {
+  if (is_rounded)
+    remarks.warnings.insert(fmt::format("{} is rounded to {}", name, name_of(passed)));
+  else if (of_the_file && of_the_file != passed)
+    remarks.warnings.insert(
+        fmt::format("{} is {}, and is passed as {}", name, name_of(*of_the_file), name_of(passed)));
+}
+
+AdmittedInput admit(const Fitted& fitted, std::string_view operation,
+                    const std::vector<UserOperand>& operands, Remarks& remarks) {
   const Record record = blank_record(fitted.id);
   AdmittedInput admitted;
   for (std::size_t i = 0; i < operands.size(); ++i)
     admitted.input[std::string(fitted.names[i])] =
         as_passed(role_of(fitted.names[i], record), operands[i].file, remarks);
   for (const InputShape& shape : record.inputs)
-    if (!admitted.input.contains(shape.name) && role_of(shape.name, record).read != Part::none)
+    if (!admitted.input.contains(shape.name) && role_of(shape.name, record).read != Part::none) {
+      remarks.generated.emplace(shape.name);
       remarks.warnings.insert(fmt::format(
           "{0} is generated as a {1}x{2} matrix; to give your own, add --input {0}=FILE",
           shape.name, shape.rows, shape.cols));
+    }
 
   CaseId id = fitted.id;
   id.set_data(content_name(admitted.input));
   const Index count = std::ssize(operands[0].file.members);
   const Breaches breaches = note_breaches(id, admitted.input, count, remarks);
-  note_low_rank(id, record, admitted.input, breaches, remarks);
+  note_low_rank(id, operation, record, admitted.input, breaches, remarks);
   const auto is_judged = [&](Index member) {
     return !breaches.contains(member) || breaches.at(member);
   };

@@ -5,12 +5,20 @@
 
 namespace cuconform {
 
-// Changes finite operands into the routine's. Gives what it did, for the user, or nothing.
-using Prepare = std::string (*)(std::vector<UserOperand>& operands);
+struct Handed {
+  std::string change;  // what was done to the operands, for the user; or nothing
+  std::string axes;    // that the operation sets
+  bool is_called = true;
+};
 
-// An object at namespace scope registers it, and makes the family part of the operation.
+// Changes finite operands, which are in the operation's order, into the routine's.
+using Prepare = Handed (*)(std::vector<UserOperand>& operands);
+
+// An object at namespace scope registers it, and makes those symbols of the family that match the
+// glob part of the operation.
 struct Handover {
-  Handover(std::string_view operation, std::string_view family, Prepare prepare);
+  Handover(std::string_view operation, std::string_view family, Prepare prepare,
+           std::string symbols = "*");
 };
 
 // Null if there is none.

@@ -47,10 +47,12 @@ RankNeeds::RankNeeds(std::vector<RankNeed> needs) {
   std::ranges::move(needs, std::back_inserter(registered_rank_needs()));
 }
 
-const RankNeed* rank_need_of(const Symbol& symbol) {
+const RankNeed* rank_need_of(const Symbol& symbol, std::string_view operation) {
   for (const RankNeed& need : registered_rank_needs())
     for (const std::string& glob : need.symbols)
-      if (glob_matches(glob, symbol.name())) return &need;
+      if (glob_matches(glob, symbol.name()) &&
+          (need.operation.empty() || need.operation == operation))
+        return &need;
   return nullptr;
 }
 

@@ -12,6 +12,7 @@ struct RankNeed {
   std::vector<std::string> symbols;  // globs
   std::string_view operand;
   RankUse use;
+  std::string_view operation;  // if it holds only in this one
 };
 
 // An object at namespace scope registers them.
@@ -19,8 +20,8 @@ struct RankNeeds {
   explicit RankNeeds(std::vector<RankNeed> needs);
 };
 
-// Null if the rank does not matter to the routine.
-const RankNeed* rank_need_of(const Symbol& symbol);
+// The first that fits. Null if the rank does not matter to the routine.
+const RankNeed* rank_need_of(const Symbol& symbol, std::string_view operation);
 
 // Beyond this, the singular values would take longer than the routines that are checked.
 inline constexpr Index largest_order_for_rank = 4096;

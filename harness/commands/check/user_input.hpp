@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/commands/check/user_files.hpp"
 #include "harness/model/cases/case.hpp"
 #include "harness/results/files/matrix_file.hpp"
 
@@ -13,8 +14,7 @@ struct UserOperand {
   MatrixFile file;
 };
 
-// From the values of --input, FILE or NAME=FILE. A single matrix is repeated to the length of the
-// stacks beside it. Throws UsageError.
-std::vector<UserOperand> read_operands(const std::vector<std::string>& arguments);
+// A single matrix is repeated to the length of the stacks beside it. Throws UsageError.
+std::vector<UserOperand> read_operands(const std::vector<UserFile>& files);
 
 }  // namespace cuconform

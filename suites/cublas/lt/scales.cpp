@@ -4,7 +4,9 @@ namespace cuconform {
 namespace {
 
 Operand scale_operand(Case& c, std::string_view name, const Matrix& values) {
-  return c.in(name, fixed(values))
+  Values factors = fixed(values);
+  factors.replaceable = true;
+  return c.in(name, factors)
       .of_type(Type::f32)
       .shared()
       .misaligned_by(c.id()[axis::scales] == Scaling::unaligned ? 1 : 0);
