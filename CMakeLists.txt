@@ -51,7 +51,7 @@ add_part(harness STATIC)
 set_target_properties(harness PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS harness_sources)
   cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/harness OUTPUT_VARIABLE path)
-  string(REGEX MATCH "^(results/(compare|files)|commands/(audit|report|repro)|[a-z]+)" group ${path})
+  string(REGEX MATCH "^(results/(compare|files)|commands/(audit|check|report|repro)|[a-z]+)" group ${path})
   string(REPLACE "/" "_" group ${group})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
@@ -61,7 +61,7 @@ target_include_directories(harness SYSTEM PRIVATE ${embedded})
 target_compile_definitions(harness PUBLIC CUCONFORM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness PUBLIC reference cuda_headers nlohmann_json::nlohmann_json
                       PkgConfig::xxhash PkgConfig::sqlite PkgConfig::pugixml Threads::Threads
-                      libcsv benchmark::benchmark cereal::cereal
+                      libcsv minizip benchmark::benchmark cereal::cereal
                       ${CMAKE_DL_LIBS})
 
 # Objects, because nothing refers to a family: a static library's would be dropped.
