@@ -63,7 +63,8 @@ const LiveCallsRegistration live_cublas{
      .ignored = {"SetStream_v2", "SetWorkspace_v2", "SetMathMode", "SetAtomicsMode"},
      .untried_axes = {"terms"},
      .sharing_axes = {"shared"},
-     .inexact_mode = inexact_mode_of}};
+     .inexact_mode = inexact_mode_of,
+     .grid = grid_of_a_product}};
 
 }  // namespace
 
@@ -78,6 +79,17 @@ void take_math(Facts& live, CaseId& id, const char* compute_type) {
     return;
   }
   id = id.with(axis::math, static_cast<Index>(math));
+}
+
+// It has one row and one column in 64 at least, and so an entry of each of a kernel's large tiles.
+std::optional<CaseId> grid_of_a_product(const CaseId& id) {
+  if ((id.symbol().family != "gemm" && id.symbol().family != "matmul") || id.size() < 0x1p30)
+    return std::nullopt;
+  const auto fewer = [&](const AxisOf<Index>& size) {
+    return std::min(id[size], std::max<Index>(id[size] / 64 + 2, 128));
+  };
+  if (fewer(wide::m) == id[wide::m] && fewer(wide::n) == id[wide::n]) return std::nullopt;
+  return id.with(wide::m, fewer(wide::m)).with(wide::n, fewer(wide::n));
 }
 
 std::optional<InexactMode> inexact_mode_of(const CaseId& id) {

@@ -176,7 +176,7 @@ Index Product::stride_of(const Operand& operand) const {
 }
 
 void expect_product(Case& c, const Product& p, const ProductCheck& check) {
-  const Check plain = check(p.net_left(), p.net_right());
+  const Check plain = allowing_for_fast_sums(c, p, check(p.net_left(), p.net_right()));
   const auto without_tail = shortened(p, check);
   c.expect("product", plain);
   if (needs_sharper_checks(c, p))

@@ -1,6 +1,9 @@
 #include "suites/cublas/users_products.hpp"
 
+#include <bit>
+
 #include "reference/partial_sums.hpp"
+#include "suites/cublas/lt/scales.hpp"
 
 namespace cuconform {
 namespace {
@@ -25,6 +28,15 @@ Check within_partial_sums(const Product& p, const Check& plain) {
 }
 
 }  // namespace
+
+Check allowing_for_fast_sums(const Case& c, const Product& p, Check check) {
+  if (c.id().data().empty() || !c.id()[axis::fast_accum]) return check;
+  // A power of two, as a reproducer prints it. With more, zeros would pass.
+  const auto depth = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(p.depth)));
+  check.rounding =
+      std::max(check.rounding, std::min(std::ldexp(depth, -1 - limits::fp8_sum_digits), 0.5));
+  return check;
+}
 
 bool needs_sharper_checks(const Case& c, const Product& p) {
   const Arithmetic& arithmetic = p.arithmetic;

@@ -6,6 +6,10 @@
 
 namespace cuconform {
 
+// FAST_ACCUM cuts each term towards zero at the last digit of the running sum. Terms of one sign
+// then lose up to k of those digits, where the limit counts on errors that cancel.
+Check allowing_for_fast_sums(const Case& c, const Product& p, Check check);
+
 bool needs_sharper_checks(const Case& c, const Product& p);
 
 // Adds checks that follow the partial sums at hand. `shortened` is the right result without the

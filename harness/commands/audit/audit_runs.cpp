@@ -55,7 +55,8 @@ Json counts_of(const DistinctCall& call) {
           {"calls", call.calls()},
           {"captured", call.captured},
           {"cannot_be_checked", text_or_null(call.refusal)},
-          {"checked", judged}};
+          {"checked", judged},
+          {"right_in_a_grid", call.right_in_a_grid}};
 }
 
 class AuditRun {

@@ -31,6 +31,20 @@ exchange::Region region_at(Index address, Index width, Index pitch, Index runs, 
   return {word(address), word(width), word(pitch), word(runs), word(offset), on_host ? 1U : 0U};
 }
 
+// The first stays the first, and the last the last.
+Index spread(Index position, Index count, Index among) {
+  return count > 1 ? position * (among - 1) / (count - 1) : 0;
+}
+
+void copy_column(const std::byte* from, Index rows, const View& to, Index column) {
+  const Index element = size_of(to.type);
+  if (rows == to.rows)
+    std::memcpy(to.at(0, column), from, rows * element);
+  else
+    for (Index i = 0; i < to.rows; ++i)
+      std::memcpy(to.at(i, column), from + spread(i, to.rows, rows) * element, element);
+}
+
 }  // namespace
 
 CopyPlan::CopyPlan(const MatchedCall& call, const ReadBytes& read) {
@@ -42,8 +56,8 @@ CopyPlan::CopyPlan(const MatchedCall& call, const ReadBytes& read) {
     if (!place || entries == 0 || (data.read == Part::none && !is_result)) continue;
     const auto addresses = member_addresses(data, *place, read);
     if (data.read != Part::none || entries <= most_entries_of_a_small_output)
-      add(data, *place, addresses, {i, false});
-    if (is_result) add(data, *place, addresses, {i, true});
+      add(data, *place, addresses, {i, false, data.rows, data.cols});
+    if (is_result) add(data, *place, addresses, {i, true, data.rows, data.cols});
   }
 }
 
@@ -100,7 +114,8 @@ void CopyPlan::unpack(const std::byte* copies, const Record& record, const Image
         const View view = image.view(block, copied.operand, member);
         const std::byte* const from = copies + copied.members[member].offset;
         for (Index j = 0; j < view.cols; ++j)
-          std::memcpy(view.at(0, j), from + j * copied.pitch, view.rows * size_of(view.type));
+          copy_column(from + spread(j, view.cols, copied.cols) * copied.pitch, copied.rows, view,
+                      j);
       }
   };
   fill_with_poison(before, image.bytes());

@@ -15,6 +15,7 @@ class CopyPlan {
   // For copies that begin at this offset. If `merged`, members that lie close together are one
   // region, which the driver refuses if they belong to different allocations.
   std::vector<exchange::Region> regions(bool after_the_call, Index offset, bool merged) const;
+  // An operand that is smaller in this record gets evenly spaced rows and columns.
   void unpack(const std::byte* copies, const Record& record, const Image& image, std::byte* before,
               std::byte* after) const;
 
@@ -22,6 +23,8 @@ class CopyPlan {
   struct CopiedOperand {
     std::size_t operand;
     bool after_the_call;
+    Index rows;
+    Index cols;
     Index pitch = 0;  // of the copy
     std::vector<exchange::Region> members;
     std::optional<exchange::Region> all_members;

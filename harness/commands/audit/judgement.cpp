@@ -108,12 +108,12 @@ Judgement CopiedCall::judge_failure(Outcome outcome) {
   return {Judgement::Kind::wrong, "", std::move(outcome)};
 }
 
-double CopiedCall::bytes_of_the_inputs() const {
+double bytes_of_the_inputs(const Record& record) {
   double bytes = 0;
-  for (const OperandRecord& data : call_.record.operands)
+  for (const OperandRecord& data : record.operands)
     if (data.read != Part::none)
       bytes += (is_complex(data.type) ? 16 : 8) *
-               static_cast<double>(data.rows * data.cols * call_.record.members);
+               static_cast<double>(data.rows * data.cols * record.members);
   return bytes;
 }
 

@@ -13,7 +13,11 @@ struct Judgement {
   Kind kind;
   std::string reason;  // the mode of an inexact result, or what is wrong with the input
   Outcome outcome;
+  bool of_a_grid = false;
 };
+
+// In double precision.
+double bytes_of_the_inputs(const Record& record);
 
 // A call's operands, from before it and after it.
 class CopiedCall {
@@ -22,9 +26,8 @@ class CopiedCall {
 
   const CaseId& id() const { return call_.id; }
   Judgement judge();
-  // In the form in which a case takes them, and the bytes that this needs.
+  // In the form in which a case takes them.
   StoredInput inputs();
-  double bytes_of_the_inputs() const;
 
  private:
   std::string first_non_finite_input(bool whole_matrices_only);

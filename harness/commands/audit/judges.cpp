@@ -8,6 +8,10 @@
 
 namespace cuconform {
 
+double Judges::Job::bytes_for_checks() const {
+  return bytes_for_host_checks(grid ? grid->record : call.record);
+}
+
 Judges::Judges(Ledger& ledger, std::span<std::byte> shared, double bytes_for_checks, int threads)
     : ledger_(ledger), shared_(shared), bytes_for_checks_(bytes_for_checks), threads_(threads) {
   used_.take(0, exchange::counter_bytes);
@@ -19,10 +23,10 @@ bool Judges::are_idle() {
   return unfinished_ < (threads_ + 3) / 4;
 }
 
-Judges::Room Judges::make_room(const MatchedCall& call, const CopyPlan& plan) {
-  const Index bytes = FirstFit::aligned(plan.bytes());
+Judges::Room Judges::make_room(const Job& job) {
+  const Index bytes = FirstFit::aligned(job.plan.bytes());
   if (bytes > std::ssize(shared_) - Index{exchange::counter_bytes} ||
-      bytes_for_host_checks(call.record) > bytes_for_checks_)
+      job.bytes_for_checks() > bytes_for_checks_)
     throw CannotCheck("checking them would take too much of the host's memory");
   // The queue is short as well, so that little is left to do when the program ends.
   std::unique_lock lock(mutex_);
@@ -56,18 +60,17 @@ bool Judges::wait(std::chrono::seconds patience) {
 void Judges::work() {
   // On Linux this is for the thread alone. The program's own threads come first.
   setpriority(PRIO_PROCESS, 0, 19);
-  const auto bytes_of = [](const Job& job) { return bytes_for_host_checks(job.call.record); };
   for (std::unique_lock lock(mutex_);;) {
     auto next = waiting_.end();
     changed_.wait(lock, [&] {
       next = std::ranges::find_if(waiting_, [&](const Job& job) {
-        return bytes_in_checks_ + bytes_of(job) <= bytes_for_checks_;
+        return bytes_in_checks_ + job.bytes_for_checks() <= bytes_for_checks_;
       });
       return next != waiting_.end();
     });
     Job job = std::move(*next);
     waiting_.erase(next);
-    const double bytes = bytes_of(job);
+    const double bytes = job.bytes_for_checks();
     const bool is_a_sample = job.is_a_sample;
     bytes_in_checks_ += bytes;
     lock.unlock();
@@ -80,10 +83,35 @@ void Judges::work() {
   }
 }
 
+// The whole call is read only now, for its inputs and for the true place of the wrong entry.
+void Judges::note_wrong_grid(const Job& job, Outcome outcome) {
+  for (Failure& failure : outcome.failures) failure.message += ", in a grid of the entries";
+  StoredInput input;
+  if (ledger_.makes_room_for_inputs(job.number, job.call.record)) {
+    static std::mutex one_at_a_time;
+    const std::scoped_lock lock(one_at_a_time);
+    CopiedCall whole(job.call, job.plan, shared_.data() + *job.room);
+    input = whole.inputs();
+    if (bytes_for_host_checks(job.call.record) <= bytes_for_checks_ / 2)
+      if (Judgement again = whole.judge(); again.kind == Judgement::Kind::wrong)
+        outcome = std::move(again.outcome);
+  }
+  ledger_.add(job.number, {job.call.id, std::move(outcome)}, std::move(input));
+}
+
 void Judges::judge(Job job) try {
-  CopiedCall call(std::move(job.call), job.plan, shared_.data() + *job.room);
-  job.room.reset();
-  ledger_.add(job.number, call.judge(), &call);
+  CopiedCall call(job.grid.value_or(job.call), job.plan, shared_.data() + *job.room);
+  if (!job.grid) job.room.reset();
+  Judgement judgement = call.judge();
+  judgement.of_a_grid = job.grid.has_value();
+  if (judgement.kind != Judgement::Kind::wrong)
+    ledger_.add(job.number, std::move(judgement));
+  else if (job.grid)
+    note_wrong_grid(job, std::move(judgement.outcome));
+  else
+    ledger_.add(
+        job.number, {job.call.id, std::move(judgement.outcome)},
+        ledger_.makes_room_for_inputs(job.number, job.call.record) ? call.inputs() : StoredInput());
 } catch (const std::exception& error) {
   ledger_.add(job.number, {Judgement::Kind::not_checked,
                            std::string("their check could not be made: ") + error.what()});

@@ -17,16 +17,19 @@ class Judges {
   bool are_idle();
   // Room for one call's copies. It is given back when the last owner goes.
   using Room = std::shared_ptr<const Index>;
-  // Waits for it. Throws CannotCheck if the call could never be judged in this memory.
-  Room make_room(const MatchedCall& call, const CopyPlan& plan);
 
   struct Job {
     Index number;
     MatchedCall call;
+    std::optional<MatchedCall> grid;  // which is judged in its place
     CopyPlan plan;
-    Room room;
     bool is_a_sample;
+    Room room;
+
+    double bytes_for_checks() const;
   };
+  // Waits for it. Throws CannotCheck if the call could never be judged in this memory.
+  Room make_room(const Job& job);
   void add(Job job);
   // For all but the samples. False if that takes longer.
   bool wait(std::chrono::seconds patience);
@@ -34,6 +37,7 @@ class Judges {
  private:
   void work();
   void judge(Job job);
+  void note_wrong_grid(const Job& job, Outcome outcome);
 
   Ledger& ledger_;
   std::span<std::byte> shared_;

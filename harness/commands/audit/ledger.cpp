@@ -26,24 +26,34 @@ Index Ledger::add(DistinctCall call) {
   return entry->second;
 }
 
-void Ledger::add(Index number, Judgement judgement, CopiedCall* call) {
+void Ledger::add(Index number, Judgement judgement) {
   const std::scoped_lock lock(mutex_);
   DistinctCall& entry = calls_.at(number);
   ++entry.judged[{judgement.kind, judgement.reason}];
+  if (judgement.kind > Judgement::Kind::inexact) return;
+  entry.right_in_a_grid += judgement.of_a_grid ? 1 : 0;
   Outcome& outcome = judgement.outcome;
-  if (judgement.kind <= Judgement::Kind::inexact) {
-    const auto& closest = entry.closest_pass;
-    if (!closest || outcome.ratio / outcome.limit > closest->ratio / closest->limit)
-      entry.closest_pass = std::move(outcome);
-  } else if (judgement.kind == Judgement::Kind::wrong && !entry.wrong) {
-    entry.wrong = {call->id(), std::move(outcome)};
-    if (bytes_of_inputs_ + call->bytes_of_the_inputs() > most_bytes_of_inputs) return;
-    bytes_of_inputs_ += call->bytes_of_the_inputs();
-    StoredInput input = call->inputs();
-    if (input.empty()) return;
-    entry.wrong->id.set_data(content_name(input));
-    inputs_.try_emplace(entry.wrong->id.data(), std::move(input));
-  }
+  const auto& closest = entry.closest_pass;
+  if (!closest || outcome.ratio / outcome.limit > closest->ratio / closest->limit)
+    entry.closest_pass = std::move(outcome);
+}
+
+bool Ledger::makes_room_for_inputs(Index number, const Record& record) {
+  const std::scoped_lock lock(mutex_);
+  const double bytes = bytes_of_inputs_ + bytes_of_the_inputs(record);
+  if (bytes > most_bytes_of_inputs || !with_inputs_.insert(number).second) return false;
+  bytes_of_inputs_ = bytes;
+  return true;
+}
+
+void Ledger::add(Index number, WrongCall wrong, StoredInput input) {
+  const bool has_input = !input.empty();
+  if (has_input) wrong.id.set_data(content_name(input));
+  const std::scoped_lock lock(mutex_);
+  DistinctCall& entry = calls_.at(number);
+  ++entry.judged[{Judgement::Kind::wrong, ""}];
+  if (has_input) inputs_.try_emplace(wrong.id.data(), std::move(input));
+  if (has_input || !entry.wrong) entry.wrong = std::move(wrong);
 }
 
 Ledger::Closed Ledger::close(exchange::Counter* counters) {

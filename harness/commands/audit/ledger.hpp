@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <mutex>
+#include <set>
 
 #include "harness/commands/audit/judgement.hpp"
 
@@ -22,6 +23,7 @@ struct DistinctCall {
   Index direct = 0;
   Index captured = 0;  // in a CUDA graph
   std::map<std::pair<Judgement::Kind, std::string>, Index> judged;
+  Index right_in_a_grid = 0;            // among those
   std::optional<Outcome> closest_pass;  // to its limit
   std::optional<WrongCall> wrong;       // the first
 
@@ -40,7 +42,10 @@ class Ledger {
 
   // Gives its number, which is also that of its counter.
   Index add(DistinctCall call);
-  void add(Index number, Judgement judgement, CopiedCall* call = nullptr);
+  void add(Index number, Judgement judgement);
+  // Whether the inputs of this wrong call are to be kept. If so, they count toward the limit.
+  bool makes_room_for_inputs(Index number, const Record& record);
+  void add(Index number, WrongCall wrong, StoredInput input);
 
   struct Closed {
     std::vector<DistinctCall> calls;
@@ -53,6 +58,7 @@ class Ledger {
   std::deque<DistinctCall> calls_{1};
   std::map<std::string, Index> numbers_;
   NamedInputs inputs_;
+  std::set<Index> with_inputs_;
   double bytes_of_inputs_ = 0;
 };
 

@@ -41,6 +41,9 @@ struct LiveCalls {
   std::vector<std::string_view> untried_axes;  // they make inputs, or wrong calls
   std::vector<std::string_view> sharing_axes;  // they give a whole batch one operand
   std::optional<InexactMode> (*inexact_mode)(const CaseId&) = nullptr;
+  // Of a large call: a smaller one that holds for any evenly spaced rows and columns of its
+  // operands.
+  std::optional<CaseId> (*grid)(const CaseId&) = nullptr;
 };
 
 #define STATE(name) (routine<decltype(name)>(#name).variants[0])

@@ -140,6 +140,13 @@ Record MatchedCall::record_for(const CaseId& other) const {
   return packed;
 }
 
+std::optional<MatchedCall> MatchedCall::grid() const {
+  const auto smaller = live_calls_of(id.symbol().function).grid;
+  const auto other = smaller ? smaller(id) : std::nullopt;
+  if (!other) return std::nullopt;
+  return MatchedCall{*other, record_for(*other), places};
+}
+
 MatchedCall match_call(const LiveCall& call, const ReadBytes& read) try {
   const Symbol& symbol = symbol_named(call.function->function.name);
   const LiveCalls& library = live_calls_of(symbol.function);

@@ -24,6 +24,8 @@ struct MatchedCall {
 
   // The same for an id with the same operands.
   Record record_for(const CaseId& other) const;
+  // Nothing unless it is large, and a grid of its entries can be judged by itself.
+  std::optional<MatchedCall> grid() const;
 };
 
 bool keeps_its_status_in(const Record& record, std::size_t operand);

@@ -73,6 +73,7 @@ struct CallCounts {
 
   void add_direct(const DistinctCall& call) {
     Index left = call.direct;
+    in_a_grid += call.right_in_a_grid;
     for (const auto& [what, count] : call.judged) {
       const auto& [kind, reason] = what;
       left -= count;
@@ -95,6 +96,7 @@ struct CallCounts {
 
   Index seen = 0;
   Index replayed = 0;
+  Index in_a_grid = 0;
   Index bad_input = 0;
   CallsByReason checked;
   CallsByReason unchecked;
@@ -211,6 +213,10 @@ std::string audit_summary(const std::vector<DistinctCall>& calls, const AuditRes
   if (counts.checked.total() > 0)
     text += fmt::format("{} checked:\n{}", with_commas(counts.checked.total()),
                         counts.checked.lines(most_reasons + 2));
+  if (counts.in_a_grid > 0)
+    text +=
+        fmt::format("{:15}{} of these were large, and were checked on a grid of their entries\n",
+                    "", with_commas(counts.in_a_grid));
   if (counts.replayed > 0)
     text += fmt::format("{} captured in a CUDA graph, and run afterwards on generated input\n",
                         with_commas(counts.replayed));

@@ -39,7 +39,7 @@ class CallVisit {
       entry.refusal = reason.what();
     }
     if (is_new) count_as(std::move(entry), matched);
-    if (call && matched && is_wanted) check(*call, *std::move(matched), is_a_sample);
+    if (call && matched && is_wanted) check(*call, *std::move(matched), wish);
     connection_.send(Message(Order::end, Word{is_wanted}));
   }
 
@@ -100,11 +100,12 @@ class CallVisit {
     ask(Message(Order::copy, job.plan.regions(after_the_call, *job.room, false)));
   }
 
-  void check(const LiveCall& call, MatchedCall matched, bool is_a_sample) try {
+  void check(const LiveCall& call, MatchedCall matched, exchange::Wish wish) try {
     if (matched.has_device_scalars) matched = match_call(call, reader(true));
-    CopyPlan plan(matched, reader(true));
-    Judges::Room room = judges_.make_room(matched, plan);
-    Judges::Job job{number_, std::move(matched), std::move(plan), std::move(room), is_a_sample};
+    Judges::Job job{number_, matched,
+                    wish == exchange::Wish::check_in_full ? std::nullopt : matched.grid(),
+                    CopyPlan(matched, reader(true)), wish == exchange::Wish::check_if_idle};
+    job.room = judges_.make_room(job);
     copy(job, false);
     connection_.send(Message(Order::call));
     if (const auto status = static_cast<int>(connection_.receive().take()); status != 0)

@@ -21,7 +21,6 @@ bool has_part(std::string_view name, std::string_view part) {
   return name.find(part) != std::string_view::npos;
 }
 bool is_backward(std::string_view name) { return name.starts_with('d'); }
-bool has_aux(std::string_view name) { return has_part(name, "aux") || is_backward(name); }
 
 Type type_of_bias(const CaseId& id, const ProductTypes& types) {
   if (const std::size_t named = id[axis::bias_type]; named > 0)
@@ -58,6 +57,8 @@ Operand aux_operand(Case& c, std::string_view name, const Product& p) {
 }
 
 }  // namespace
+
+bool has_aux(std::string_view name) { return has_part(name, "aux") || is_backward(name); }
 
 std::vector<std::string_view> epilogue_names() {
   std::vector<std::string_view> names(epilogues.size());

@@ -7,6 +7,7 @@
 namespace cuconform {
 
 std::vector<std::string_view> epilogue_names();
+bool has_aux(std::string_view name);
 
 namespace axis {
 inline const auto epilogue = choice_axis<std::size_t>("epilogue", epilogue_names());

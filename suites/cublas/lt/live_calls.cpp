@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "suites/cublas/lt/epilogue.hpp"
+#include "suites/cublas/lt/scales.hpp"
 
 namespace cuconform {
 namespace {
@@ -32,10 +33,9 @@ void drop_unused_attributes(Facts& live, const CaseId& id) {
     for (const auto attribute :
          {CUBLASLT_MATMUL_DESC_BIAS_POINTER, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE})
       live.erase(operation_key(attribute));
-  const bool has_aux = epilogue.find("aux") != std::string::npos || epilogue.starts_with('d');
-  if (!has_aux) live.erase(operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER));
+  if (!has_aux(epilogue)) live.erase(operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER));
   if (const auto type = live.find(operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_DATA_TYPE));
-      type != live.end() && (!has_aux || type->second == live["Ddesc.type"]))
+      type != live.end() && (!has_aux(epilogue) || type->second == live["Ddesc.type"]))
     live.erase(type);
 }
 
@@ -67,6 +67,7 @@ void prepare_matmul_call(Facts& live, CaseId& id) {
   // Which algorithm it is cannot be told. Programs nearly always take the heuristic's first.
   if (live["algo"] != 0) id.set_axes("offer=1,requested=1");
   if (live["workspace"] == 0) id.set_axes("workspace=0,null_workspace=yes");
+  if (live["C"] != live["D"]) id.set_axes("c=separate");
   if (live["Cdesc.ld"] == 0 && live["C"] != 0) id.set_axes("c=one_column");
 
   const auto epilogue = live.find(operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE));
@@ -74,6 +75,17 @@ void prepare_matmul_call(Facts& live, CaseId& id) {
     if (epilogue_of(id.with(axis::epilogue, each)).value == epilogue->second)
       id = id.with(axis::epilogue, each);
   drop_unused_attributes(live, id);
+}
+
+// Some results add up whole rows or columns, and some scales serve blocks of them.
+std::optional<CaseId> grid_of_a_matmul(const CaseId& id) {
+  const std::string epilogue = axis::epilogue.text(id.value(axis::epilogue));
+  const bool has_side_results = epilogue.find("bgrad") != std::string::npos || has_aux(epilogue);
+  const Scaling scales = id[axis::scales];
+  if (has_side_results || size_of(product_types(id).d) == 1 ||
+      (has_many_factors(scales) && scales != Scaling::outer))
+    return std::nullopt;
+  return grid_of_a_product(id);
 }
 
 LiveCalls describe_live_matmuls() {
@@ -100,7 +112,8 @@ LiveCalls describe_live_matmuls() {
                     operation_key(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE)}}},
       .untried_axes = {"terms", "conflict", "align_a", "align_b", "align_c", "align_d"},
       .sharing_axes = {"shared", "bias"},
-      .inexact_mode = inexact_mode_of};
+      .inexact_mode = inexact_mode_of,
+      .grid = grid_of_a_matmul};
   for (const std::string_view matrix : matrix_descriptors) {
     calls.defaults[attribute_key(matrix, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT)] = 1;
     calls.layouts[std::string(1, matrix[0])] = {

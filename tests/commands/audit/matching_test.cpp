@@ -46,7 +46,7 @@ class ProgramsCall : public HostCase {
     return match_call(call, read_bytes);
   }
 
-  Judgement judge(const MatchedCall& matched) {
+  Judgement judge(const MatchedCall& matched, bool a_grid = false) {
     std::ranges::copy(before, after.begin());
     const CopyPlan plan(matched, read_bytes);
     std::vector<std::byte> copies(plan.bytes());
@@ -58,7 +58,7 @@ class ProgramsCall : public HostCase {
                       std::bit_cast<const void*>(region.address + run * region.pitch),
                       region.width);
     }
-    return CopiedCall(matched, plan, copies.data()).judge();
+    return CopiedCall(a_grid ? matched.grid().value() : matched, plan, copies.data()).judge();
   }
 
   void change_the_result(std::size_t operand, const std::function<Matrix(const Matrix&)>& change) {
@@ -104,7 +104,7 @@ TEST(Matching, EverySymbolFindsItsOwnCaseWhichPassesOnlyTheRightResult) {
 TEST(Matching, NoOptionOrLayoutOfTheQuickTierRaisesAFalseAlarm) {
   const KnownBugs known(bug_folders({}));
   Index seen = 0;
-  std::map<std::string, int> unmatched;
+  int unmatched = 0;
   int judged = 0;
   Selection({}, known).for_each([&](const PlannedCase& planned) {
     if (++seen % 11 != 0 && !planned.id.starts_with("cublasLtMatmul")) return;
@@ -123,13 +123,12 @@ TEST(Matching, NoOptionOrLayoutOfTheQuickTierRaisesAFalseAlarm) {
             << judgement.outcome.failures[0].message;
         ++judged;
       }
-    } catch (const CannotCheck& reason) {
-      ++unmatched[std::string(id.symbol().family) + ": " + reason.what()];
+    } catch (const CannotCheck&) {
+      ++unmatched;
     }
   });
   EXPECT_GT(judged, 3000);
-  if (std::getenv("SHOW"))
-    for (const auto& [why, count] : unmatched) std::cout << count << ' ' << why << '\n';
+  EXPECT_LT(unmatched, judged / 10);
 }
 
 TEST(Matching, TheIdHasTheCallsOptionsAndLayout) {
@@ -143,6 +142,7 @@ TEST(Matching, TheIdHasTheCallsOptionsAndLayout) {
         "m=16,n=8,k=32,transa=T,types=bf16_bf16_f32,workspace=1,offer=1,requested=1,epilogue=bias",
         "cublasLtMatmul/"
         "m=16,n=16,k=32,transa=T,types=e4m3_e4m3_bf16_bf16,c=null,scales=ab,fast_accum=yes",
+        "cublasLtMatmul/m=16,n=16,k=32,transa=T,types=e4m3_e4m3_bf16_bf16,c=separate,scales=ab",
         "cublasZgemv_v2/m=3,n=4,trans=C,incx=-2,alpha=1+2i,pointers=device",
         "cusolverDnXsyevBatched/n=4,type=C,jobz=N,uplo=U,pad=2,batch=3",
         "cusolverDnSgesvdj/m=6,n=4,econ=yes,tol=10,sweeps=400"}) {
@@ -195,6 +195,31 @@ TEST(Matching, TellsAnInexactModeFromAWrongResult) {
   EXPECT_THAT(
       verdict_on_product(deep, [](const Matrix& c, ProgramsCall&) { return times(0.0, c); }),
       testing::Pair(Kind::wrong, "all-zero"));
+}
+
+TEST(Matching, AGridOfALargeProductShowsAnyWrongTile) {
+  ProgramsCall call(
+      "cublasLtMatmul/m=9000,n=500,k=256,transb=T,pad=8,types=bf16_bf16_f32,epilogue=bias");
+  const MatchedCall matched = call.match().value();
+  EXPECT_EQ(call.judge(matched, true).kind, Judgement::Kind::right);
+  call.change_the_result(4, [](const Matrix& c) {
+    return Matrix::of(c.rows(), c.cols(), false,
+                      [&](Index i, Index j) { return i / 64 == 77 && j / 64 == 7 ? 0 : c(i, j); });
+  });
+  EXPECT_EQ(call.judge(matched, true).kind, Judgement::Kind::wrong);
+}
+
+// An H100 gave 610.3 for a sum of 4,096 positive terms that is 659.4.
+TEST(Matching, FastSumsOfPositiveTermsFallShort) {
+  const std::string id =
+      "cublasLtMatmul/m=16,n=16,k=4096,transa=T,alpha=0.5,matrix=ones,types=e4m3_e4m3_f32_f32";
+  const auto by = [](double factor) {
+    return [=](const Matrix& c, ProgramsCall&) { return times(factor, c); };
+  };
+  EXPECT_EQ(verdict_on_product(id + ",fast_accum=yes", by(610.3 / 659.4)).first,
+            Judgement::Kind::inexact);
+  EXPECT_EQ(verdict_on_product(id + ",fast_accum=yes", by(0.75)).first, Judgement::Kind::wrong);
+  EXPECT_EQ(verdict_on_product(id, by(610.3 / 659.4)).first, Judgement::Kind::wrong);
 }
 
 }  // namespace

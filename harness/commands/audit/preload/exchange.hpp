@@ -44,7 +44,7 @@ struct Counter {
 inline constexpr Word most_signatures = 1 << 20;
 inline constexpr Word counter_bytes = most_signatures * sizeof(Counter);
 
-enum class Wish : Word { count, check_if_idle, check };
+enum class Wish : Word { count, check_if_idle, check, check_in_full };
 
 // The auditor answers a call with any number of these.
 enum class Order : Word {

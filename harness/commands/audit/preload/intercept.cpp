@@ -107,7 +107,7 @@ class Interception {
       Tally unseen;
       Tally& tally = known == lasting<Signatures>().end() ? unseen : known->second.tally_of(call_);
       if (tally.can_be_checked && !captured_)
-        wish = auditor_.checks_every_call ? Wish::check
+        wish = auditor_.checks_every_call ? Wish::check_in_full
                                           : auditor_.sampler.wish(tally.calls, tally.checks, start);
       if (tally.counter) count(tally);
       if (tally.counter && wish == Wish::count) return;
