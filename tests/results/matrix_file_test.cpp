@@ -206,7 +206,7 @@ TEST_F(MatrixFiles, OtherFilesAreNamedWithTheFix) {
   EXPECT_THAT(refusal_of(file), testing::HasSubstr("No such file"));
   EXPECT_THAT(refusal_of(folder.path()), testing::HasSubstr("is a folder"));
   expect_refusals({{"", "is empty"},
-                   {"PK\3\4", "numpy.save(f, t.cpu().numpy())"},
+                   {"PK\3\4", "is a zip archive that is empty, truncated or damaged"},
                    {"\x80\2", "is a pickle"},
                    {"\x1f\x8b", "gunzip"},
                    {"\xff\xfe", "save it as UTF-8"},

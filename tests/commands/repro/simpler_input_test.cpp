@@ -11,7 +11,7 @@ Probe probe_on(const std::string& id, std::vector<Matrix> members) {
 
 std::vector<double> parts_of(const std::optional<Probe>& probe) {
   if (!probe) return {};
-  const auto& parts = probe->input->at("A").at(0).parts();
+  const auto& parts = probe->input->at("A").plain.at(0).parts();
   return {parts.begin(), parts.end()};
 }
 
