@@ -124,7 +124,8 @@ class GivenProduct {
       if (!fitting->remark.empty()) remarks.notes.insert(fitting->remark);
       return;
     }
-    const auto& [block, id, failure] = wrong_.value();
+    if (!wrong_) throw std::logic_error("no computation fits, and no block failed");
+    const auto& [block, id, failure] = *wrong_;
     require_a_right_result(id, matmul_operands(part(block), computations_[0].types, id));
     mark_wrong(answer, id, failure, bugs);
     answer.detail = in_the_users_terms(failure.message, block);
@@ -195,8 +196,8 @@ class GivenProduct {
     Index offset =
         (block.member * product_.rows() + block.row + row) * product_.cols() + block.col + col;
     std::vector<Index> index = product_.result_shape;
-    for (auto length = index.rbegin(); length != index.rend(); ++length)
-      offset /= std::exchange(*length, offset % *length);
+    for (Index axis = std::ssize(index) - 1; axis >= 0; --axis)
+      offset /= std::exchange(index[axis], offset % index[axis]);
     return fmt::format("{}out{} is{}", found.prefix().str(),
                        index.empty() ? "" : fmt::format("[{}]", fmt::join(index, ",")),
                        found.suffix().str());

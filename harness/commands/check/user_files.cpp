@@ -90,20 +90,20 @@ UserFiles arrays_meant_by(const UserFile& file, const OperandNames& names) {
 
 std::optional<std::vector<UserFile>> in_the_form(std::vector<UserFile> files,
                                                  const OperandNames& form) {
-  std::vector<bool> taken(form.size());
+  std::vector<int> taken(form.size());
   for (const bool named : {true, false})
     for (UserFile& file : files) {
       if (file.name.empty() == named) continue;
       const std::size_t operand =
           named ? operand_spelled(file.name, form)
-                : static_cast<std::size_t>(std::find(taken.begin(), taken.end(), false) -
+                : static_cast<std::size_t>(std::ranges::find(taken, 0) -
                                            taken.begin());
-      if (operand == form.size() || taken[operand]) return std::nullopt;
-      taken[operand] = true;
+      if (operand == form.size() || taken[operand] != 0) return std::nullopt;
+      taken[operand] = 1;
       file.name = spellings_of(form[operand])[0];
     }
   for (std::size_t operand = 0; operand < form.size(); ++operand)
-    if (!taken[operand] && !is_optional_operand(form[operand])) return std::nullopt;
+    if (taken[operand] == 0 && !is_optional_operand(form[operand])) return std::nullopt;
   return files;
 }
 
