@@ -1,6 +1,5 @@
 # The project's own kernels as PTX, which the program carries and the driver compiles. Clang needs
 # nothing of CUDA for that. PTX 6.0 for sm_50 is accepted by every driver from CUDA 9.0 on.
-find_program(CUCONFORM_CLANG NAMES clang++ clang REQUIRED DOC "Clang 14 or later, for the kernels")
 file(GLOB kernel_sources CONFIGURE_DEPENDS reference/kernels/* reference/narrow_float.hpp)
 set(ptx ${PROJECT_BINARY_DIR}/kernels.ptx)
 file(WRITE ${embedded}/embed_ptx.cmake

@@ -1,5 +1,5 @@
-# `cmake --install` and the archive: the programs, the tables, and every library but the C and C++
-# runtimes, so that it runs from any folder on a node with no packages.
+# `cmake --install`, the archive and the wheel: the programs, the tables, and every library but the C
+# and C++ runtimes, so that it runs from any folder on a node with no packages.
 option(CUCONFORM_BUNDLE_CXX_RUNTIME "Also install libstdc++ and libgcc_s" OFF)
 set(CUCONFORM_LICENCES "" CACHE PATH "Folder of the dependencies' licences, if they are not Debian's")
 
@@ -8,13 +8,31 @@ set_target_properties(cuconform cuconform-gtest PROPERTIES INSTALL_RPATH $ORIGIN
 # RPATH, unlike RUNPATH, also serves the bundled libraries' own dependencies.
 target_link_options(suites INTERFACE LINKER:--disable-new-dtags)
 
-set(left_to_the_node "^ld-" "^lib(c|m|dl|rt|pthread)\\.so")
+set(left_to_the_node "^ld-|^lib(c|m|dl|rt|pthread)\\.so")
 if(NOT CUCONFORM_BUNDLE_CXX_RUNTIME)
-  list(APPEND left_to_the_node "^lib(gcc_s|stdc\\+\\+)\\.so")
+  string(APPEND left_to_the_node "|^lib(gcc_s|stdc\\+\\+)\\.so")
 endif()
-install(TARGETS cuconform cuconform-gtest RUNTIME_DEPENDENCY_SET needed RUNTIME DESTINATION bin)
-install(RUNTIME_DEPENDENCY_SET needed PRE_EXCLUDE_REGEXES ${left_to_the_node}
-        DIRECTORIES ${openblas_LIBRARY_DIRS} LIBRARY DESTINATION ${bundled_libraries})
+
+# Each library is one file under the name that the loader asks for, because a wheel holds no links.
+function(install_with_libraries program)
+  install(TARGETS ${program} RUNTIME DESTINATION bin ${ARGN})
+  string(CONFIGURE [[
+    set(folders "@openblas_LIBRARY_DIRS@")
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "$<TARGET_FILE:@program@>" RESOLVED_DEPENDENCIES_VAR needed
+         DIRECTORIES ${folders} PRE_EXCLUDE_REGEXES [=[@left_to_the_node@]=])
+    foreach(library IN LISTS needed)
+      cmake_path(GET library FILENAME name)
+      file(REAL_PATH "${library}" library)
+      file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/@bundled_libraries@" RENAME "${name}")
+    endforeach()
+  ]] code @ONLY)
+  install(CODE "${code}" ${ARGN})
+endfunction()
+
+# The wheel takes this component alone.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+install_with_libraries(cuconform)
+install_with_libraries(cuconform-gtest COMPONENT gtest)
 install(TARGETS cuconform-kernels LIBRARY DESTINATION ${bundled_libraries})
 # CMake strips only its own targets, and GCC's runtimes may be mostly debug information.
 string(CONFIGURE [[
