@@ -2,7 +2,7 @@
 set(missing "")
 macro(need debian_package found)
   if(NOT ${found})
-    list(APPEND missing ${debian_package})
+    list(APPEND missing "${debian_package}")
   endif()
 endmacro()
 
@@ -40,6 +40,10 @@ need(librandom123-dev CUCONFORM_RANDOM123_INCLUDE)
 find_path(CUCONFORM_CSV_INCLUDE csv.h)
 find_library(CUCONFORM_CSV libcsv.so)
 need(libcsv-dev CUCONFORM_CSV)
+# For .npz files. conda-forge's package has no pkg-config file.
+find_path(CUCONFORM_MINIZIP_INCLUDE minizip/unzip.h)
+find_library(CUCONFORM_MINIZIP minizip)
+need("libminizip-dev zlib1g-dev" CUCONFORM_MINIZIP_INCLUDE)
 
 if(missing)
   list(JOIN missing " " missing)
@@ -53,6 +57,10 @@ target_link_libraries(lapacke_and_openblas INTERFACE ${CUCONFORM_LAPACKE} PkgCon
 add_library(libcsv INTERFACE)
 target_include_directories(libcsv SYSTEM INTERFACE ${CUCONFORM_CSV_INCLUDE})
 target_link_libraries(libcsv INTERFACE ${CUCONFORM_CSV})
+
+add_library(minizip INTERFACE)
+target_include_directories(minizip SYSTEM INTERFACE ${CUCONFORM_MINIZIP_INCLUDE})
+target_link_libraries(minizip INTERFACE ${CUCONFORM_MINIZIP})
 
 # Headers only: nothing from CUDA is linked. Under pip, they are among the build's requirements.
 if(DEFINED Python_EXECUTABLE)

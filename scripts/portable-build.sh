@@ -13,7 +13,7 @@ compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
 # Google Benchmark need a newer C++ runtime than the wheel may ask of a node.
 tools=(gxx_linux-64=12 sysroot_linux-64=2.28 cmake=3 ninja pkg-config)
 libraries=('openblas=0.3.21=pthreads*' benchmark=1.6.1 cereal=1.3.2 cli11=2.3 fmt=9.1 gmock=1.12 gtest=1.12
-  libsqlite=3.40 nlohmann_json=3.11.2 pugixml=1.13 xxhash=0.8.1)
+  libsqlite=3.40 minizip=1.2 nlohmann_json=3.11.2 pugixml=1.13 xxhash=0.8.1 zlib)
 their_dependencies=(libgcc libgfortran5 libstdcxx libzlib)
 cuda_headers=(cuda-{cudart-dev,crt-dev,cccl}_linux-64=13.0 libcublas-dev=13.1.0
   libcusolver-dev=12.0.4 libcusparse-dev=12.6.3)
@@ -109,7 +109,7 @@ prepare_build() {
   clang=$(type -P clang++) || fail 3 "the kernels need clang++ 14 or later on PATH."
   cmp --silent "$prefix/recipe" <(echo "$recipe") || make_environment
   # Files from conda keep their old dates, so Ninja would not notice a new environment.
-  [[ $build/environment -nt $prefix/recipe && $(<"$build/environment") == "$prefix" ]] ||
+  [[ ! $prefix/recipe -nt $build/environment && $(<"$build/environment") == "$prefix" ]] ||
     rm -rf "$build"
   mkdir -p "$build"
   echo "$prefix" >"$build/environment"
