@@ -117,7 +117,7 @@ prepare_build() {
   cmake_options=(-GNinja -DBUILD_TESTING=OFF -DCMAKE_CXX_COMPILER="$compiler"
     -DCMAKE_EXE_LINKER_FLAGS="-specs=$prefix/no-rpath.specs $*"
     -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_FIND_ROOT_PATH="$prefix"
-    -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY -DCMAKE_BUILD_RPATH="$prefix/lib"
+    -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}"=ONLY" -DCMAKE_BUILD_RPATH="$prefix/lib"
     -DCUCONFORM_CUDA_INCLUDE="$prefix/cuda-headers" -DCUCONFORM_LAPACKE="$prefix/lib/libopenblas.so"
     -DCUCONFORM_CLANG="$clang" -DCUCONFORM_LICENCES="$prefix/third-party")
 }

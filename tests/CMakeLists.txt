@@ -32,10 +32,11 @@ gtest_discover_tests(harness_tests TEST_FILTER ${heap_tests} PROPERTIES TIMEOUT 
 
 add_test(NAME quick-tier COMMAND cuconform run --toolkit host --out ${CMAKE_CURRENT_BINARY_DIR}/quick-tier)
 add_test(NAME archive COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.sh ${PROJECT_BINARY_DIR})
+add_test(NAME wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME evidence COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/evidence_test.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
-set_tests_properties(archive slurm evidence PROPERTIES LABELS plain-build)
+set_tests_properties(archive wheel slurm evidence PROPERTIES LABELS plain-build)
 
 # They need a GPU to run; compiling them keeps them from rotting.
 file(GLOB reproducers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/suites/known_bugs/reproducers/*.cpp)

@@ -17,7 +17,7 @@ CUCONFORM_CUDA_INCLUDE=$(sed -n 's/^CUCONFORM_CUDA_INCLUDE:[A-Z]*=//p' "$build/C
   --config-settings cmake.source-dir=tests/python/prebuilt \
   --config-settings cmake.define.CUCONFORM_BUILD="$build"
 wheel=$(echo "$scratch"/*.whl)
-"$python" -m pip install --quiet "$wheel" pytest ml_dtypes
+"$python" -m pip install --quiet "$wheel" pytest ml_dtypes safetensors
 
 CUCONFORM_BUILD=$build CUCONFORM_WHEEL=$wheel \
-  "$python" -B -m pytest -p no:cacheprovider --basetemp "$scratch/tests" -ra "$repository/tests/python" "${@:2}"
+  "$python" -B -m pytest -p no:cacheprovider --basetemp "$scratch/tests" -ra --tb=short "$repository/tests/python" "${@:2}"

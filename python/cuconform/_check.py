@@ -32,11 +32,11 @@ class Routine:
     symbol: str
     type: str
     axes: str
-    toolkit: str
+    toolkit: str | None  # None for an output that you gave
     result: Literal["right", "wrong", "invalid-input", "skipped", "unavailable"]
     check: str | None  # the one that failed
     known_bug: KnownBug | None
-    detail: str | None
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Result:
     routines: tuple[Routine, ...]
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
-    run: Path | None  # for `cuconform repro`, if an answer is wrong; it has a copy of the arrays
+    run: Path | None  # for `cuconform repro`, if the library is wrong; it has a copy of the arrays
     text: str = field(repr=False)
 
     def __bool__(self) -> bool:
@@ -66,7 +66,7 @@ def _routine(entry: Mapping[str, Any]) -> Routine:
         toolkit=entry["toolkit"],
         result=entry["result"],
         check=entry["check"],
-        known_bug=bug and KnownBug(bug["id"], bug["title"], bug["workaround"]),
+        known_bug=bug and KnownBug(bug["id"], bug["title"], bug["workaround"] or None),
         detail=entry["detail"],
     )
 
@@ -104,7 +104,7 @@ def check(
     axes = {key: value for key, value in named.items() if isinstance(value, (str, numbers.Number))}
     arrays = {key: value for key, value in named.items() if key not in axes}
     folder = Path(tempfile.mkdtemp(prefix="cuconform-"))  # which only this user can read
-    is_wrong = False
+    kept = None
     try:
         with tempfile.TemporaryDirectory(dir=folder) as files:
             arguments = ["check", routine, *(f"{key}={value}" for key, value in axes.items())]
@@ -117,15 +117,19 @@ def check(
                 arguments += ["--toolkit", os.fspath(toolkit)]
             done = run(arguments, answers=(0, 1))
         report = json.loads(done.stdout)
-        is_wrong = done.returncode == 1
+        routines = tuple(map(_routine, report["routines"]))
+        if any(each.result == "wrong" and each.toolkit for each in routines):
+            kept = Path(report["run"][0])
+        # The program names the run's folder, which is about to go unless it is kept.
+        lines = (line for line in done.stderr.splitlines() if kept or line not in report["run"])
         return Result(
-            ok=not is_wrong,
-            routines=tuple(map(_routine, report["routines"])),
+            ok=done.returncode == 0,
+            routines=routines,
             warnings=tuple(report["warnings"]),
             notes=tuple(report["notes"]),
-            run=Path(report["run"]) if is_wrong else None,
-            text=done.stderr.strip(),
+            run=kept,
+            text="\n".join(lines).strip(),
         )
     finally:
-        if not is_wrong:
+        if kept is None:
             shutil.rmtree(folder)
