@@ -29,9 +29,8 @@ function(install_with_libraries program)
   install(CODE "${code}" ${ARGN})
 endfunction()
 
-# The wheel takes this component alone.
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install_with_libraries(cuconform)
+# The wheel leaves out whatever names a component.
 install_with_libraries(cuconform-gtest COMPONENT gtest)
 install(TARGETS cuconform-kernels LIBRARY DESTINATION ${bundled_libraries})
 # CMake strips only its own targets, and GCC's runtimes may be mostly debug information.
