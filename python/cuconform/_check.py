@@ -95,9 +95,11 @@ def check(
 
     `routine` is an operation such as "eigh", or a symbol. The arrays may be NumPy's, PyTorch's or
     CuPy's, on any device. A keyword gives an input by name if it is an array (B=b), and an option
-    if it is a string or a number (uplo="U"). `output` is an answer that you already have, to be
-    judged too: an array, a tuple of arrays, or a mapping from names to arrays. `toolkit` is a path,
-    or "host" for the host control; by default it is this interpreter's.
+    if it is a string or a number (uplo="U"). `toolkit` is a path, or "host" for the host control;
+    by default it is this interpreter's.
+
+    With `output`, no library is called, and that answer is judged instead. It is an array, a tuple
+    of arrays, or a mapping from names to arrays.
 
     Raises `InvalidInput` or `CannotRun` if there is no verdict.
     """

@@ -57,6 +57,14 @@ def test_lazily_conjugated_and_negated_tensors(torch):
     assert_saved_as(conjugate.imag, -COMPLEX.imag, "float64")
 
 
+def test_the_program_judges_a_product_of_bfloat16_tensors(torch):
+    a = torch.tensor(REAL, dtype=torch.bfloat16)
+    ran = cuconform.check("matmul", a, a.mT, toolkit="host")
+    assert ran and {routine.type for routine in ran.routines} == {"bfloat16"}
+    assert cuconform.check("matmul", a, a.mT, output=a @ a.mT)
+    assert not cuconform.check("matmul", a, a.mT, output=a @ a.flip(0).mT)
+
+
 def test_an_array_of_cupy_is_fetched(monkeypatch):
     """CuPy needs a GPU, so this has only its way of handing over an array."""
 

@@ -44,6 +44,7 @@ def test_a_wrong_answer_keeps_a_private_run_for_repro(standin, command, monkeypa
 
 def test_a_known_bug_is_wrong_too_and_has_its_workaround(standin, monkeypatch):
     monkeypatch.setenv("STANDIN_FAULT", "repeat-vector")
+    monkeypatch.setenv("STANDIN_CUSOLVER_VERSION", "11.4.1")
     result = cuconform.check("cusolverDnDsyevd", ONES, toolkit=standin)
     bug = result.routines[0].known_bug
     [listed] = cuconform.bugs(bug.id, toolkit=standin)
@@ -61,6 +62,15 @@ def test_keywords_give_options_and_named_inputs():
     a, b = numpy.ones((2, 3)), numpy.ones((5, 3))
     result = cuconform.check("cublasDgemm_v2", B=b, A=a, transb="T", alpha=2, toolkit="host")
     assert result.routines[0].axes == "m=2,n=5,k=3,transb=T,alpha=2"
+
+
+def test_an_output_is_judged_in_place_of_the_library(temporary_folder):
+    values, vectors = answer = numpy.linalg.eigh(POSITIVE)
+    assert cuconform.check("eigh", POSITIVE, output=answer)
+    assert cuconform.check("eigh", POSITIVE, output={"V": vectors, "W": values})
+    wrong = cuconform.check("eigh", POSITIVE, output=(values + 1, vectors))
+    assert not wrong and wrong.routines[0].toolkit is None
+    assert wrong.run is None and os.listdir(temporary_folder) == []
 
 
 def test_warnings_and_notes_are_passed_on():

@@ -39,6 +39,15 @@ def test_the_exit_status_is_the_programs(command, standin):
     assert run(*gemm, env={**os.environ, "STANDIN_INIT_ERROR": "100"}).returncode == 3
 
 
+def test_audit_finds_its_library_and_passes_on_the_status(command, standin):
+    program = [standin.parent / "audited_program", standin.parent / "libaudited_module.so", "gemm"]
+    audit = [command, "audit", "--"]
+    assert run(*audit, *program).returncode == 0
+    wrong = run(*audit, *program, env={**os.environ, "STANDIN_FAULT": "wrong"})
+    assert wrong.returncode == 1 and "WRONG: cublasDgemm_v2/" in wrong.stderr
+    assert run(*audit, sys.executable, "-c", "raise SystemExit(7)").returncode == 7
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGPIPE, signal.SIGXFSZ])
 def test_python_leaves_no_trace_in_the_process(command, number):
     environment = {"LANG": "C", "SETTING": "a=b"}

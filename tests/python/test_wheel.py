@@ -37,7 +37,7 @@ def test_it_holds_the_types_and_the_licences():
 
 
 def test_each_library_is_there_once_and_is_needed():
-    libraries = [path for path in (HOME / "lib/cuconform").iterdir()]
+    libraries = list((HOME / "lib/cuconform").iterdir())
     needed = set().union(*map(needed_by, [HOME / "bin/cuconform", *libraries]))
     assert {path.name for path in libraries if "cuconform" not in path.name} == needed
 
