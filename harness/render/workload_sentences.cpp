@@ -34,6 +34,16 @@ CellList sentences_on_untried_calls(const WorkloadResults& workload) {
   return sentences;
 }
 
+Cell fixes_sentence(const WorkloadChange& change) {
+  std::set<std::string> bugs;
+  for (const CallResult* call : change.fixed) bugs.insert(change.in_the_baseline(*call)->bug);
+  bugs.erase("");
+  return {fmt::format("It fixes {} that the baseline got wrong{}{}.",
+                      counted(count_of(change.fixed), "call"), bugs.empty() ? "" : " with ",
+                      some_names({bugs.begin(), bugs.end()}, 3)),
+          Mark::good};
+}
+
 Cell bits_sentence(const WorkloadResults& workload, const WorkloadChange& change) {
   const Index changed = count_of(change.other_bits);
   const Index same = count_of(change.same_bits);
@@ -57,7 +67,7 @@ Cell time_sentence(const RunSummary& run, const WorkloadChange* change) {
         {{"so it is slower", Mark::bad},
          {"so it is faster", Mark::good},
          {"but the timing is unsure", Mark::idle},
-         {"which is no clear change", Mark::good}}};
+         {"which is within the noise or the tolerance", Mark::good}}};
     const auto& [words, mark] = by_speed.at(static_cast<std::size_t>(change->speed));
     return {fmt::format("{} {}, {}.", total_time_of(change->timed, *run.workload),
                         total_time_text(*change), words),
@@ -79,13 +89,13 @@ Cell time_sentence(const RunSummary& run, const WorkloadChange* change) {
 
 std::string share_of_calls(Index count, const WorkloadResults& workload) {
   const Index all = workload.all_calls();
-  if (count == all) return all == 1 ? "its only call" : "all of its " + counted(all, "call");
+  if (count == all) return all == 1 ? "the only call" : "all " + counted(all, "call");
   // Rounding must not make a part look like none or all.
   const double percent = 100 * static_cast<double>(count) / static_cast<double>(all);
   std::string share = fmt::format("{:.1f}%", percent);
   if (percent < 0.1) share = "under 0.1%";
   if (percent > 99.9) share = "over 99.9%";
-  return fmt::format("{} of its {} ({})", with_commas(count), counted(all, "call"), share);
+  return fmt::format("{} of the {} ({})", with_commas(count), counted(all, "call"), share);
 }
 
 std::string total_time_text(const WorkloadChange& change) {
@@ -97,10 +107,7 @@ CellList workload_sentences(const RunSummary& run, const WorkloadChange* change)
   const WorkloadResults& workload = *run.workload;
   CellList sentences{correctness_sentence(run)};
   std::ranges::move(sentences_on_untried_calls(workload), std::back_inserter(sentences));
-  if (change && !change->fixed.empty())
-    sentences.push_back({fmt::format("It fixes {} that the baseline got wrong.",
-                                     counted(count_of(change->fixed), "call")),
-                         Mark::good});
+  if (change && !change->fixed.empty()) sentences.push_back(fixes_sentence(*change));
   if (change) sentences.push_back(bits_sentence(workload, *change));
   sentences.push_back(time_sentence(run, change));
   return sentences;

@@ -134,6 +134,7 @@ std::vector<CaseId> cases_for_call(const CaseId& id) {
 std::vector<MetBug> bugs_met_by(const std::vector<WorkloadCall>& calls, const KnownBugs& known) {
   std::vector<MetBug> met;
   for (const KnownBug& bug : known.bugs) {
+    if (bug.needs_an_illegal_argument()) continue;
     MetBug found{&bug};
     for (const WorkloadCall& call : calls) {
       bool is_met = false;
@@ -146,6 +147,7 @@ std::vector<MetBug> bugs_met_by(const std::vector<WorkloadCall>& calls, const Kn
       found.calls.push_back(call);
       found.count += call.count;
     }
+    found.needs_certain_values |= bug.harm == Harm::wrong_on_special_input;
     if (!found.calls.empty()) met.push_back(std::move(found));
   }
   return met;

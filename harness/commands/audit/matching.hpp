@@ -24,7 +24,11 @@ struct MatchedCall {
 
   // The same for an id with the same operands.
   Record record_for(const CaseId& other) const;
+  // Nothing unless it is large, and a grid of its entries can be judged by itself.
+  std::optional<MatchedCall> grid() const;
 };
+
+bool keeps_its_status_in(const Record& record, std::size_t operand);
 
 // So many bytes from an address. It may give nothing for the GPU's, and the id then says `general`.
 using ReadBytes = std::function<std::string(Index address, Index bytes, bool on_host)>;

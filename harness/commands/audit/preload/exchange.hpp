@@ -33,7 +33,8 @@ enum Letter : char {
   attribute = 'a',   // a pointer to a value, with its size after it
 };
 
-enum class Role : char { computes, creates, sets, destroys };
+// One that initialises gets the program's own memory, and its size.
+enum class Role : char { computes, creates, initialises, sets, destroys };
 
 // The shared memory begins with these, so that a process that is killed has still been counted.
 struct Counter {
@@ -43,7 +44,7 @@ struct Counter {
 inline constexpr Word most_signatures = 1 << 20;
 inline constexpr Word counter_bytes = most_signatures * sizeof(Counter);
 
-enum class Wish : Word { count, check_if_idle, check };
+enum class Wish : Word { count, check_if_idle, check, check_in_full };
 
 // The auditor answers a call with any number of these.
 enum class Order : Word {
