@@ -45,8 +45,8 @@ add_dependencies(standin standin_cupti launching_program)
 
 # A user's program for `audit`.
 add_library(audited_module MODULE audited_module.cpp)
-target_link_libraries(audited_module PRIVATE cuda_headers standin_cublas standin_cusolver standin_driver
-                      Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(audited_module PRIVATE cuda_headers standin_cublas standin_cublasLt standin_cusolver
+                      standin_driver Threads::Threads ${CMAKE_DL_LIBS})
 add_executable(audited_program audited_main.cpp)
 target_link_libraries(audited_program PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(standin audited_module audited_program)

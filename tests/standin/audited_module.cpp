@@ -1,5 +1,6 @@
 // A user's calls for `audit`, as steps that print their results. It is a module, as an extension of
 // Python is.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 #include <dlfcn.h>
@@ -100,6 +101,28 @@ void under_capture() {
   Product{.n = 6}.run();
 }
 
+// The second product's descriptor is changed behind the library's back.
+void with_descriptors() {
+  cublasLtMatmulDescOpaque_t operation{};
+  cublasLtMatrixLayoutOpaque_t square{};
+  cublasLtMatmulDescInit(&operation, CUBLAS_COMPUTE_64F, CUDA_R_64F);
+  cublasLtMatrixLayoutInit(&square, CUDA_R_64F, 4, 4, 6);
+  const Values a = values(24);
+  Values c = values(24);
+  const auto set = [&](cublasLtMatmulDescAttributes_t attribute, auto value) {
+    cublasLtMatmulDescSetAttribute(&operation, attribute, static_cast<const void*>(&value),
+                                   sizeof value);
+  };
+  set(CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_C);
+  set(CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_T);
+  set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
+  set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, a.data());
+  const double one = 1;
+  for (int i = 0; i < 2; ++i, ++operation.data[0])
+    cublasLtMatmul(nullptr, &operation, &one, a.data(), &square, a.data(), &square, &one, c.data(),
+                   &square, c.data(), &square, nullptr, nullptr, 0, nullptr);
+}
+
 void in_threads() {
   auto* const handle = blas();
   std::vector<std::jthread> threads;
@@ -145,6 +168,7 @@ extern "C" void take_step(const std::string& step) {
       {"definite", [] { cholesky(4); }},
       {"indefinite", [] { cholesky(0.5); }},
       {"capture", under_capture},
+      {"descriptors", with_descriptors},
       {"threads", in_threads},
       {"child", in_a_child},
       {"others", look_up_others},

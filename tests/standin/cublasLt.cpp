@@ -12,6 +12,8 @@
 
 SUCCEEDS(cublasLtCreate)
 SUCCEEDS(cublasLtMatmulDescCreate)
+SUCCEEDS(cublasLtMatmulDescInit_internal)
+SUCCEEDS(cublasLtMatrixLayoutInit_internal)
 SUCCEEDS(cublasLtMatmulDescDestroy)
 SUCCEEDS(cublasLtMatmulDescSetAttribute)
 SUCCEEDS(cublasLtMatrixLayoutCreate)

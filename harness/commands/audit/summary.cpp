@@ -41,7 +41,7 @@ class CallsByReason {
       left -= group.calls;
     }
     if (left > 0)
-      text += fmt::format("{:>13}  others, which audit.json lists\n", with_commas(left));
+      text += fmt::format("{:>13}  for other reasons, which audit.json gives\n", with_commas(left));
     return text;
   }
 

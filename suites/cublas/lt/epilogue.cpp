@@ -1,6 +1,7 @@
 #include "suites/cublas/lt/epilogue.hpp"
 
 #include "reference/packing.hpp"
+#include "suites/cublas/users_products.hpp"
 
 namespace cuconform {
 namespace {
@@ -130,7 +131,8 @@ Check Epilogue::judged(Check check) const {
 }
 
 void Epilogue::name_symptoms(Case& c, std::string_view name, Check check) const {
-  if (!has_part(name_, "gelu")) return;
+  // Where the usual limit allows almost anything, this symptom would excuse it.
+  if (!has_part(name_, "gelu") || needs_sharper_checks(c, product_)) return;
   check.growth += (product_.types.compute == Type::f64 ? 0x1p24 : 0x1p7) / check.limit.threshold;
   // The manual calls its GELU an approximation, and gives it no accuracy.
   c.permitted_symptom("coarse-gelu", {name}, std::move(check));

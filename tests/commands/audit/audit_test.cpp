@@ -150,6 +150,15 @@ TEST_F(Audit, AWorkloadHasTheCountsAndNoDataAndCanBeRun) {
   EXPECT_THAT(lines_of(program({"list", "--workload", file}).out), testing::Contains(audited_gemm));
 }
 
+TEST_F(Audit, FollowsDescriptorsUntilTheProgramOverwritesThem) {
+  const auto file = scratch / "workload.json";
+  EXPECT_THAT(audit({"descriptors"}, {"--workload", file}).err,
+              HasSubstr("1  audit did not see the program create their computeDesc"));
+  EXPECT_EQ(lines_of(program({"list", "--workload", file}).out).at(0),
+            "cublasLtMatmul/m=4,n=4,k=4,transa=T,beta=1,pad_a=2,pad_b=2,pad_c=2,types=f64,"
+            "workspace=0,null_workspace=yes,epilogue=bias");
+}
+
 TEST_F(Audit, PassesOnTheProgramsFailureAndHasNoVerdictWithoutACall) {
   EXPECT_EQ(audit({"gemm", "fail"}).status, 7);
   const Finished idle = program(audit_command({"sh", "-c", "echo out; echo --every-call >&2"}));

@@ -197,6 +197,12 @@ TEST(Matching, TellsAnInexactModeFromAWrongResult) {
       testing::Pair(Kind::wrong, "all-zero"));
 }
 
+TEST(Matching, AnApproximateGeluExcusesNoGrossError) {
+  const auto doubled = [](const Matrix& c, ProgramsCall&) { return times(2.0, c); };
+  const std::string id = "cublasLtMatmul/m=16,n=16,k=11528,types=bf16_bf16_f32,epilogue=gelu";
+  EXPECT_EQ(verdict_on_product(id, doubled).first, Judgement::Kind::wrong);
+}
+
 TEST(Matching, AGridOfALargeProductShowsAnyWrongTile) {
   ProgramsCall call(
       "cublasLtMatmul/m=9000,n=500,k=256,transb=T,pad=8,types=bf16_bf16_f32,epilogue=bias");
