@@ -78,9 +78,9 @@ class Question {
     const auto operands = read_operands(named);
     CheckPlan plan = plan_cases(routines_, axes_, operands, remarks_);
     if (!judges_outputs()) {
- run(std::move(plan));
- return;
- }
+      run(std::move(plan));
+      return;
+    }
     require_the_contract();
     tell(judge_outputs_of_operation(result, plan.calls[0].cases[0], operands, outputs(result.forms),
                                     remarks_));
@@ -95,9 +95,9 @@ class Question {
     CheckPlan plan =
         plan_cases(routines_, axes_, read_operands(files(options_.inputs, names)), remarks_);
     if (!judges_outputs()) {
- run(std::move(plan));
- return;
- }
+      run(std::move(plan));
+      return;
+    }
     require_the_contract();
     if (!remarks_.generated.empty())
       refuse("to judge an output, every input is needed; add --input {}=FILE",

@@ -96,8 +96,7 @@ std::optional<std::vector<UserFile>> in_the_form(std::vector<UserFile> files,
       if (file.name.empty() == named) continue;
       const std::size_t operand =
           named ? operand_spelled(file.name, form)
-                : static_cast<std::size_t>(std::ranges::find(taken, 0) -
-                                           taken.begin());
+                : static_cast<std::size_t>(std::ranges::find(taken, 0) - taken.begin());
       if (operand == form.size() || taken[operand] != 0) return std::nullopt;
       taken[operand] = 1;
       file.name = spellings_of(form[operand])[0];

@@ -45,7 +45,9 @@ struct PackedValues {
   std::shared_ptr<const PackedStack> stack;
   Index first_member;
 
-  Matrix operator()(Type /*type*/, Index member) const { return stack->view(first_member + member).load(); }
+  Matrix operator()(Type /*type*/, Index member) const {
+    return stack->view(first_member + member).load();
+  }
 };
 
 // At least one member, all of one shape. It is either plain or packed.
