@@ -1,7 +1,6 @@
 // libcuconform-kernels.so. The driver loads it into any program that has its path in
 // CUDA_INJECTION64_PATH, and it lists the kernels of that program for `coverage --workload`.
 #include <fcntl.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,20 +9,10 @@
 #include <cstring>
 
 #include "harness/platform/kernel_watch.hpp"
+#include "harness/platform/loaded_files.hpp"
 
 namespace cuconform {
 namespace {
-
-std::vector<std::string> loaded_files() {
-  std::vector<std::string> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
-        return 0;
-      },
-      &files);
-  return files;
-}
 
 // The program's own comes first, since two of them in one process get in each other's way.
 std::string cupti_for_this_program() {

@@ -12,6 +12,7 @@
 
 #include "harness/commands/audit/preload/imports.hpp"
 #include "harness/commands/audit/preload/shared_state.hpp"
+#include "harness/platform/loaded_files.hpp"
 
 extern "C" char cuconform_spare_wrappers[];  // NOLINT(*-avoid-c-arrays): entry.cpp has the code
 
@@ -78,14 +79,7 @@ void* function_for(const void* caller, const char* name) {
 
 // After a tail call, the return address is not the caller's.
 void* function_anywhere(const char* name) {
-  std::vector<std::string> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
-        return 0;
-      },
-      &files);
-  for (const std::string& file : files)
+  for (const std::string& file : loaded_files())
     if (void* const function = function_within(file.c_str(), name)) return function;
   return nullptr;
 }
