@@ -39,6 +39,12 @@ def test_the_exit_status_is_the_programs(command, standin):
     assert run(*gemm, env={**os.environ, "STANDIN_INIT_ERROR": "100"}).returncode == 3
 
 
+def test_it_tests_the_toolkit_of_its_own_environment(command, own_toolkit):
+    done = run(command, "run", "--case", "cublasDgemm_v2/m=4,n=4,k=4",
+               env={**os.environ, "STANDIN_FAULT": "wrong"})
+    assert str(own_toolkit) in done.stderr
+
+
 def test_audit_finds_its_library_and_passes_on_the_status(command, standin):
     program = [standin.parent / "audited_program", standin.parent / "libaudited_module.so", "gemm"]
     audit = [command, "audit", "--"]

@@ -15,7 +15,7 @@
 #include <thread>
 #include <vector>
 
-extern "C" int cublasDlater(int n, double alpha);
+extern "C" int cublasLtLater(int n, double alpha);
 extern "C" void standin_capture(cudaStream_t stream);
 
 namespace {
@@ -87,8 +87,8 @@ void cholesky(double diagonal) {
 }
 
 template <class Function>
-Function* looked_up(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(dlopen("libcublas.so.13", RTLD_NOW), name));
+Function* looked_up(const char* name, const char* library = "libcublas.so.13") {
+  return reinterpret_cast<Function*>(dlsym(dlopen(library, RTLD_NOW), name));
 }
 
 void under_capture() {
@@ -143,8 +143,8 @@ void in_a_child() {
 
 void look_up_others() {
   blas();
-  std::printf("%d\n", cublasDlater(3, 0.25));
-  std::printf("%d\n", looked_up<int(int, double)>("cublasDlater")(2, 0.5));
+  std::printf("%d\n", cublasLtLater(3, 0.25));
+  std::printf("%d\n", looked_up<int(int, double)>("cublasLtLater", "libcublasLt.so.13")(2, 0.5));
   int version = 0;
   looked_up<decltype(cublasGetProperty)>("cublasGetProperty")(MAJOR_VERSION, &version);
   const bool has_sgemm = dlsym(RTLD_DEFAULT, "cublasSgemm_v2") != nullptr;

@@ -98,9 +98,6 @@ cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t /*handle*/, cublasPointerM
   return CUBLAS_STATUS_SUCCESS;
 }
 
-// As a routine of a later release, which cuconform does not know.
-int cublasDlater(int n, double alpha) { return static_cast<int>(n / alpha); }
-
 cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t /*handle*/, cublasOperation_t transa,
                                          cublasOperation_t transb, int m, int n, int k,
                                          const double* alpha, const double* a, int lda,

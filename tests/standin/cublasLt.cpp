@@ -28,6 +28,9 @@ int standin_matmul() { return CUBLAS_STATUS_NOT_SUPPORTED; }
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
+// As a routine of a later release, which cuconform does not know.
+int cublasLtLater(int n, double alpha) { return static_cast<int>(n / alpha); }
+
 cublasStatus_t cublasLtGetProperty(libraryPropertyType part, int* value) {
   *value = part == MAJOR_VERSION ? 13 : static_cast<int>(part == MINOR_VERSION);
   return CUBLAS_STATUS_SUCCESS;

@@ -21,8 +21,15 @@ std::filesystem::path fetched_toolkits_folder() {
   return path_in_variable("HOME") / ".cache/cuconform";
 }
 
+// Where pip has put this program, as site-packages/cuconform/bin/cuconform. Otherwise it is empty.
+std::filesystem::path own_site_packages() {
+  const auto folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().parent_path();
+  return folder.filename().string().ends_with("-packages") ? folder : "";
+}
+
 std::vector<std::filesystem::path> usual_toolkit_places() {
-  std::vector<std::filesystem::path> places;
+  std::vector<std::filesystem::path> places{own_site_packages()};
   const auto add = [&](const auto& more) { places.insert(places.end(), more.begin(), more.end()); };
   for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT",
                            "CUDAToolkit_ROOT", "NVHPC_ROOT"})
@@ -75,7 +82,9 @@ std::vector<Toolkit> installed_toolkits() { return search_for_toolkits().toolkit
 
 std::optional<Toolkit> python_toolkit() {
   // Wheels first: PyTorch loads them in preference to a conda package beside them.
-  for (const auto& prefix : python_prefixes())
+  auto prefixes = python_prefixes();
+  prefixes.insert(prefixes.begin(), own_site_packages());
+  for (const auto& prefix : prefixes)
     for (const char* layout : {"wheels", "conda"})
       for (const Toolkit& toolkit : toolkits_at(prefix))
         if (toolkit.layout == layout) return toolkit;

@@ -24,12 +24,10 @@ class Audit : public ProgramTest {
                  const Environment& environment = {}) const {
     return program(audit_command(user_program(steps), options), environment);
   }
-  // By id, or by function where there is none.
   std::map<std::string, int> counts() const {
     std::map<std::string, int> found;
     const auto file = nlohmann::json::parse(read_file(folder() / "audit.json"));
-    for (const auto& call : file["calls"])
-      found[call["id"].is_null() ? call["function"] : call["id"]] = call["calls"];
+    for (const auto& call : file["calls"]) found[call["id"]] = call["calls"];
     return found;
   }
 };
@@ -45,11 +43,10 @@ TEST_F(Audit, SeesEachCallOnceHoweverItIsBoundAndChangesNothing) {
                           {"cublasDgemm_v2/m=7,n=6,k=70,transb=T,alpha=0.5,pad_a=2", 3},
                           {"cublasDgemm_v2/m=7,n=3,k=70,transb=T,alpha=0.5", 1},
                           {"cublasDgemmBatched/m=3,n=3,k=3,beta=1,batch=3", 1},
-                          {"cusolverDnDpotrf/n=4", 1},
-                          {"cublasDlater", 2}}));
+                          {"cusolverDnDpotrf/n=4", 1}}));
   EXPECT_THAT(audited.err,
               HasSubstr("10 calls seen, 6 distinct\n7 checked:\n            7  right\n"));
-  EXPECT_THAT(audited.err, HasSubstr("2  cuconform does not know the routine (cublasDlater)"));
+  EXPECT_THAT(audited.err, HasSubstr("2  cuconform does not know the routine (cublasLtLater)"));
   EXPECT_THAT(audited.err,
               HasSubstr("1  the library refused them with CUBLAS_STATUS_INVALID_VALUE"));
   EXPECT_THAT(audited.err, HasSubstr("own kernels"));
