@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/model/stable_sort.hpp"
 #include "harness/render/terminal.hpp"
 
 namespace cuconform {
@@ -27,7 +28,7 @@ struct WrongCalls {
 std::vector<WrongCalls> wrong_calls_by_cause(const RunSummary& run,
                                              const std::vector<KnownBug>& bugs) {
   std::vector<WrongCalls> causes;
-  for (const CallResult* call : run.workload->those(CallResult::wrong)) {
+  for (const CallResult* call : run.its_workload().those(CallResult::wrong)) {
     auto cause = std::ranges::find(causes, call->bug, &WrongCalls::bug);
     if (cause == causes.end()) {
       const auto entry = std::ranges::find(bugs, call->bug, &KnownBug::id);
@@ -35,7 +36,7 @@ std::vector<WrongCalls> wrong_calls_by_cause(const RunSummary& run,
     }
     cause->calls.push_back(call);
   }
-  std::ranges::stable_sort(causes, {}, [](const WrongCalls& each) {
+  sort_stably(causes, std::less(), [](const WrongCalls& each) {
     return std::pair(!each.bug.empty(), -count_of(each.calls));
   });
   return causes;
@@ -100,8 +101,9 @@ Table times_table(const WorkloadChange& change) {
 }
 
 std::vector<Table> further_tables(const RunSummary& run, const WorkloadChange* change, bool all) {
-  if (!change) return {not_run_table(*run.workload)};
-  return {not_run_table(*run.workload), all ? bits_table(*change) : Table(), times_table(*change)};
+  if (!change) return {not_run_table(run.its_workload())};
+  return {not_run_table(run.its_workload()), all ? bits_table(*change) : Table(),
+          times_table(*change)};
 }
 
 std::string first_rows_as_text(Table table, std::size_t most) {
@@ -148,7 +150,7 @@ Json total_time_json(const WorkloadChange& change) {
 }  // namespace
 
 std::string workload_lines(const RunSummary& run, const WorkloadChange* change) {
-  Table lines{"Workload " + run.workload->name};
+  Table lines{"Workload " + run.its_workload().name};
   for (const Cell& sentence : workload_sentences(run, change)) lines.rows.push_back({sentence});
   return terminal_table(lines);
 }
@@ -208,7 +210,7 @@ std::vector<Block> workload_blocks(const RunSummary& run, const WorkloadChange* 
 
 Json workload_json(const RunSummary& run, const WorkloadChange* change,
                    const std::vector<KnownBug>& bugs) {
-  const WorkloadResults& workload = *run.workload;
+  const WorkloadResults& workload = run.its_workload();
   Json causes = Json::array();
   for (const WrongCalls& cause : wrong_calls_by_cause(run, bugs))
     causes.push_back({{"bug", text_or_null(cause.bug)},

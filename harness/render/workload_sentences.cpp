@@ -7,7 +7,7 @@ namespace cuconform {
 namespace {
 
 Cell correctness_sentence(const RunSummary& run) {
-  const WorkloadResults& workload = *run.workload;
+  const WorkloadResults& workload = run.its_workload();
   const Index right = count_of(workload.those(CallResult::right));
   const Index wrong = count_of(workload.those(CallResult::wrong));
   const std::string toolkit = (run.environment.control() ? "The " : "") + run.toolkit_name();
@@ -69,19 +69,20 @@ Cell time_sentence(const RunSummary& run, const WorkloadChange* change) {
          {"but the timing is unsure", Mark::idle},
          {"which is within the noise or the tolerance", Mark::good}}};
     const auto& [words, mark] = by_speed.at(static_cast<std::size_t>(change->speed));
-    return {fmt::format("{} {}, {}.", total_time_of(change->timed, *run.workload),
+    return {fmt::format("{} {}, {}.", total_time_of(change->timed, run.its_workload()),
                         total_time_text(*change), words),
             mark};
   }
   Index timed = 0;
   double total_us = 0;
-  for (const CallResult& call : run.workload->calls)
+  for (const CallResult& call : run.its_workload().calls)
     if (const auto timing = run.timings.find(call.id); timing != run.timings.end()) {
       timed += call.count;
       total_us += static_cast<double>(call.count) * median(timing->second.samples_us);
     }
   if (timed == 0) return {"None of its calls was timed.", Mark::idle};
-  return {fmt::format("{} is {}{}.", total_time_of(timed, *run.workload), duration_text(total_us),
+  return {fmt::format("{} is {}{}.", total_time_of(timed, run.its_workload()),
+                      duration_text(total_us),
                       change ? ", and the baseline has no time for them" : "")};
 }
 
@@ -104,7 +105,7 @@ std::string total_time_text(const WorkloadChange& change) {
 }
 
 CellList workload_sentences(const RunSummary& run, const WorkloadChange* change) {
-  const WorkloadResults& workload = *run.workload;
+  const WorkloadResults& workload = run.its_workload();
   CellList sentences{correctness_sentence(run)};
   std::ranges::move(sentences_on_untried_calls(workload), std::back_inserter(sentences));
   if (change && !change->fixed.empty()) sentences.push_back(fixes_sentence(*change));

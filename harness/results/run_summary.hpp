@@ -62,6 +62,10 @@ struct RunSummary {
   const SymbolSummary* symbol(const std::string& name) const;
   // "present", "absent" or "not-run"
   bool bug_is(const std::string& bug, std::string_view state) const;
+  const WorkloadResults& its_workload() const {
+    if (!workload) throw std::logic_error("the run is not of a workload");
+    return *workload;
+  }
   // Null once cases.db is pruned. Throws UsageError if it is damaged.
   std::unique_ptr<CaseStore> open_cases() const;
   // In its cases.db, or in a run.json that is recent enough.

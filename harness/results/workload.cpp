@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "harness/model/cases/sharper_input.hpp"
+#include "harness/model/stable_sort.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/results/store/run_folder.hpp"
 
@@ -30,7 +31,7 @@ std::vector<WorkloadCall> distinct_by_frequency(const std::vector<WorkloadCall>&
     if (is_new) distinct.push_back({std::move(id), 0});
     distinct[position->second].count += call.count;
   }
-  std::ranges::stable_sort(distinct, std::greater(), &WorkloadCall::count);
+  sort_stably(distinct, std::greater(), &WorkloadCall::count);
   return distinct;
 }
 

@@ -50,15 +50,19 @@ void require_known_symbols(const std::vector<std::string>& filters,
   }
 }
 
+// A misspelt symbol must not run unnoticed. A wildcard may stand for part of an id.
+void require_known_exclusions(const std::vector<std::string>& exclusions) {
+  for (const std::string& glob : exclusions)
+    if (const std::string name = glob.substr(0, glob.find('/'));
+        name.find('*') == std::string::npos)
+      symbols_matching(name);
+}
+
 }  // namespace
 
 Selection::Selection(SelectionOptions options, const KnownBugs& known)
     : options_(std::move(options)) {
-  // A misspelt symbol must not run unnoticed. A wildcard may stand for part of an id.
-  for (const std::string& glob : options_.exclusions)
-    if (const std::string name = glob.substr(0, glob.find('/'));
-        name.find('*') == std::string::npos)
-      symbols_matching(name);
+  require_known_exclusions(options_.exclusions);
   for (const std::string& text : options_.cases) {
     try {
       named_.push_back(known.inputs.parse_case(text));

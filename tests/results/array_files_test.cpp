@@ -44,7 +44,7 @@ TEST_F(ArrayFiles, ReadsTheNarrowFloatsInTheirOwnTypes) {
       {npy("'<V2'", "1, 2", bytes_of<std::uint16_t>({0x3FC0, 0xC000})), Type::bf16, "1.5 -2"},
       {tensor("F16", "2", bytes_of<std::uint16_t>({0x3E00, 0xC000})), Type::f16, "1.5; -2"},
       {tensor("F8_E4M3", "2, 1, 2", "\x3c\xc0\x7e\x01"), Type::e4m3, "1.5 -2 | 448 0.001953125"},
-      {tensor("F8_E5M2", "", "\x7b"), Type::e5m2, "57344"}};
+      {tensor("F8_E5M2", "", "{"), Type::e5m2, "57344"}};
   for (const auto& [content, type, values] : examples) {
     EXPECT_EQ(values_of(read(content)), values);
     EXPECT_EQ(read(content).type, type);

@@ -41,6 +41,7 @@ TEST_F(WorkloadFile, KeepsEveryCallOfTheBuiltInTables) {
     if (id.find("data=") == std::string::npos) last_of_each_symbol[id.substr(0, id.find('/'))] = id;
   ASSERT_GT(last_of_each_symbol.size(), 900);
   std::vector<WorkloadCall> calls;
+  calls.reserve(last_of_each_symbol.size());
   Words ids;
   for (const auto& [symbol, id] : last_of_each_symbol)
     calls.push_back({CaseId::parse(ids.emplace_back(id)), 1});

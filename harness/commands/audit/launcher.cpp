@@ -36,7 +36,7 @@ std::string preloaded_library() {
   const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   for (const char* place : {".", "../lib/cuconform"})
     if (const auto file = folder / place / "libcuconform-audit.so"; exists(file)) {
-      const std::string path = canonical(file);
+      std::string path = canonical(file);
       // LD_PRELOAD has no way to quote these.
       if (path.find_first_of(" :$") == std::string::npos) return path;
       return path_of_descriptor(or_cannot_start(open(path.c_str(), O_RDONLY | O_CLOEXEC)));

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "harness/model/cases/stored_input.hpp"
+#include "harness/model/stable_sort.hpp"
 
 namespace cuconform {
 
@@ -52,7 +53,7 @@ void Ledger::add(Index number, WrongCall wrong, StoredInput input) {
   const std::scoped_lock lock(mutex_);
   DistinctCall& entry = calls_.at(number);
   ++entry.judged[{Judgement::Kind::wrong, ""}];
-  if (has_input) inputs_.try_emplace(wrong.id.data(), std::move(input));
+  if (has_input) inputs_[wrong.id.data()] = std::move(input);
   if (has_input || !entry.wrong) entry.wrong = std::move(wrong);
 }
 
@@ -64,7 +65,7 @@ Ledger::Closed Ledger::close(exchange::Counter* counters) {
     call.direct = static_cast<Index>(std::atomic_ref(counters[number].direct).load());
     call.captured = static_cast<Index>(std::atomic_ref(counters[number].captured).load());
   }
-  std::ranges::stable_sort(closed.calls, std::greater(), &DistinctCall::calls);
+  sort_stably(closed.calls, std::greater(), &DistinctCall::calls);
   return closed;
 }
 

@@ -23,7 +23,7 @@ struct Difference {
   const char* objection = nullptr;
 
   auto weight() const { return std::tuple(objection != nullptr, grave.size(), slight.size()); }
-  bool is_none() const { return !objection && grave.empty() && slight.empty(); }
+  bool is_none() const { return objection == nullptr && grave.empty() && slight.empty(); }
 };
 
 class OptionsSearch {

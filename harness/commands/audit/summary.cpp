@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/model/stable_sort.hpp"
 #include "harness/model/text/counted.hpp"
 #include "harness/model/text/names.hpp"
 #include "harness/model/text/shell.hpp"
@@ -30,8 +31,7 @@ class CallsByReason {
 
   std::string lines(std::size_t most) const {
     std::vector<std::pair<std::string, Group>> sorted(groups_.begin(), groups_.end());
-    std::ranges::stable_sort(sorted, std::greater(),
-                             [](const auto& each) { return each.second.calls; });
+    sort_stably(sorted, std::greater(), [](const auto& each) { return each.second.calls; });
     std::string text;
     Index left = total_;
     for (std::size_t i = 0; i < std::min(sorted.size(), most); ++i) {
@@ -131,7 +131,7 @@ std::string wrong_result_text(const WrongResult& wrong, Index more_like_it,
 
 // One for each cause, the smallest of its calls.
 std::string wrong_results_text(std::vector<WrongResult> all, const KnownBugs& known) {
-  std::ranges::stable_sort(all, {}, [](const WrongResult& each) {
+  sort_stably(all, std::less(), [](const WrongResult& each) {
     return std::tuple(each.is_replayed, each.result.id.find("data=") == std::string::npos,
                       each.result.size);
   });
@@ -175,7 +175,7 @@ std::string bugs_met_text(const AuditResults& results, const KnownBugs& known) {
   if (met.empty()) return "";
 
   std::string text =
-      "\nThese known bugs can strike such calls, but were not seen in those that were checked:\n";
+      "\nThese known bugs can strike such calls, although no checked result shows them:\n";
   std::size_t shown = 0;
   for (const auto& [key, calls] : met)
     if (shown++ < most_bugs_met)

@@ -119,6 +119,7 @@ std::string toolkit_counts(const BugSurvey& survey) {
 }
 
 std::string workload_advice(const BugSurvey& survey) {
+  if (!survey.workload) return "";
   const Workload& workload = *survey.workload;
   std::string text =
       survey.bugs.empty()
@@ -166,7 +167,7 @@ std::vector<std::pair<std::string, std::string>> facts_of(const KnownBug& bug) {
 }
 
 std::string bug_lines(const BugSurvey& survey) {
-  const std::string on_workload = survey.workload ? workload_advice(survey) : "";
+  const std::string on_workload = workload_advice(survey);
   if (survey.bugs.empty()) return "No known bug matches.\n" + on_workload;
   Table table{.head = cells({"bug", "harm"})};
   for (const SurveyedToolkit& toolkit : survey.toolkits) table.head.push_back({toolkit.name});

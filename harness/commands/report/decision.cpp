@@ -43,7 +43,7 @@ void weigh_failures(const RunSummary& run, const std::string& name, Reasons& rea
 // For the user's own work, it is no comfort that a wrong result is not new.
 void weigh_workload(const RunSummary& run, const std::string& name, bool allow_known_bugs,
                     Reasons& reasons) {
-  const WorkloadResults& workload = *run.workload;
+  const WorkloadResults& workload = run.its_workload();
   const std::string subject = fmt::format("{}: the workload {}", name, workload.name);
   if (const CallResults wrong = calls_that_block(run, allow_known_bugs); !wrong.empty()) {
     std::set<std::string> bugs;
@@ -156,7 +156,7 @@ std::string why_comparison_gives_no_verdict(const Comparison& comparison,
   const RunSummary& run = comparison.now;
   if (comparison.exit_status() != cannot_run || comparison.timing_is_mostly_unsure() ||
       !run.complete || run.is_shard() || run.counts[Verdict::error] > 0 ||
-      (run.workload && !run.workload->those(CallResult::not_run).empty()) ||
+      (run.workload && !run.its_workload().those(CallResult::not_run).empty()) ||
       parts_have_enough_in_common(comparison, evidence))
     return "";
   return as_clause(comparison.no_verdict);

@@ -37,17 +37,16 @@ Cell verdict_on_points(const std::vector<Comparison>& all_comparisons) {
           slower > 0 ? Mark::bad : Mark::good};
 }
 
-Cell verdict_on_workload(const Comparison& comparison) {
-  const std::string time = fmt::format("the time of {} {}", comparison.now.workload->name,
-                                       total_time_text(*comparison.workload));
+Cell verdict_on_workload(const Comparison& comparison, const WorkloadChange& change) {
+  const std::string time =
+      fmt::format("the time of {} {}", comparison.now.its_workload().name, total_time_text(change));
   if (comparison.is_slower()) return {fmt::format("Speed: no-go, because {}.", time), Mark::bad};
   if (comparison.timing_is_mostly_unsure())
     return {fmt::format("Speed: no verdict, because the timing is unsure. As measured, {}.", time),
             Mark::idle};
-  return {fmt::format("Speed: go, because {}{}.", time,
-                      comparison.workload->speed == Speed::same
-                          ? ", which is within the noise or the tolerance"
-                          : ""),
+  return {fmt::format(
+              "Speed: go, because {}{}.", time,
+              change.speed == Speed::same ? ", which is within the noise or the tolerance" : ""),
           Mark::good};
 }
 
@@ -60,7 +59,7 @@ Cell speed_verdict(const std::vector<Comparison>& comparisons) {
   for (const Comparison& each : comparisons) {
     if (each.timings.empty()) continue;
     has_other_points |= !each.workload;
-    if (each.workload) verdicts.push_back(verdict_on_workload(each));
+    if (each.workload) verdicts.push_back(verdict_on_workload(each, *each.workload));
   }
   if (has_other_points || verdicts.empty()) verdicts.push_back(verdict_on_points(comparisons));
   return std::ranges::min(verdicts, {}, [](const Cell& each) {

@@ -19,7 +19,12 @@ bool quotes_users_data(const RunSummary& run) {
 // Exploring adds nothing to what the gate says, unless it finds a fault.
 bool tells_of_a_workload(const RunSummary& run) {
   return run.workload &&
-         (!run.settings.explores || !run.workload->those(CallResult::wrong).empty());
+         (!run.settings.explores || !run.its_workload().those(CallResult::wrong).empty());
+}
+
+const WorkloadChange* workload_change_in(const Comparison* comparison) {
+  if (!comparison || !comparison->workload) return nullptr;
+  return &*comparison->workload;
 }
 
 }  // namespace
@@ -29,8 +34,7 @@ std::string workloads_as_text(const Evidence& evidence) {
   for (const RunSummary& run : evidence.runs)
     if (tells_of_a_workload(run)) {
       const Comparison* comparison = evidence.comparison_of_workload(run);
-      text += workload_text(run, comparison ? &*comparison->workload : nullptr, evidence.known.bugs,
-                            false);
+      text += workload_text(run, workload_change_in(comparison), evidence.known.bugs, false);
     }
   return text;
 }
@@ -41,12 +45,11 @@ Section workload_section(const Evidence& evidence) {
     if (!tells_of_a_workload(run)) continue;
     const Comparison* comparison = evidence.comparison_of_workload(run);
     section.blocks.emplace_back(
-        fmt::format("The workload {} ran on {}. {}", run.workload->name, evidence.name_of(run),
+        fmt::format("The workload {} ran on {}. {}", run.its_workload().name, evidence.name_of(run),
                     comparison ? fmt::format("Its baseline is {}.", comparison->base.label())
                                : "It has no baseline."));
-    std::ranges::move(
-        workload_blocks(run, comparison ? &*comparison->workload : nullptr, evidence.known.bugs),
-        std::back_inserter(section.blocks));
+    std::ranges::move(workload_blocks(run, workload_change_in(comparison), evidence.known.bugs),
+                      std::back_inserter(section.blocks));
   }
   if (!section.blocks.empty())
     section.blocks.emplace_back(

@@ -1,5 +1,7 @@
 #include "harness/results/compare/workload_change.hpp"
 
+#include "harness/model/stable_sort.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -33,8 +35,8 @@ Speed speed_of_the_total(const WorkloadChange& workload, const RunSummary& base,
 WorkloadChange::WorkloadChange(const RunSummary& base, const RunSummary& now,
                                const std::map<std::string, SpeedChange>& timings,
                                Tolerance tolerance) {
-  for (const CallResult& call : base.workload->calls) before[call.id] = &call;
-  for (const CallResult& call : now.workload->calls) {
+  for (const CallResult& call : base.its_workload().calls) before[call.id] = &call;
+  for (const CallResult& call : now.its_workload().calls) {
     const CallResult* earlier = in_the_baseline(call);
     if (!earlier) continue;
     counts_differ |= earlier->count != call.count;
@@ -51,8 +53,7 @@ WorkloadChange::WorkloadChange(const RunSummary& base, const RunSummary& now,
     base_us += static_cast<double>(call.count) * timing->second.base_us;
     new_us += static_cast<double>(call.count) * timing->second.new_us;
   }
-  std::ranges::stable_sort(times, std::greater(),
-                           [](const Time& time) { return std::abs(time.added_us()); });
+  sort_stably(times, std::greater(), [](const Time& time) { return std::abs(time.added_us()); });
   if (!times.empty()) speed = speed_of_the_total(*this, base, now, tolerance);
 }
 
@@ -62,7 +63,7 @@ const CallResult* WorkloadChange::in_the_baseline(const CallResult& call) const 
 }
 
 CallResults calls_that_block(const RunSummary& run, bool allow_known_bugs) {
-  CallResults calls = run.workload ? run.workload->those(CallResult::wrong) : CallResults();
+  CallResults calls = run.workload ? run.its_workload().those(CallResult::wrong) : CallResults();
   std::erase_if(calls, [&](const CallResult* call) {
     return call->verdict == Verdict::known &&
            (allow_known_bugs || run.settings.accepted.contains(call->bug));

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <variant>
 
+#include "harness/model/stable_sort.hpp"
 #include "harness/platform/toolkit/mapped_file.hpp"
 #include "harness/results/files/formats.hpp"
 #include "harness/results/files/refusals.hpp"
@@ -90,8 +91,8 @@ class OpenFile {
 
   // A checkpoint has too many keys to show, so a part of one finds it.
   [[noreturn]] static void refuse_the_key(const std::string& key, std::vector<std::string> all) {
-    std::ranges::stable_partition(
-        all, [&](const std::string& each) { return each.find(key) != std::string::npos; });
+    sort_stably(all, std::less(),
+                [&](const std::string& each) { return each.find(key) == std::string::npos; });
     refuse("has no key {}. The keys are {}", quoted_key(key), list_of_keys(all));
   }
 

@@ -11,6 +11,11 @@
 namespace cuconform::test {
 namespace {
 
+MatchedCall present(std::optional<MatchedCall> call) {
+  if (!call) throw std::logic_error("there is no such call");
+  return *std::move(call);
+}
+
 // The host control stands for the library, and its two images for the program's memory.
 class ProgramsCall : public HostCase {
  public:
@@ -58,7 +63,7 @@ class ProgramsCall : public HostCase {
                       std::bit_cast<const void*>(region.address + run * region.pitch),
                       region.width);
     }
-    return CopiedCall(a_grid ? matched.grid().value() : matched, plan, copies.data()).judge();
+    return CopiedCall(a_grid ? present(matched.grid()) : matched, plan, copies.data()).judge();
   }
 
   void change_the_result(std::size_t operand, const std::function<Matrix(const Matrix&)>& change) {
@@ -86,7 +91,7 @@ TEST(Matching, EverySymbolFindsItsOwnCaseWhichPassesOnlyTheRightResult) {
     if (symbol.find_axis("alpha")) id.set_axes("alpha=0.5");
     ProgramsCall call(id.text());
     try {
-      const MatchedCall matched = call.match().value();
+      const MatchedCall matched = present(call.match());
       EXPECT_LE(call.judge(matched).kind, Judgement::Kind::inexact) << id.text();
       for (std::size_t i = 0; i < call.record.operands.size(); ++i)
         if (call.record.operands[i].written != Part::none)
@@ -147,14 +152,14 @@ TEST(Matching, TheIdHasTheCallsOptionsAndLayout) {
         "cusolverDnXsyevBatched/n=4,type=C,jobz=N,uplo=U,pad=2,batch=3",
         "cusolverDnSgesvdj/m=6,n=4,econ=yes,tol=10,sweeps=400"}) {
     ProgramsCall call(text);
-    EXPECT_EQ(call.match().value().id.text(), call.id.text());
+    EXPECT_EQ(present(call.match()).id.text(), call.id.text());
   }
 }
 
 std::pair<Judgement::Kind, std::string> verdict_on_product(
     const std::string& id, const std::function<Matrix(const Matrix&, ProgramsCall&)>& change) {
   ProgramsCall call(id);
-  const MatchedCall matched = call.match().value();
+  const MatchedCall matched = present(call.match());
   call.change_the_result(4, [&](const Matrix& c) { return change(c, call); });
   const Judgement judgement = call.judge(matched);
   const auto& failures = judgement.outcome.failures;
@@ -206,7 +211,7 @@ TEST(Matching, AnApproximateGeluExcusesNoGrossError) {
 TEST(Matching, AGridOfALargeProductShowsAnyWrongTile) {
   ProgramsCall call(
       "cublasLtMatmul/m=9000,n=500,k=256,transb=T,pad=8,types=bf16_bf16_f32,epilogue=bias");
-  const MatchedCall matched = call.match().value();
+  const MatchedCall matched = present(call.match());
   EXPECT_EQ(call.judge(matched, true).kind, Judgement::Kind::right);
   call.change_the_result(4, [](const Matrix& c) {
     return Matrix::of(c.rows(), c.cols(), false,

@@ -184,17 +184,20 @@ TEST_F(CheckArrays, JsonHasEachRoutineAndTheRun) {
             "invalid-input");
 }
 
+std::map<std::string, Words> results_by_problem(const std::string& file) {
+  std::map<std::string, Words> results;
+  for (const std::string& key : keys_in(file)) {
+    const std::string name = key.substr(key.find('.') + 1);
+    if (!std::set<std::string>{"A", "B", "a", "b", "x", "weight", "bias", "scale_a"}.contains(name))
+      results[key.substr(0, key.find('.'))].push_back(name);
+  }
+  return results;
+}
+
 TEST_F(CheckArrays, PassesTheResultsOfNumPyAndPyTorchAndFailsAChangeToAnyOfThem) {
   int changes = 0;
   for (const std::string file : {of_numpy, of_pytorch}) {
-    std::map<std::string, Words> results;
-    for (const std::string& key : keys_in(file)) {
-      const std::string name = key.substr(key.find('.') + 1);
-      if (!std::set<std::string>{"A", "B", "a", "b", "x", "weight", "bias", "scale_a"}.contains(
-              name))
-        results[key.substr(0, key.find('.'))].push_back(name);
-    }
-    for (const auto& [problem, names] : results) {
+    for (const auto& [problem, names] : results_by_problem(file)) {
       const std::string all = fmt::format("{}:{}", file, problem);
       const Words request{problem.substr(0, problem.find('-')), "--input", all};
       const auto right = answer(request + Words{"--output", all});

@@ -112,7 +112,7 @@ void* spare_wrapper_for(void* real, const char* name) {
 void wrap_the_unknown_imports_of(const void* caller) {
   const link_map* object = object_at(caller);
   if (const std::scoped_lock lock(state_lock());
-      !object || !lasting<Bindings>().callers.insert(object).second)
+      object == nullptr || !lasting<Bindings>().callers.insert(object).second)
     return;
   redirect_imports(*object, [&](const char* name) -> void* {
     if (!has_a_librarys_prefix(name) ||

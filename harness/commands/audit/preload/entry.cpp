@@ -15,6 +15,7 @@ static_assert(offsetof(cuconform::preload::Frame, stack) == 112 &&
 // clang-format off
 #define WRAPPED(name, role, letters) \
   ".globl " #name "\n .type " #name ", @function\n" #name ":\n wrapper\n .size " #name ", . - " #name "\n"
+// NOLINTNEXTLINE(clang-diagnostic-overlength-strings): GCC and Clang have no such limit
 asm(R"(
   .pushsection .text
   .set .Lnumber, 0

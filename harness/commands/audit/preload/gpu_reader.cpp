@@ -20,9 +20,10 @@ using exchange::Reply;
 // A stream may wait for something that this very thread is still to do.
 constexpr std::chrono::seconds longest_wait_for_earlier_work{10};
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member
 #define DRIVER_FUNCTION(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(real_dlsym(library, #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct DriverApi {
   void* library;
@@ -78,8 +79,8 @@ bool is_capturing(exchange::Word stream) {
   const DriverApi* api = driver();
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   const bool is_drawn_in =
-      api && api->cuStreamIsCapturing(std::bit_cast<CUstream>(stream), &status) ==
-                 CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+      api != nullptr && api->cuStreamIsCapturing(std::bit_cast<CUstream>(stream), &status) ==
+                            CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
   return is_drawn_in || status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
@@ -98,7 +99,7 @@ Reply GpuReader::read(const std::vector<Region>& regions, std::byte* base) const
     if (reply != Reply::done) return reply;
   }
   for (const Region& region : regions)
-    for (exchange::Word run = 0; run < region.runs && region.on_host; ++run)
+    for (exchange::Word run = 0; run < region.runs && region.on_host != 0; ++run)
       std::memcpy(base + region.offset + run * region.width,
                   std::bit_cast<const void*>(region.address + run * region.pitch), region.width);
   return Reply::done;
