@@ -17,14 +17,16 @@ Expression errors_of(const Expression& got, const Expression& want) {
   return got + times(-1, want);
 }
 
-// A rounding error is relative to the partial sum at hand.
+// A rounding error is relative to the partial sum at hand. `rounding` is of the result alone.
 Check within_partial_sums(const Product& p, const Check& plain) {
-  const double tolerance = plain.limit.tolerance(p.types.compute) * plain.growth + plain.rounding;
+  const double tolerance = plain.limit.tolerance(p.types.compute) * plain.growth;
   const auto underflow =
       times(number(plain.underflow_level(p.types.compute)), ones(p.m, p.columns_checked));
   const auto gauge = magnitudes(p.alpha.times(partial_sums(p.left, p.right))) +
                      magnitudes(p.beta.times(p.addend)) + magnitudes(plain.want) + underflow;
-  return at_least(times(number(tolerance), gauge), magnitudes(errors_of(plain.got, plain.want)));
+  const auto allowed = times(number(tolerance), gauge) +
+                       times(number(plain.rounding), magnitudes(plain.want) + underflow);
+  return at_least(allowed, magnitudes(errors_of(plain.got, plain.want)));
 }
 
 }  // namespace

@@ -220,6 +220,14 @@ TEST(Matching, AGridOfALargeProductShowsAnyWrongTile) {
   EXPECT_EQ(call.judge(matched, true).kind, Judgement::Kind::wrong);
 }
 
+TEST(Matching, ZerosFailADeepFastSum) {
+  const std::string id =
+      "cublasLtMatmul/m=16,n=16,k=16384,transa=T,matrix=normal,types=e4m3_e4m3_f32_f32,"
+      "fast_accum=yes";
+  const auto zeros = [](const Matrix& c, ProgramsCall&) { return times(0.0, c); };
+  EXPECT_EQ(verdict_on_product(id, zeros).first, Judgement::Kind::wrong);
+}
+
 // An H100 gave 610.3 for a sum of 4,096 positive terms that is 659.4.
 TEST(Matching, FastSumsOfPositiveTermsFallShort) {
   const std::string id =
