@@ -150,6 +150,39 @@ def graph(steps: int) -> Results:
         yield y
 
 
+def deep_factors(k: int) -> Iterator[Any]:
+    """Pairs of 32 rows: with random signs, positive, centred indicators, and waves."""
+    import torch
+
+    yield torch.randn(2, 32, k, device="cuda")
+    yield torch.rand(2, 32, k, device="cuda") * (8192 / k) ** 0.5
+    yield (torch.rand(2, 32, k, device="cuda") < 0.1) - 0.1
+    turns = torch.arange(64, device="cuda").view(2, 32, 1) * torch.arange(k, device="cuda") % k
+    yield torch.cos(turns * (2 * torch.pi / k)) / 4
+
+
+def deep_sums(_: int) -> Results:
+    """Long sums in each arithmetic, where a limit must allow most for rounding."""
+    import torch
+
+    torch.manual_seed(0)
+    modes = torch.backends.cuda.matmul
+    one = torch.ones((), device="cuda")
+    for k in [1024, 16384, 131072]:
+        for factors in deep_factors(k):
+            for dtype, coarse in [(torch.float32, False), (torch.float32, True),
+                                  (torch.bfloat16, False), (torch.float16, False),
+                                  (torch.float16, True)]:
+                modes.allow_tf32 = modes.allow_fp16_accumulation = coarse
+                a, b = factors.to(dtype)
+                yield from (a @ b.T, a @ b[0], a[1] @ b[1])
+            a, b = factors.to(torch.float8_e4m3fn)
+            for fast in [False, True]:
+                yield torch._scaled_mm(a, b.T, one, one, out_dtype=torch.bfloat16,
+                                       use_fast_accum=fast)
+    yield torch.dot(*torch.randn(2, 1 << 24, device="cuda"))
+
+
 def known_bugs(_: int) -> Results:
     """With CUDA 13.0, both results are wrong."""
     import torch
@@ -171,7 +204,7 @@ def bytes_of(result: Any) -> bytes:
 
 PROGRAMS: dict[str, Callable[[int], Results]] = {
     each.__name__: each for each in [training, training_steps, decoding, torch_linalg, cupy_linalg,
-                                     jax_linalg, graph, known_bugs]}
+                                     jax_linalg, graph, deep_sums, known_bugs]}
 
 
 def main() -> None:

@@ -1,7 +1,9 @@
 #include "reference/algebra.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
+#include "reference/entrywise.hpp"
 #include "reference/lapack.hpp"
 #include "reference/partial_sums.hpp"
 #include "reference/portable/algebra.hpp"
@@ -44,11 +46,17 @@ Expression operator*(const Expression& a, const Expression& b) {
   return {"product", {a, b}, [](Values v) { return matrix_product(v[0], v[1]); }, Portable::yes};
 }
 
-Expression partial_sums(const Expression& a, const Expression& b) {
-  return {"partial_sums",
-          {a, b},
-          [](Values v) { return portable::partial_sums_by(matrix_product, v[0], v[1]); },
-          Portable::yes};
+Expression over_partial_sums(const Expression& formula) {
+  const Expression::Node& node = formula.node();
+  if (node.leaf) return magnitudes(formula);
+  if (!node.function) return formula;
+  if (node.name == "product")
+    return {"partial_sums", node.arguments,
+            [](Values v) { return portable::partial_sums_by(matrix_product, v[0], v[1]); },
+            Portable::yes};
+  std::vector<Expression> arguments;
+  std::ranges::transform(node.arguments, std::back_inserter(arguments), over_partial_sums);
+  return {node.name, std::move(arguments), node.function, node.portable};
 }
 
 Expression operator+(const Expression& a, const Expression& b) {

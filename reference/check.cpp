@@ -9,6 +9,13 @@
 
 namespace cuconform {
 
+bool Check::reads_result(std::size_t operand) const {
+  const auto reads = [&](const Expression& part) { return part.reads({operand, false}); };
+  return reads(got) || reads(want) || std::ranges::any_of(norms, reads) ||
+         std::ranges::any_of(only_if_zero, reads) ||
+         (alternative && alternative->reads_result(operand));
+}
+
 Check Check::relative_to(std::vector<Expression> factors) && {
   norms = std::move(factors);
   return std::move(*this);

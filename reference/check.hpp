@@ -41,6 +41,8 @@ struct Check {
   double largest_exact(Type type) const {
     return exact_up_to.value_or(std::ldexp(1.0, format_of(type).digits));
   }
+  // Whether it looks at what the calls leave in this operand.
+  bool reads_result(std::size_t operand) const;
 
   // For `near`: divide by the norms of these, and not by that of the wanted value.
   Check relative_to(std::vector<Expression> factors) &&;

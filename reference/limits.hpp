@@ -26,6 +26,7 @@ struct Arithmetic {
   bool reduces_in_output = false;  // the parts of a split sum may be kept in the output's type
 
   bool narrows() const { return format_of(output).digits < format_of(compute).digits; }
+  bool has_narrow_parts() const { return reduces_in_output && narrows(); }
   int exact_digits() const { return std::min(sum_digits, format_of(output).digits); }
 };
 
@@ -43,7 +44,7 @@ inline double product_growth(Index k, const Arithmetic& arithmetic) {
     return std::ldexp(1.0, format_of(arithmetic.compute).digits - digits);
   };
   double roundings = arithmetic.input_digits > 0 ? 2 * ulps_of(arithmetic.input_digits) : 0;
-  if (arithmetic.reduces_in_output && arithmetic.narrows())
+  if (arithmetic.has_narrow_parts())
     roundings +=
         (1 + std::sqrt(static_cast<double>(k) / 64)) * ulps_of(format_of(arithmetic.output).digits);
   return product_growth(k) * ulps_of(arithmetic.sum_digits) + roundings / product.threshold;

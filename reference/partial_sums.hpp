@@ -4,7 +4,8 @@
 
 namespace cuconform {
 
-// For each entry of A B, about the most that a sum of consecutive terms amounts to.
-Expression partial_sums(const Expression& a, const Expression& b);
+// The same formula over magnitudes, but each entry of an outermost product is about the most that
+// a sum of consecutive terms amounts to.
+Expression over_partial_sums(const Expression& formula);
 
 }  // namespace cuconform

@@ -8,12 +8,16 @@
 
 namespace cuconform {
 
+std::filesystem::path program_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
 std::filesystem::path suites_folder() {
-  const auto program_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto folder = program_folder();
   for (const char* place : {"suites", "../share/cuconform/suites"})
-    if (exists(program_folder / place / "axes.json")) return canonical(program_folder / place);
+    if (exists(folder / place / "axes.json")) return canonical(folder / place);
   throw CannotRun(fmt::format("the tables are missing from {}; keep the archive's folders together",
-                              (program_folder.parent_path() / "share/cuconform").string()));
+                              (folder.parent_path() / "share/cuconform").string()));
 }
 
 std::vector<std::string> bug_folders(const std::vector<std::string>& site_folders) {

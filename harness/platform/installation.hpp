@@ -7,6 +7,8 @@
 
 namespace cuconform {
 
+std::filesystem::path program_folder();
+
 // The folder with the tables and known bugs that came with this program.
 std::filesystem::path suites_folder();
 

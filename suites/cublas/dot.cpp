@@ -1,5 +1,6 @@
 // The level 1 routines that give one number: dot, nrm2, asum, amax and amin.
 #include "suites/cublas/level1.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 #define NORMS(name) \
   REAL_TYPES(ALL_FORMS, name), ALL_FORMS(cublasSc##name, c32), ALL_FORMS(cublasDz##name, c64)
@@ -45,10 +46,8 @@ void dot(Case& c) {
                            : blas::value<double>(Type::f64, "?dot", x.length(), x.in(i), y.in(i))));
   });
 
-  c.expect(
-      "product",
-      near_sum(c, result, op(conjugated ? Op::adjoint : Op::transpose, x.column()) * y.column(),
-               x.length()));
+  expect_sum(c, result, op(conjugated ? Op::adjoint : Op::transpose, x.column()) * y.column(),
+             x.length());
 }
 
 void nrm2_or_asum(Case& c) {

@@ -1,6 +1,7 @@
 // y = alpha op(A) x + beta y, for a general matrix: full, banded and in batches.
 #include "reference/packing.hpp"
 #include "suites/cublas/square.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 // The letters are the types of A and x, of the sums, and of y.
 #define GEMV_BATCHES(name)                                                   \
@@ -69,7 +70,10 @@ void gemv(Case& c) {
   const auto sum = y.as_stored(alpha.times(matrix * x.column())) + beta.times(y.before());
   Check check = near_sum(c, y, sum, x.length(), arithmetic);
   // BLAS returns at once for an empty matrix. The manual's formula still scales y.
-  c.expect("product", empty ? std::move(check).or_else(equal(y, y.before())) : check);
+  if (empty)
+    c.expect("product", std::move(check).or_else(equal(y, y.before())));
+  else
+    expect_sum(c, "product", std::move(check), x.length(), arithmetic);
 }
 
 const char* objection_to_gemv(const CaseId& id) {

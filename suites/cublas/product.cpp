@@ -1,7 +1,7 @@
 #include "suites/cublas/product.hpp"
 
 #include "reference/random_sums.hpp"
-#include "suites/cublas/users_products.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -69,6 +69,23 @@ std::optional<Check> shortened(const Product& p, const ProductCheck& check) {
   return check(left, right);
 }
 
+// Parts in 16 bits may err by more than a few terms amount to, but not by just those terms.
+void expect_every_term(Case& c, const Product& p, const Check& usual, const Expression& too_short) {
+  const auto distance_to = [&](const Expression& sum) {
+    return euclidean_norm(usual.got + times(-1, sum));
+  };
+  const auto off_the_sum = distance_to(usual.want);
+  const auto twice_off_the_short = times(2, distance_to(too_short));
+  c.symptom("drops-k-tail", {"product"}, at_least(off_the_sum, twice_off_the_short));
+  if (!p.arithmetic.has_narrow_parts()) return;
+
+  Arithmetic arithmetic = p.arithmetic;
+  arithmetic.reduces_in_output = false;
+  Check in_one_piece = allowing_for_fast_sums(c, usual, p.depth);
+  in_one_piece.growth = limits::product_growth(p.depth, arithmetic);
+  c.expect("product", std::move(in_one_piece).or_else(at_least(twice_off_the_short, off_the_sum)));
+}
+
 // A projection of a user's values may allow almost anything, so some columns are checked by
 // themselves. They are spread from the first to about the last.
 void expect_some_columns(Case& c, const Product& p, const Expression& result) {
@@ -81,7 +98,6 @@ void expect_some_columns(Case& c, const Product& p, const Expression& result) {
   Product narrow = p;
   narrow.right = p.right * picks;
   narrow.addend = p.addend * picks;
-  narrow.columns_checked = count;
   expect_product(c, narrow, [&](const Expression& left, const Expression& right) {
     return near_sum(c, result * picks, scaled_sum(p, left * right, narrow.addend), p.depth,
                     p.arithmetic);
@@ -117,7 +133,7 @@ void expect_projections(Case& c, const Product& p, const Expression& result) {
     check.exact_up_to = -1;
     return check;
   };
-  if (c.id().data().empty() || c.id()[axis::thin]) {
+  if (!has_users_values(c)) {
     expect_product(c, p, projected);
     return;
   }
@@ -176,17 +192,17 @@ Index Product::stride_of(const Operand& operand) const {
 }
 
 void expect_product(Case& c, const Product& p, const ProductCheck& check) {
-  const Check plain = allowing_for_fast_sums(c, p, check(p.net_left(), p.net_right()));
-  const auto without_tail = shortened(p, check);
-  c.expect("product", plain);
-  if (needs_sharper_checks(c, p))
-    expect_sharper_product(c, p, plain,
-                           without_tail ? std::optional(without_tail->want) : std::nullopt);
-  else if (without_tail)
-    c.symptom("drops-k-tail", {"product"}, *without_tail);
+  const Check usual = check(p.net_left(), p.net_right());
+  expect_sum(c, "product", usual, p.depth, p.arithmetic);
+  if (const auto without_tail = shortened(p, check)) {
+    if (needs_sharper_checks(c, usual, p.depth, p.arithmetic))
+      expect_every_term(c, p, usual, without_tail->want);
+    else
+      c.symptom("drops-k-tail", {"product"}, *without_tail);
+  }
   // The manual promises an emulation the accuracy of double precision, but not its exact integers.
   if (c.id()[axis::math] == Math::emulated && real_of(p.types.compute) == Type::f64) {
-    Check rounded = check(p.net_left(), p.net_right());
+    Check rounded = usual;
     rounded.exact_up_to = -1;
     c.permitted_symptom("rounded-by-emulation", {"product"}, std::move(rounded));
   }

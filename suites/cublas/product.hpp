@@ -53,7 +53,6 @@ struct Product : ProductShape {
   ProductTypes types;
   Arithmetic arithmetic;
   Index depth;  // on the host
-  Index columns_checked = n;
   Coefficient alpha;
   Coefficient beta;
   Operand a;

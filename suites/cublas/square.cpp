@@ -2,6 +2,7 @@
 
 #include "harness/model/variations/variations.hpp"
 #include "reference/packing.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -75,7 +76,7 @@ Expression whole_matrix(const Case& c, const Square& a) {
 
 void expect_triangle(Case& c, const Square& result, const Expression& sum, Index depth) {
   const auto after = result.triangle_after();
-  c.expect("product", near_sum(c, after, triangle(sum, c.id()[axis::uplo]), depth));
+  expect_sum(c, after, triangle(sum, c.id()[axis::uplo]), depth);
   if (is_hermitian(c.id()))
     c.expect("real-diagonal", equal(diagonal_of(after), real_part(diagonal_of(after))));
 }

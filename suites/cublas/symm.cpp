@@ -1,5 +1,6 @@
 // A symmetric, Hermitian or triangular matrix times a general one, and the triangular solve.
 #include "suites/cublas/square.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -39,7 +40,7 @@ void symm(Case& c) {
                  blas::Strided{b[i]}, beta[i], blas::Strided{result[i]});
     });
   }
-  c.expect("product", near_sum(c, result, sum, a.order()));
+  expect_sum(c, result, sum, a.order());
 }
 
 // For both, the manual frees A and B at alpha = 0.
@@ -82,8 +83,7 @@ void trmm_or_trsm(Case& c) {
     c.expect("residual", solves(c, from_the_side(side, matrix, result), alpha.times(b.before()),
                                 matrix, result, a.order()));
   else
-    c.expect("product",
-             near_sum(c, result, alpha.times(from_the_side(side, matrix, b.before())), a.order()));
+    expect_sum(c, result, alpha.times(from_the_side(side, matrix, b.before())), a.order());
 }
 
 const char* objection_to_trsm(const CaseId& id) {

@@ -1,5 +1,6 @@
 // A symmetric, Hermitian or triangular matrix times a vector, and the triangular solves.
 #include "suites/cublas/square.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -43,10 +44,9 @@ void symv(Case& c) {
     if (storing == Storing::packed) call(alpha[i], a[i]);
   });
 
-  c.expect("product", near_sum(c, y,
-                               y.as_stored(alpha.times(whole_matrix(c, a) * x.column())) +
-                                   beta.times(y.before()),
-                               a.order()));
+  expect_sum(c, y,
+             y.as_stored(alpha.times(whole_matrix(c, a) * x.column())) + beta.times(y.before()),
+             a.order());
 }
 
 bool is_vector_solve(const CaseId& id) { return stem_of(id).ends_with("sv"); }
@@ -79,7 +79,7 @@ void trmv_or_trsv(Case& c) {
   if (is_vector_solve(c.id()))
     c.expect("residual", solves(c, matrix * result, x.column(), matrix, result, a.order()));
   else
-    c.expect("product", near_sum(c, x, x.as_stored(matrix * x.column()), a.order()));
+    expect_sum(c, x, x.as_stored(matrix * x.column()), a.order());
 }
 
 const char* objection_to_symv(const CaseId& id) {

@@ -49,8 +49,7 @@ Judgement CopiedCall::judge() {
   if (const std::string operand = first_non_finite_input(true); !operand.empty())
     return non_finite_in(operand);
 
-  const auto inexact_mode = live_calls_of(id().symbol().function).inexact_mode;
-  const auto mode = inexact_mode ? inexact_mode(id()) : std::nullopt;
+  const auto mode = inexact_mode_in(id());
   if (mode && mode->at_full_precision)
     if (Outcome strict = outcome_of(call_.record_for(*mode->at_full_precision));
         strict.failures.empty())

@@ -33,9 +33,8 @@ std::string path_of_descriptor(int descriptor) {
 }
 
 std::string preloaded_library() {
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   for (const char* place : {".", "../lib/cuconform"})
-    if (const auto file = folder / place / "libcuconform-audit.so"; exists(file)) {
+    if (const auto file = program_folder() / place / "libcuconform-audit.so"; exists(file)) {
       std::string path = canonical(file);
       // LD_PRELOAD has no way to quote these.
       if (path.find_first_of(" :$") == std::string::npos) return path;

@@ -54,6 +54,11 @@ const LiveCalls& live_calls_of(const Function& function) {
   return found == descriptions_of_live_calls().end() ? none : found->second;
 }
 
+std::optional<InexactMode> inexact_mode_in(const CaseId& id) {
+  const auto mode_of = live_calls_of(id.symbol().function).inexact_mode;
+  return mode_of ? mode_of(id) : std::nullopt;
+}
+
 const Symbol* find_symbol(std::string_view name) {
   const auto found = wrapped_functions().find(name);
   const bool computes =

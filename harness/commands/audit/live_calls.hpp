@@ -55,6 +55,7 @@ struct LiveCallsRegistration {
 
 // For a library that has none, it refuses every symbol.
 const LiveCalls& live_calls_of(const Function& function);
+std::optional<InexactMode> inexact_mode_in(const CaseId& id);
 // Null unless the catalog has it.
 const Symbol* find_symbol(std::string_view name);
 

@@ -96,12 +96,6 @@ std::vector<std::optional<OperandPlace>> places_of(const CaseId& id, const Facts
   return places;
 }
 
-bool reads_result(const Check& check, std::size_t operand) {
-  const auto reads = [&](const Expression& part) { return part.reads({operand, false}); };
-  return reads(check.got) || reads(check.want) || std::ranges::any_of(check.norms, reads) ||
-         std::ranges::any_of(check.only_if_zero, reads);
-}
-
 }  // namespace
 
 bool keeps_its_status_in(const Record& record, std::size_t operand) {
@@ -121,7 +115,7 @@ Record MatchedCall::record_for(const CaseId& other) const {
     operand.misalignment = 0;
     operand.scattered = false;
     operand.span.reset();
-    const auto reads_it = [&](const NamedCheck& named) { return reads_result(named.check, i); };
+    const auto reads_it = [&](const NamedCheck& named) { return named.check.reads_result(i); };
     // A check may read what a call leaves in scratch space, so that must be copied too.
     if (operand.written != Part::none && std::ranges::any_of(packed.contract.checks, reads_it))
       operand.scratch = false;

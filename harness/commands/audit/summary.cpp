@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/commands/audit/live_calls.hpp"
 #include "harness/model/stable_sort.hpp"
 #include "harness/model/text/counted.hpp"
 #include "harness/model/text/names.hpp"
@@ -120,6 +121,11 @@ std::string wrong_result_text(const WrongResult& wrong, Index more_like_it,
     if (!bug->workaround.empty()) field("workaround", bug->workaround);
   } else {
     field("known bug", "none, so this may be a new one");
+    if (const auto mode = inexact_mode_in(CaseId::parse(result.id)))
+      field("mode",
+            fmt::format("The call allows {}, which can also ruin a very long sum. First try "
+                        "without that.",
+                        mode->name));
   }
   if (wrong.repro_options.empty()) return text;
   field("reproduce", fmt::format("{} repro {} --out repro {}", program_name(), wrong.repro_options,

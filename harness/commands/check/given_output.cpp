@@ -14,13 +14,6 @@ bool is_a_result(const OperandRecord& operand) {
   return operand.written != Part::none && !operand.scratch && operand.role == OperandRole::data;
 }
 
-bool reads_the_result(const Check& check, std::size_t operand) {
-  const auto reads = [&](const Expression& each) { return each.reads({operand, false}); };
-  return reads(check.got) || reads(check.want) || std::ranges::any_of(check.norms, reads) ||
-         std::ranges::any_of(check.only_if_zero, reads) ||
-         (check.alternative && reads_the_result(*check.alternative, operand));
-}
-
 void keep_the_checks_of(const std::map<std::string_view, Array>& outputs, Record& record) {
   auto& checks = record.contract.checks;
   std::vector<std::string_view> missing;
@@ -30,12 +23,12 @@ void keep_the_checks_of(const std::map<std::string_view, Array>& outputs, Record
         outputs.contains(operand.name))
       continue;
     if (is_a_result(operand)) missing.push_back(operand.name);
-    std::erase_if(checks, [&](const NamedCheck& each) { return reads_the_result(each.check, i); });
+    std::erase_if(checks, [&](const NamedCheck& each) { return each.check.reads_result(i); });
   }
   // A check of an order or a status says nothing of the values.
   for (std::size_t i = 0; i < record.operands.size() && !missing.empty(); ++i) {
     const auto judges_it = [&](const NamedCheck& each) {
-      return each.check.kind >= Check::Kind::near && reads_the_result(each.check, i);
+      return each.check.kind >= Check::Kind::near && each.check.reads_result(i);
     };
     const OperandRecord& operand = record.operands[i];
     if (outputs.contains(operand.name) && !is_integer(operand.type) &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "harness/platform/installation.hpp"
 #include "harness/platform/toolkit/folders.hpp"
 #include "harness/platform/toolkit/toolkit.hpp"
 
@@ -23,8 +24,7 @@ std::filesystem::path fetched_toolkits_folder() {
 
 // Where pip has put this program, as site-packages/cuconform/bin/cuconform. Otherwise it is empty.
 std::filesystem::path own_site_packages() {
-  const auto folder =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().parent_path();
+  const auto folder = program_folder().parent_path().parent_path();
   return folder.filename().string().ends_with("-packages") ? folder : "";
 }
 

@@ -1,7 +1,7 @@
 #include "suites/cublas/lt/epilogue.hpp"
 
 #include "reference/packing.hpp"
-#include "suites/cublas/users_products.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -132,7 +132,9 @@ Check Epilogue::judged(Check check) const {
 
 void Epilogue::name_symptoms(Case& c, std::string_view name, Check check) const {
   // Where the usual limit allows almost anything, this symptom would excuse it.
-  if (!has_part(name_, "gelu") || needs_sharper_checks(c, product_)) return;
+  if (!has_part(name_, "gelu") ||
+      needs_sharper_checks(c, check, product_.depth, product_.arithmetic))
+    return;
   check.growth += (product_.types.compute == Type::f64 ? 0x1p24 : 0x1p7) / check.limit.threshold;
   // The manual calls its GELU an approximation, and gives it no accuracy.
   c.permitted_symptom("coarse-gelu", {name}, std::move(check));
@@ -158,9 +160,9 @@ void Epilogue::expect_side_results(Case& c, const Expression& sum,
     const bool bits = aux_->type() == Type::u8;
     formulas.emplace_back(*aux_, bits ? to_bits(input, aux_->rows()) : input);
     // A bit may go either way where its entry is within rounding of zero.
-    c.expect("aux", bits ? near_sum(c, each_times(from_bits(*aux_, rows_), input), relu(input),
-                                    p.depth, p.arithmetic)
-                         : near_sum(c, *aux_, input, p.depth, p.arithmetic));
+    const Expression got = bits ? each_times(from_bits(*aux_, rows_), input) : Expression(*aux_);
+    expect_sum(c, "aux", near_sum(c, got, bits ? relu(input) : input, p.depth, p.arithmetic),
+               p.depth, p.arithmetic);
   }
   if (!bias_ || !has_part(name_, "bgrad")) return;
   Expression gradient = applied_to(sum) * ones(cols_, 1);
@@ -172,7 +174,7 @@ void Epilogue::expect_side_results(Case& c, const Expression& sum,
   // It may add up D as stored.
   arithmetic.reduces_in_output = true;
   const Check check = judged(near_sum(c, *bias_, gradient, p.depth + cols_, arithmetic));
-  c.expect("bias-gradient", check);
+  expect_sum(c, "bias-gradient", check, p.depth + cols_, arithmetic);
   name_symptoms(c, "bias-gradient", check);
 }
 

@@ -4,6 +4,7 @@
 #include "suites/cublas/lt/epilogue.hpp"
 #include "suites/cublas/lt/preferences.hpp"
 #include "suites/cublas/lt/scales.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -182,7 +183,7 @@ void expect_matmul(Case& c, const Product& p, const Operand& d, const Epilogue& 
     formulas.emplace_back(*scaling.largest, largest_of(epilogue.applied_to(sum)));
     Check check = near_sum(c, *scaling.largest, formulas.back().second, p.depth, arithmetic);
     check.exact_up_to = -1;
-    c.expect("amax", check);
+    expect_sum(c, "amax", std::move(check), p.depth, arithmetic);
   }
   c.control(std::move(formulas));
 }

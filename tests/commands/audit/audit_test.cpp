@@ -1,6 +1,7 @@
 #include <csignal>
 #include <thread>
 
+#include "harness/commands/audit/summary.hpp"
 #include "tests/support/program.hpp"
 
 namespace cuconform::test {
@@ -79,6 +80,16 @@ TEST_F(Audit, JudgesTheResultThatTheProgramGot) {
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.err, HasSubstr("WRONG: " + audited_gemm + ",data=input-"));
   EXPECT_THAT(finished.err, HasSubstr("none, so this may be a new one"));
+}
+
+TEST(AuditSummary, NamesTheInexactModeOfAWrongCall) {
+  const auto summary_of = [](const char* id) {
+    AuditResults results;
+    results.wrong.push_back({.result = {.id = id}, .calls = 1});
+    return audit_summary({}, results, KnownBugs({}));
+  };
+  EXPECT_THAT(summary_of("cublasHgemm/m=2,n=2,k=99999"), HasSubstr("allows summing in 16 bits"));
+  EXPECT_THAT(summary_of("cublasSgemm_v2/m=2,n=2,k=99999"), Not(HasSubstr("allows")));
 }
 
 TEST_F(Audit, KeepsOnlyAWrongCallsOperandsPrivatelyAndReproWorksFromThem) {

@@ -220,12 +220,28 @@ TEST(Matching, AGridOfALargeProductShowsAnyWrongTile) {
   EXPECT_EQ(call.judge(matched, true).kind, Judgement::Kind::wrong);
 }
 
-TEST(Matching, ZerosFailADeepFastSum) {
-  const std::string id =
-      "cublasLtMatmul/m=16,n=16,k=16384,transa=T,matrix=normal,types=e4m3_e4m3_f32_f32,"
-      "fast_accum=yes";
-  const auto zeros = [](const Matrix& c, ProgramsCall&) { return times(0.0, c); };
-  EXPECT_EQ(verdict_on_product(id, zeros).first, Judgement::Kind::wrong);
+// The usual limit of each of these sums is wider than its value.
+TEST(Matching, ZerosFailADeepSumInAnyArithmetic) {
+  for (const char* text :
+       {"cublasHgemm/m=8,n=8,k=1024", "cublasHgemm/m=8,n=8,k=100000",
+        "cublasGemmEx/m=8,n=8,k=600000,types=bf16_bf16_f32",
+        "cublasSgemm_v2/m=2,n=2,k=6000000,math=tf32",
+        "cublasSsyrkx/n=2,k=6000000,trans=T,math=tf32",
+        "cublasTSTgemvStridedBatched/m=8192,n=16,trans=T", "cublasSdot_v2/n=30000000",
+        "cublasLtMatmul/m=16,n=16,k=4096,types=f16,epilogue=gelu",
+        "cublasLtMatmul/m=16,n=16,k=16384,transa=T,types=e4m3_e4m3_f32_f32,fast_accum=yes",
+        "cublasLtMatmul/m=16,n=16,k=600000,transa=T,types=e4m3_e4m3_f32_f32,fast_accum=yes"}) {
+    ProgramsCall call(text + std::string(",matrix=normal"));
+    const MatchedCall matched = present(call.match());
+    EXPECT_LE(call.judge(matched).kind, Judgement::Kind::inexact) << text;
+    for (std::size_t i = 0; i < call.record.operands.size(); ++i)
+      if (call.record.operands[i].written != Part::none)
+        call.change_the_result(i, [](const Matrix& x) { return times(0.0, x); });
+    const Judgement judgement = call.judge(matched);
+    ASSERT_EQ(judgement.kind, Judgement::Kind::wrong) << text;
+    EXPECT_THAT(judgement.outcome.failures[0].symptoms,
+                testing::Not(testing::Contains("drops-k-tail")));
+  }
 }
 
 // An H100 gave 610.3 for a sum of 4,096 positive terms that is 659.4.

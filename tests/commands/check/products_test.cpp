@@ -267,6 +267,34 @@ TEST_F(CheckArrays, TellsAWrongProductFromSumsIn16Bits) {
   EXPECT_EQ(judged(Type::bf16, a, b, product(a, b, 0, 3840))["status"], 1);
 }
 
+TEST_F(CheckArrays, TellsAWrongTileFromSumsInHalfPrecision) {
+  const Matrix a = normal(Type::f16, 32, 16384);
+  const Matrix b = normal(Type::f16, 16384, 32);
+  // The worst order: one running sum, rounded after every term.
+  Matrix out(32, 32);
+  for (Index l = 0; l < a.cols(); ++l)
+    out = rounded_to(Type::f16, Matrix::of(32, 32, false, [&](Index i, Index j) {
+                       return out(i, j) + a(i, l) * b(l, j);
+                     }));
+  EXPECT_EQ(judged(Type::f16, a, b, out, {"types=f16"})["status"], 0);
+  const Matrix with_a_hole =
+      Matrix::of(32, 32, false, [&](Index i, Index j) { return i < 4 && j < 4 ? 0 : out(i, j); });
+  EXPECT_EQ(judged(Type::f16, a, b, with_a_hole, {"types=f16"})["status"], 1);
+  EXPECT_THAT(judged(Type::f16, a, b, with_a_hole)["routines"][0]["detail"].get<std::string>(),
+              testing::Not(HasSubstr("only as inexact")));
+}
+
+// TF32 cuts each of the two values the same way every time, so the errors do not cancel.
+TEST_F(CheckArrays, AllowsTf32ItsBiasOnACentredIndicator) {
+  const Matrix a = rounded_to(Type::f32, Matrix::of(2, 200000, false, [](Index, Index l) {
+                                return l % 10 == 0 ? 0.9 : -0.1;
+                              }));
+  const Matrix b = Matrix::of(200000, 2, false, [](Index, Index) { return 1.0; });
+  const Matrix cut = product(rounded_to(Type::f16, a), b);
+  EXPECT_GT(largest_modulus(cut), 2);  // where the right sum is nearly zero
+  EXPECT_EQ(judged(Type::f32, a, b, cut, {"math=tf32"})["status"], 0);
+}
+
 TEST_F(CheckArrays, TellsAWrongProductFromTf32) {
   const Matrix a = normal(Type::f32, 16, 32);
   const Matrix b = normal(Type::f32, 32, 16);

@@ -1,0 +1,82 @@
+#include "suites/cublas/users_sums.hpp"
+
+#include <bit>
+
+#include "reference/partial_sums.hpp"
+#include "suites/cublas/lt/scales.hpp"
+
+namespace cuconform {
+namespace {
+
+// No arithmetic excuses more than these. The gauge is about four times a typical sum of random
+// signs, so together they still fail a third of the entries of such a result if it is zero.
+constexpr double most_of_the_partial_sums = 0x1p-3;
+constexpr double most_of_the_result = 0.5;
+// Single precision stays far below this, and a dot product has only one entry to show a fault.
+constexpr double most_in_full_precision = 0x1p-6;
+
+double tolerance_of(const Check& usual, const Arithmetic& arithmetic) {
+  return usual.limit.tolerance(arithmetic.compute) * usual.growth;
+}
+
+// Rounding a sum errs relative to the partial sum at hand. Cutting the inputs errs relative to the
+// terms, and such errors add up if the data has few distinct values.
+double share_of_the_partial_sums(const Check& usual, const Arithmetic& arithmetic) {
+  if (arithmetic.input_digits > 0) return most_of_the_partial_sums;
+  if (arithmetic.sum_digits >= format_of(Type::f32).digits && !arithmetic.has_narrow_parts())
+    return most_in_full_precision;
+  return std::min(tolerance_of(usual, arithmetic), most_of_the_partial_sums);
+}
+
+// The root of the terms' squares is at least 1/√k of their magnitudes. So a result within this
+// much of the usual gauge, which is quicker and which the GPU can compute, needs no partial sums.
+double surely_enough(const Check& usual, Index depth, const Arithmetic& arithmetic) {
+  return share_of_the_partial_sums(usual, arithmetic) / std::sqrt(static_cast<double>(depth));
+}
+
+Check within_partial_sums(const Check& usual, const Arithmetic& arithmetic) {
+  const auto size = magnitudes(usual.want);
+  const auto underflow = times(number(usual.underflow_level(arithmetic.compute)), powers(size, 0));
+  const double of_the_result =
+      std::min(tolerance_of(usual, arithmetic) + usual.rounding, most_of_the_result);
+  const auto allowed = times(number(share_of_the_partial_sums(usual, arithmetic)),
+                             over_partial_sums(usual.want) + underflow) +
+                       times(number(of_the_result), size + underflow);
+  return at_least(allowed, magnitudes(usual.got + times(-1, usual.want)));
+}
+
+}  // namespace
+
+bool has_users_values(const Case& c) { return !c.id().data().empty() && !c.id()[axis::thin]; }
+
+Check allowing_for_fast_sums(const Case& c, Check usual, Index depth) {
+  if (!has_users_values(c) || !c.id()[axis::fast_accum]) return usual;
+  // A power of two, as a reproducer prints it.
+  const auto terms = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(depth)));
+  usual.rounding = std::max(
+      usual.rounding, std::min(std::ldexp(terms, -1 - limits::fp8_sum_digits), most_of_the_result));
+  return usual;
+}
+
+bool needs_sharper_checks(const Case& c, const Check& usual, Index depth,
+                          const Arithmetic& arithmetic) {
+  return has_users_values(c) && usual.kind == Check::Kind::near_each && depth > 1 &&
+         tolerance_of(usual, arithmetic) > surely_enough(usual, depth, arithmetic);
+}
+
+void expect_sum(Case& c, std::string_view name, Check usual, Index depth,
+                const Arithmetic& arithmetic) {
+  usual = allowing_for_fast_sums(c, std::move(usual), depth);
+  c.expect(name, usual);
+  if (!needs_sharper_checks(c, usual, depth, arithmetic)) return;
+  Check quick = usual;
+  quick.growth *= surely_enough(usual, depth, arithmetic) / tolerance_of(usual, arithmetic);
+  c.expect(name, std::move(quick).or_else(within_partial_sums(usual, arithmetic)));
+}
+
+void expect_sum(Case& c, const Expression& got, const Expression& want, Index depth) {
+  const Arithmetic arithmetic = arithmetic_of(c.id(), blas_type_of(c.type()), c.type());
+  expect_sum(c, "product", near_sum(c, got, want, depth, arithmetic), depth, arithmetic);
+}
+
+}  // namespace cuconform
