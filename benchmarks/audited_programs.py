@@ -156,7 +156,7 @@ def deep_factors(k: int) -> Iterator[Any]:
 
     yield torch.randn(2, 32, k, device="cuda")
     yield torch.rand(2, 32, k, device="cuda") * (8192 / k) ** 0.5
-    yield (torch.rand(2, 32, k, device="cuda") < 0.1) - 0.1
+    yield (torch.rand(2, 32, k, device="cuda") < 0.1).float() - 0.1
     turns = torch.arange(64, device="cuda").view(2, 32, 1) * torch.arange(k, device="cuda") % k
     yield torch.cos(turns * (2 * torch.pi / k)) / 4
 
