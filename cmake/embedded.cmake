@@ -29,7 +29,6 @@ foreach(part ${reference_parts} ${portable_parts} harness/model/cases/span ${sup
 endforeach()
 string(REGEX REPLACE "\n\n+" "\n\n" check_header "${check_header}")
 embed(check_header.inc "${check_header}")
-file(WRITE ${PROJECT_BINARY_DIR}/check.hpp "${check_header}") # for scripts/evidence
 
 # "{id, rows, columns}," for each of cuBLASLt's tiles, whose shapes only their names tell.
 file(READ ${CUCONFORM_CUDA_INCLUDE}/cublasLt.h text)

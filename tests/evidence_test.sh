@@ -18,6 +18,7 @@ for folder in "${folders[@]}"; do
   test -f "$checkout/suites/known_bugs/${folder#out/}.json"
   test -s "$folder/REPORT.md"
   while read -r input; do test -f "$folder/$input"; done < <(grep -oP '>\("\K\w+\.npy' "$folder/repro.cpp")
+  grep -q '^//   nvcc .* -lcu' "$folder/standalone.cpp"
   cmp "$folder/check.hpp" "${folders[0]}/check.hpp"
   ln check.hpp.gch "$folder"
   g++ -std=c++17 -fsyntax-only "$folder/repro.cpp"
@@ -27,5 +28,6 @@ done
 rm out/cusolver-empty-matrix-info/check.hpp.gch
 standin=$1/tests/standin
 cd out/cusolver-empty-matrix-info
-g++ -std=c++17 -pthread repro.cpp -o repro -ldl -L"$standin/toolkit" -lcusolver -Wl,-rpath-link,"$standin/toolkit:$standin/driver"
+rm ./*.npy check.hpp
+g++ -std=c++17 -pthread standalone.cpp -o repro -ldl -L"$standin/toolkit" -lcusolver -Wl,-rpath-link,"$standin/toolkit:$standin/driver"
 LD_LIBRARY_PATH=$standin/toolkit:$standin/driver ./repro

@@ -6,8 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/commands/bugs/bug_list.hpp"
-#include "harness/commands/repro/check_source.hpp"
 #include "harness/commands/repro/control_statement.hpp"
+#include "harness/commands/repro/fault_wording.hpp"
+#include "harness/commands/repro/manual.hpp"
+#include "harness/commands/repro/values_source.hpp"
 #include "harness/render/document/markdown.hpp"
 
 namespace cuconform {
@@ -35,65 +37,55 @@ std::string environment_section(const Investigation* found) {
   return text;
 }
 
-std::string steps_section(const ReportContents& contents) {
+std::string input_item(const OperandRecord& operand) {
+  const std::string_view type = name_of(operand.type);
+  const auto value = only_value_of(operand);
+  if (value && operand.rows * operand.cols * operand.members == 1)
+    return fmt::format("- `{}` is {}, in {}.\n", operand.name, literal(*value, operand.type), type);
   std::string text =
-      "Build and run the attached `repro.cpp`, with `check.hpp` and the `.npy` files beside "
-      "it:\n\n" +
-      code_block(contents.build.here + "\n./repro");
-  if (contents.build.elsewhere != contents.build.here)
-    text += "\nWith another toolkit, build it so:\n\n" + code_block(contents.build.elsewhere);
-  text +=
-      "\n`-DWITH_CUDA_HEADERS -I$CUDA_HOME/include` puts NVIDIA's headers in the place of its own "
-      "declarations. Its inputs are:\n\n";
-  for (const OperandRecord& operand : contents.record.operands)
-    if (operand.read != Part::none)
-      text += fmt::format("- `{}.npy`: {}{}×{} {}{}\n", operand.name,
-                          operand.members > 1 ? fmt::format("{} of ", operand.members) : "",
-                          operand.rows, operand.cols, name_of(operand.type),
-                          operand.read == Part::all
-                              ? ""
-                              : fmt::format(", passed as its {} triangle", name_of(operand.read)));
-  return text;
+      fmt::format("- `{}` is {}×{}, in {}", operand.name, operand.rows, operand.cols, type);
+  if (operand.members > 1)
+    text += fmt::format(", for each of {} members of a batch", operand.members);
+  if (operand.read != Part::all)
+    text += fmt::format(", and is passed as its {} triangle", name_of(operand.read));
+  if (value) return fmt::format("{}. Every entry is {}.\n", text, literal(*value, operand.type));
+  const std::string rows = listing_of(operand);
+  return rows.empty() ? text + ".\n" : fmt::format("{}:\n\n{}", text, indented(rows));
 }
 
-std::string rule_of(const Check& check, const Record& record) {
-  const auto text = [&](const Expression& expression) {
-    return '`' +
-           expression_text(expression,
-                           [&](const Expression& part) -> std::optional<std::string> {
-                             const auto leaf = part.node().leaf;
-                             if (!leaf) return std::nullopt;
-                             return fmt::format("{}{}", record.operands[leaf->operand].name,
-                                                leaf->before_the_call ? "_in" : "");
-                           }) +
-           '`';
-  };
-  const std::string got = text(check.got);
-  const std::string rounding =
-      fmt::format("to within rounding (an error ratio below {})", check.limit.threshold);
-  switch (check.kind) {
-    case Check::Kind::equal:
-      return fmt::format("{} is {}", got, text(check.want));
-    case Check::Kind::one_of:
-      return fmt::format("{} is one of {}", got, text(check.want));
-    case Check::Kind::at_most:
-      return fmt::format("no entry of {} is above {} in magnitude", got, text(check.want));
-    case Check::Kind::at_least:
-      return fmt::format("{} is at least {}", got, text(check.want));
-    case Check::Kind::positive:
-      return fmt::format("{} is positive", got);
-    case Check::Kind::ordered:
-      return fmt::format("{} is in {} order", got,
-                         check.want.node().constant.integer() > 0 ? "ascending" : "descending");
-    case Check::Kind::orthogonal:
-      return fmt::format("the columns of {} are orthonormal, {}", got, rounding);
-    case Check::Kind::near_each:
-      return fmt::format("{} is {}, {}, and exactly on small integers", got, text(check.want),
-                         rounding);
-    case Check::Kind::near:
-      break;
-  }
-  return fmt::format("{} is {}, {}", got, text(check.want), rounding);
+std::string case_section(const ReportContents& contents) {
+  std::string inputs;
+  for (const OperandRecord& operand : contents.record.operands)
+    if (operand.read != Part::none) inputs += input_item(operand);
+  return code_block(contents.reproducer.calls) + (inputs.empty() ? "" : '\n' + inputs);
+}
+
+std::string steps_section(const ReportContents& contents) {
+  const auto& [nvcc_line, side_files] = contents.reproducer.standalone;
+  std::string text = "Build and run the attached `standalone.cpp`";
+  text += side_files.empty() ? ", which needs no other file"
+                             : fmt::format(", with `{}` beside it", fmt::join(side_files, "`, `"));
+  text += ":\n\n" + code_block(nvcc_line + "\n./repro") +
+          "\nIt exits with 1 if the library is wrong. It also builds without nvcc:\n\n" +
+          code_block(contents.reproducer.build_line);
+  if (!contents.standalone) return text + "\nIt was not run when this was written.\n";
+  return text + fmt::format("\nBuilding it in that way and running it gave exit status {}:\n\n{}",
+                            contents.standalone->status, code_block(contents.standalone->output));
+}
+
+std::string framework_section(const FrameworkRun& run) {
+  const std::string& framework = run.program.framework;
+  if (run.result == FrameworkRun::Result::not_run)
+    return fmt::format("It was not tried in {0}, since python3 could not run {0} on this case.\n",
+                       framework);
+  if (run.result == FrameworkRun::Result::right)
+    return fmt::format("With the same input, {} on CUDA {} did not reach the fault.\n", framework,
+                       markdown_text(run.toolkit));
+  return fmt::format(
+      "On CUDA {}, these lines of {} get a wrong result from `{}`. They are attached as `{}`.\n\n"
+      "{}\nThey printed:\n\n{}",
+      markdown_text(run.toolkit), framework, run.wrong_function, run.program.file,
+      code_block(run.program.source), code_block(run.output));
 }
 
 // Empty for a call that must succeed.
@@ -117,41 +109,54 @@ std::string other_status_of(Answer answer) {
   return "";
 }
 
+std::string expected_statuses(const Record& record) {
+  std::string exceptions;
+  for (const Step& step : record.calls.steps)
+    if (const std::string status = other_status_of(step.answer); !status.empty())
+      exceptions += fmt::format("`{}` {}. ", step.function.name, status);
+  if (exceptions.empty())
+    return "Every call returns success, and writes only to its outputs and its workspace.";
+  return exceptions +
+         "Any other call returns success. A call writes only to its outputs and its workspace.";
+}
+
 std::string expected_section(const ReportContents& contents) {
   const bool failed = contents.failed();
-  std::string rules;
-  for (const auto& [name, check] : contents.record.contract.checks)
-    if (!failed || contents.found->reported().outcome.fails(name))
-      rules += fmt::format("- {}: {}.\n", name, rule_of(check, contents.record));
+  std::vector<std::string> checks;
+  if (failed)
+    for (const Failure& failure : contents.found->reported().outcome.failures)
+      checks.push_back(failure.check);
+  else
+    for (const NamedCheck& each : contents.record.contract.checks) checks.emplace_back(each.name);
   std::string text = expected_statuses(contents.record) + '\n';
-  if (!rules.empty())
-    text += "With `X` for an operand after the calls, and `X_in` for it before them:\n\n" + rules;
+  for (const std::string& check : checks)
+    if (const std::string demand = demand_of(contents.id.symbol(), check) + '\n';
+        check != status_check && text.find(demand) == std::string::npos)
+      text += demand;
   // The control was not given the poison on which such a case fails.
   if (!failed ||
       std::ranges::any_of(contents.found->reported().outcome.failures, &Failure::unpromised))
     return text;
-  std::vector<std::string> checks;
-  for (const Failure& failure : contents.found->reported().outcome.failures)
-    checks.push_back(failure.check);
   const std::string statement = control_statement(contents.id, contents.record, checks);
   return statement.empty() ? text : fmt::format("{}\n{}\n", text, statement);
 }
 
-std::string observed_section(const ReportContents& contents) {
+std::string actual_section(const ReportContents& contents) {
   if (!contents.found) return "Paste the output of `./repro` here.\n";
-  std::string failures;
+  if (!contents.failed()) return "The case passes here.\n";
+  std::string text;
   for (const Failure& failure : contents.found->reported().outcome.failures)
-    failures += fmt::format(
-        "{}: {}{}\n", failure.check, failure.message,
-        failure.symptoms.empty() ? "" : fmt::format(" [{}]", fmt::join(failure.symptoms, ", ")));
-  std::string text = failures.empty() ? "The case passes here.\n" : code_block(failures);
+    text += fmt::format("- It {}: {}\n", markdown_text(fault_of(contents.id, failure)),
+                        markdown_code(failure.message));
+  if (text.find("ratio") != std::string::npos)
+    text +=
+        "\nA ratio is the error divided by the error that rounding explains, as in LAPACK's "
+        "tests.\n";
   if (contents.found->result.verdict == Verdict::differs)
     text +=
         "\nIt passes with finite values in the operands that BLAS leaves unread. NVIDIA's manual "
         "does not promise to leave them unread.\n";
-  if (!contents.standalone) return text + "\n`repro.cpp` was not run.\n";
-  return text + fmt::format("\nBuilding and running `repro.cpp` gave exit status {}:\n\n{}",
-                            contents.standalone->status, code_block(contents.standalone->output));
+  return text;
 }
 
 std::string nearby_section(const Investigation& found) {
@@ -162,7 +167,11 @@ std::string nearby_section(const Investigation& found) {
     by_result[neighbour.same_failure ? "Fails the same way" : other].push_back(neighbour.change);
   }
   std::string text =
-      by_result.empty() ? "Neighbouring cases were not tried.\n" : "With one thing changed:\n\n";
+      by_result.empty()
+          ? "Neighbouring cases were not tried.\n"
+          : "Each of these cases has one thing changed. `matrix`, `scale` and `seed` choose "
+            "the input, `pad` adds to a leading dimension, and `offset` misaligns the "
+            "operands.\n\n";
   for (const auto& [result, changes] : by_result)
     text += fmt::format("- {}: `{}`\n", result, fmt::join(changes, "`, `"));
   const std::string original = found.original.probe.id.text();
@@ -181,55 +190,56 @@ std::string fix_section(const ReportContents& contents) {
   if (contents.failed() && contents.found->result.verdict != Verdict::known)
     text += "- It should be fixed in this version, and has returned.\n";
   for (const auto& [name, value] : facts_of(bug))
-    text += fmt::format("- {}: {}\n", name,
-                        name == "source" && value.starts_with("https://") ? '<' + value + '>'
-                                                                          : markdown_text(value));
+    if (name != "seen" && name != "absent")
+      text += fmt::format("- {}: {}\n", name,
+                          name == "source" && value.starts_with("https://") ? '<' + value + '>'
+                                                                            : markdown_text(value));
   return text;
 }
 
+// "NAME returns vectors that are not orthonormal (n = 17)"
 std::string report_title(const ReportContents& contents) {
-  std::string symbol = contents.id.symbol().name();
-  if (!contents.failed()) return symbol;
-  const std::string& check = contents.found->result.check;
-  std::string what = fmt::format("fails the {} check", check);
-  if (check == crash_check) what = "crashes";
-  if (check == timeout_check) what = "hangs";
-  return fmt::format("{} {} in CUDA {}", symbol, what, contents.found->environment.toolkit());
+  const CaseId& id = contents.id;
+  std::string title = id.symbol().name();
+  if (contents.failed()) {
+    const auto& failures = contents.found->reported().outcome.failures;
+    const auto decisive =
+        std::ranges::find(failures, contents.found->result.check, &Failure::check);
+    title += ' ' + fault_of(id, decisive == failures.end() ? failures.front() : *decisive);
+  }
+  std::vector<std::string> sizes;
+  for (const Axis* size : id.symbol().sizes())
+    sizes.push_back(fmt::format("{} = {}", size->name, size->text(id.value(*size))));
+  return sizes.empty() ? title : fmt::format("{} ({})", title, fmt::join(sizes, ", "));
 }
 
 }  // namespace
 
-std::string expected_statuses(const Record& record) {
-  std::string exceptions;
-  for (const Step& step : record.calls.steps)
-    if (const std::string status = other_status_of(step.answer); !status.empty())
-      exceptions += fmt::format("`{}` {}. ", step.function.name, status);
-  if (exceptions.empty())
-    return "Every call returns success, and writes only to its outputs and its workspace.";
-  return exceptions +
-         "Any other call returns success. A call writes only to its outputs and its workspace.";
-}
-
 std::string bug_report(const ReportContents& contents) {
-  std::string text = fmt::format("# {}\n\nThe case is `{}`, in cuconform {}.\n",
-                                 report_title(contents), contents.id.text(), CUCONFORM_VERSION);
+  const Investigation* const found = contents.found;
+  const bool failed = contents.failed();
+  std::string text = fmt::format("# {}\n", report_title(contents));
   const auto section = [&](std::string_view title, const std::string& body) {
-    text += fmt::format("\n## {}\n\n{}", title, body);
+    if (!body.empty()) text += fmt::format("\n## {}\n\n{}", title, body);
   };
   if (is_content_name(contents.id.data()))
     section("Your data", fmt::format("{}\n", users_data_warning));
-  section("Environment", environment_section(contents.found));
-  section("Steps", steps_section(contents));
+  section("The calls", case_section(contents));
   section("Expected", expected_section(contents));
-  section("Observed", observed_section(contents));
-  const bool failed = contents.failed();
-  if (contents.found)
-    section("How often", failed
-                             ? fmt::format("It shows {}.\n", contents.found->repeats.text())
-                             : fmt::format("It failed {}.\n", contents.found->repeats.tallies()));
-  if (failed) section("Nearby", nearby_section(*contents.found));
+  section("Actual", actual_section(contents));
+  section("The manual", manual_references(contents.id, found && found->threads > 1));
+  section("Releases", releases_table(contents.releases, contents.bug));
+  section("Steps", steps_section(contents));
+  for (const FrameworkRun& run : contents.frameworks)
+    section("In " + run.program.framework, framework_section(run));
+  if (found)
+    section("How often", failed ? fmt::format("It shows {}.\n", found->repeats.text())
+                                : fmt::format("It failed {}.\n", found->repeats.tallies()));
+  if (failed) section("Nearby", nearby_section(*found));
   if (failed || contents.bug) section("Known fix", fix_section(contents));
-  return text;
+  section("Environment", environment_section(found));
+  return text + fmt::format("\nThis was written by cuconform {}, for its case `{}`.\n",
+                            CUCONFORM_VERSION, contents.id.text());
 }
 
 }  // namespace cuconform

@@ -11,8 +11,6 @@
 namespace cuconform {
 namespace {
 
-constexpr auto compile_repro = "g++ -std=c++17 -O2 -pthread repro.cpp -o repro -ldl";
-
 // A library comes before those that it needs.
 using LinkOrder = std::set<Library, std::greater<>>;
 
@@ -24,7 +22,7 @@ void add_dependencies(LinkOrder& libraries, const Toolkit& toolkit) {
         libraries.insert(*needed);
 }
 
-std::string bound_to(const Toolkit& toolkit, LinkOrder libraries) {
+std::string bound_to(const Toolkit& toolkit, const std::string& compile, LinkOrder libraries) {
   add_dependencies(libraries, toolkit);
   std::string links;
   std::string flags = " -Wl,--disable-new-dtags,--no-as-needed";
@@ -41,20 +39,23 @@ std::string bound_to(const Toolkit& toolkit, LinkOrder libraries) {
     if (folders.insert(folder).second) flags += fmt::format(" -L{0} -Wl,-rpath,{0}", folder);
     flags += " -l:" + shell_word(soname);
   }
-  return links + compile_repro + flags;
+  return links + compile + flags;
 }
 
 }  // namespace
 
-BuildLines build_lines(const std::vector<Step>& steps, const std::optional<Toolkit>& toolkit) {
+std::string build_line(std::string_view source_file, const std::vector<Step>& steps,
+                       const std::optional<Toolkit>& toolkit) {
+  const auto compile = fmt::format("g++ -std=c++17 -O2 -pthread {} -o repro -ldl", source_file);
   LinkOrder libraries;
   for (const Step& step : steps) libraries.insert(step.function.library());
-  std::string elsewhere = fmt::format(R"({0} -L"{1}" -Wl,-rpath,"{1}")", compile_repro,
-                                      "${CUDA_HOME:-/usr/local/cuda}/lib64");
-  for (const Library library : libraries) elsewhere += fmt::format(" -l{}", library->name);
   const auto is_there = [&](Library library) { return toolkit->files.contains(library); };
-  if (!toolkit || !std::ranges::all_of(libraries, is_there)) return {elsewhere, elsewhere};
-  return {bound_to(*toolkit, libraries), elsewhere};
+  if (toolkit && std::ranges::all_of(libraries, is_there))
+    return bound_to(*toolkit, compile, libraries);
+  std::string line = fmt::format(R"({0} -L"{1}" -Wl,-rpath,"{1}")", compile,
+                                 "${CUDA_HOME:-/usr/local/cuda}/lib64");
+  for (const Library library : libraries) line += fmt::format(" -l{}", library->name);
+  return line;
 }
 
 }  // namespace cuconform

@@ -47,13 +47,14 @@ class CallWriter {
     if (options.time_limit > 0)
       source_.calls += fmt::format("alarm({:.0f});\n", std::ceil(options.time_limit));
     for (const Step& step : record_.calls.steps) {
-      call(step, &step == &record_.calls.steps.back() ? record_.scheduling.promise : Promise::none);
+      const bool last = &step == &record_.calls.steps.back();
+      source_.listing += call(step, last ? record_.scheduling.promise : Promise::none);
       if (options.judges_workspace_sizes) judge_sizes_from(step);
     }
     if (record_.calls.next_call) {
       source_.calls +=
           "// Sound by itself: it fails only if the call before left an error behind.\n";
-      call(*record_.calls.next_call);
+      source_.listing += call(*record_.calls.next_call);
     }
     if (record_.scheduling.default_stream) source_.calls += "wait_for_every_stream();\n";
     source_.calls += wrapped("fetch(", buffers_, ");");
@@ -127,7 +128,8 @@ class CallWriter {
         .at(static_cast<std::size_t>(answer));
   }
 
-  void call(const Step& step, Promise promise = Promise::none) {
+  // Gives the bare call.
+  std::string call(const Step& step, Promise promise = Promise::none) {
     const Signature& signature = *step.function.signature;
     const auto parameters = parameter_names(step.function);
     std::vector<std::string> arguments;
@@ -144,6 +146,7 @@ class CallWriter {
         under(step, promise,
               wrapped(start + step.function.name + '(', arguments, start.empty() ? ");" : "));"));
     source_.steps.push_back(step);
+    return wrapped(std::string(step.function.name) + '(', arguments, ");");
   }
 
   std::string for_each_operand(std::string_view method) const {

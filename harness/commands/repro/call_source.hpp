@@ -11,6 +11,7 @@ struct CallSource {
   std::string handles;
   // From the first call to the last clean-up, with the operands back on the host.
   std::string calls;
+  std::string listing;  // the same as plain C, without the clean-ups
 };
 
 // The operands are variables of their own names.

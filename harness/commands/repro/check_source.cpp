@@ -33,6 +33,25 @@ std::string limit_source(const Check& check, Type type) {
       check.least_norm == 0 ? "" : fmt::format(", .least_norm = {}", check.least_norm));
 }
 
+// The text of an expression. `shortcut` may give a node's text itself, and must for an operand.
+using Shortcut = std::function<std::optional<std::string>(const Expression&)>;
+std::string expression_text(const Expression& expression, const Shortcut& shortcut) {
+  if (auto text = shortcut(expression)) return *std::move(text);
+  const Node& node = expression.node();
+  if (!node.function) return node.name.empty() ? literal(node.constant(0)) : std::string(node.name);
+
+  std::vector<std::string> arguments;
+  for (const Expression& argument : node.arguments) {
+    const std::string text = expression_text(argument, shortcut);
+    const bool binds_less = argument.node().name == "sum" || !arguments.empty();
+    const bool brackets = node.name == "product" && is_operator(argument.node()) && binds_less;
+    arguments.push_back(brackets ? '(' + text + ')' : text);
+  }
+  if (is_operator(node))
+    return fmt::format("{}", fmt::join(arguments, node.name == "sum" ? " + " : " * "));
+  return fmt::format("{}({})", node.name, fmt::join(arguments, ", "));
+}
+
 class CheckWriter {
  public:
   CheckWriter(const Record& record, std::filesystem::path folder, VariableNames& names)
@@ -204,23 +223,6 @@ class CheckWriter {
 };
 
 }  // namespace
-
-std::string expression_text(const Expression& expression, const Shortcut& shortcut) {
-  if (auto text = shortcut(expression)) return *std::move(text);
-  const Node& node = expression.node();
-  if (!node.function) return node.name.empty() ? literal(node.constant(0)) : std::string(node.name);
-
-  std::vector<std::string> arguments;
-  for (const Expression& argument : node.arguments) {
-    const std::string text = expression_text(argument, shortcut);
-    const bool binds_less = argument.node().name == "sum" || !arguments.empty();
-    const bool brackets = node.name == "product" && is_operator(argument.node()) && binds_less;
-    arguments.push_back(brackets ? '(' + text + ')' : text);
-  }
-  if (is_operator(node))
-    return fmt::format("{}", fmt::join(arguments, node.name == "sum" ? " + " : " * "));
-  return fmt::format("{}({})", node.name, fmt::join(arguments, ", "));
-}
 
 std::string checks_source(const Record& record, const std::filesystem::path& folder,
                           VariableNames& names) {

@@ -6,13 +6,14 @@ namespace cuconform {
 Action repro_command(CLI::App& command) {
   const auto repro = std::make_shared<ReproOptions>();
   const auto options = std::make_shared<RunOptions>();
-  command.add_option("CASE", repro->target, "A case id, a known bug's id, or a run's folder")
+  command
+      .add_option("CASE", repro->target,
+                  "A case id, a known bug's id, or the folder of a run or of a stored reproducer")
       ->required();
   command.add_option("--out", repro->out, "Where the files go")->type_name("DIR")->required();
-  command
-      .add_option("--toolkit", repro->toolkit,
-                  "The toolkit on which to run it; by default the first found")
-      ->type_name("PATH");
+  add_repeated(command, "--toolkit", repro->toolkits, "PATH",
+               "The toolkit on which to run it; by default the first found. Any further one is "
+               "tried on the smallest case");
   command.add_flag("--no-shrink", repro->no_shrink, "Write the case as it is; needs no GPU");
   command.add_option("--budget", repro->budget, "Seconds for shrinking; 60 by default")
       ->check(CLI::Range(0.01, 1e7).description(""));

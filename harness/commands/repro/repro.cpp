@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <ranges>
 
 #include "harness/commands/repro/bug_report.hpp"
 #include "harness/commands/repro/draft_entry.hpp"
@@ -10,6 +11,7 @@
 #include "harness/commands/repro/reproducer.hpp"
 #include "harness/execute/image.hpp"
 #include "harness/model/text/names.hpp"
+#include "harness/model/variations/variations.hpp"
 #include "harness/platform/examination.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/platform/toolkit/toolkit.hpp"
@@ -35,7 +37,7 @@ void take_from_run(ReproOptions& options, RunOptions& run_options) {
         fmt::format("no case failed in {}; name one of its cases instead, and add --inputs if the "
                     "case uses your own input",
                     options.target));
-  if (options.toolkit.empty()) options.toolkit = run.settings.toolkit;
+  if (options.toolkits.empty()) options.toolkits = {run.settings.toolkit};
   std::ranges::copy(run.settings.site_bug_folders, std::back_inserter(run_options.known_bugs));
   run_options.input_folders.push_back(std::exchange(options.target, found->example));
 }
@@ -116,8 +118,7 @@ Record record_for(const Probe& probe, const std::optional<Toolkit>& toolkit,
                    version == versions.end() ? std::nullopt : std::optional(version->second));
 }
 
-std::string what_came_of(const Investigation& found,
-                         const std::optional<StandaloneRun>& standalone) {
+std::string what_came_of(const Investigation& found, const std::optional<ProgramRun>& standalone) {
   const CaseResult& result = found.result;
   std::string text = found.failed()
                          ? fmt::format("{}: {}\n", name_of(result.verdict), result.id) +
@@ -143,10 +144,36 @@ struct Material {
   std::optional<Toolkit> toolkit;
   std::optional<Subject> subject;
   std::optional<Investigation> found;
+  std::vector<ReleaseResult> releases;
 };
 
+// A toolkit that cannot run the case says nothing of the fault, and is left out of the report.
+std::optional<ReleaseResult> try_release(const std::string& toolkit, const Investigation& found,
+                                         const KnownBugs& known, const RunOptions& options) {
+  const std::vector cases{found.reported().probe};
+  try {
+    Subject subject(setup_for(cases, toolkit, bug_folders(options.known_bugs)), known,
+                    options.timeout, options.allow_hangs);
+    auto result = result_in_release(investigate(subject, cases, 0), found.result.check);
+    if (result) say(fmt::format("{}: {}", subject.environment().label(), result->result));
+    return result;
+  } catch (const CannotRun& error) {
+    stop_if_asked();
+    say(fmt::format("The report leaves out {}: {}", toolkit, error.what()));
+    return std::nullopt;
+  }
+}
+
+// A framework makes only ordinary calls, and shows only their results.
+bool may_show_in_a_framework(const Investigation& found) {
+  const CaseId& id = found.reported().probe.id;
+  return found.failed() && harm_of_check(found.result.check) == Harm::wrong_result &&
+         id[axis::illegal] == 0 && id[axis::run] == Extent::whole &&
+         id[axis::promise] == Promise::none;
+}
+
 void write_folder(const Material& material, const std::filesystem::path& folder) {
-  const auto& [probe, bug, toolkit, subject, found] = material;
+  const auto& [probe, bug, toolkit, subject, found, releases] = material;
   Record record = record_for(probe, toolkit, subject);
   if (found && std::ranges::any_of(found->reported().outcome.failures, &Failure::unpromised))
     record.read_conventionally_unread(Part::none);
@@ -156,12 +183,17 @@ void write_folder(const Material& material, const std::filesystem::path& folder)
   how.toolkit = toolkit;
 
   clear_repro_folder(folder);
-  ReportContents contents{probe.id, record, write_reproducer(record, how, folder),
-                          found ? &*found : nullptr, bug};
+  ReportContents contents{
+      probe.id, record,  write_reproducer(record, how, folder), found ? &*found : nullptr,
+      bug,      releases};
   if (is_content_name(probe.id.data())) save_inputs(folder, {{probe.id.data(), *probe.input}});
   if (found && subject && toolkit) {
     if (how.time_limit == 0)
-      contents.standalone = build_and_run(folder, contents.build.here, subject->timeout());
+      contents.standalone =
+          build_and_run(folder, contents.reproducer.build_line, subject->timeout());
+    if (may_show_in_a_framework(*found))
+      for (const FrameworkProgram& program : framework_programs(probe.id, record, folder))
+        contents.frameworks.push_back(try_framework_program(program, folder, subject->timeout()));
     if (fails_the_run(found->result.verdict, false) && !bug)
       replace_file(folder / draft_file, draft_entry(*found, *subject));
   }
@@ -174,7 +206,13 @@ void write_folder(const Material& material, const std::filesystem::path& folder)
 }  // namespace
 
 void write_repro(ReproOptions options, RunOptions run_options) {
-  if (std::error_code not_a_path; std::filesystem::exists(options.target + "/cases.db", not_a_path))
+  std::error_code not_a_path;
+  if (std::filesystem::exists(options.target + "/repro.cpp", not_a_path)) {
+    copy_reproducer(options.target, options.out);
+    std::cout << options.out << '\n';
+    return;
+  }
+  if (std::filesystem::exists(options.target + "/cases.db", not_a_path))
     take_from_run(options, run_options);
   else if (looks_like_a_path(options.target))
     throw UsageError(
@@ -191,10 +229,8 @@ void write_repro(ReproOptions options, RunOptions run_options) {
   catch_signals();
   Material material{cases.front(), bug};
   try {
-    const std::string toolkit =
-        resolve_toolkits(options.toolkit.empty() ? std::vector<std::string>()
-                                                 : std::vector{options.toolkit})
-            .front();
+    const std::vector<std::string> toolkits = resolve_toolkits(options.toolkits);
+    const std::string& toolkit = toolkits.front();
     if (toolkit != host_control) material.toolkit = find_toolkit(toolkit);
     Subject& subject = material.subject.emplace(setup_for(cases, toolkit, folders), known,
                                                 run_options.timeout, run_options.allow_hangs);
@@ -203,6 +239,10 @@ void write_repro(ReproOptions options, RunOptions run_options) {
         material.found.emplace(investigate(subject, cases, options.no_shrink ? 0 : options.budget));
     material.probe = found.reported().probe;
     if (found.failed()) material.bug = known.find(found.result.bug);
+    if (const auto here = result_in_release(found, found.result.check)) material.releases = {*here};
+    for (const std::string& other : toolkits | std::views::drop(1))
+      if (const auto there = try_release(other, found, known, run_options))
+        material.releases.push_back(*there);
   } catch (const CannotRun& error) {
     stop_if_asked();
     if (!options.no_shrink)

@@ -5,9 +5,9 @@
 namespace cuconform {
 
 struct ReproOptions {
-  std::string target;  // a case id, a known bug's id, or a run's folder
+  std::string target;  // a case id, a known bug's id, or the folder of a run or a reproducer
   std::string out;
-  std::string toolkit;
+  std::vector<std::string> toolkits;  // the first is investigated, and the others only tried
   bool no_shrink = false;
   double budget = 60;  // seconds
 };

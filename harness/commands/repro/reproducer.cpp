@@ -5,7 +5,6 @@
 #include "harness/commands/repro/call_source.hpp"
 #include "harness/commands/repro/check_source.hpp"
 #include "harness/commands/repro/prototype_source.hpp"
-#include "harness/commands/repro/support_header.hpp"
 #include "harness/commands/repro/values_source.hpp"
 #include "harness/results/store/run_folder.hpp"
 
@@ -43,7 +42,7 @@ std::string repeated(const std::string& attempt, Index times) {
 
 }  // namespace
 
-BuildLines write_reproducer(const Record& record, const ReproducerOptions& options,
+Reproducer write_reproducer(const Record& record, const ReproducerOptions& options,
                             const std::filesystem::path& folder) {
   VariableNames names;
   for (const OperandRecord& operand : record.operands) names.claim(operand.name);
@@ -59,16 +58,16 @@ BuildLines write_reproducer(const Record& record, const ReproducerOptions& optio
     attempt =
         "// The first call loads kernels, and so waits for the stream.\n" + repeated(attempt, 2);
 
-  BuildLines build = build_lines(calls.steps, options.toolkit);
   const std::string source = fmt::format(
-      reproducer_outline, fmt::arg("title", options.title), fmt::arg("build", build.here),
+      reproducer_outline, fmt::arg("title", options.title),
+      fmt::arg("build", build_line("repro.cpp", calls.steps, options.toolkit)),
       fmt::arg("declarations", declarations_source(calls.steps)),
       fmt::arg("body", indented(calls.handles + '\n' + attempt)),
       fmt::arg("threads",
                options.threads > 1 ? fmt::format(", /*threads=*/{}", options.threads) : ""));
   replace_file(folder / "repro.cpp", source);
-  replace_file(folder / "check.hpp", support_header());
-  return build;
+  return {calls.listing, complete_reproducer(folder),
+          build_line(standalone_file, calls.steps, options.toolkit)};
 }
 
 }  // namespace cuconform

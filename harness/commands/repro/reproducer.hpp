@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "harness/commands/repro/build_line.hpp"
+#include "harness/commands/repro/standalone.hpp"
 
 namespace cuconform {
 
@@ -16,8 +17,15 @@ struct ReproducerOptions {
   bool judges_workspace_sizes = false;
 };
 
-// Writes repro.cpp, check.hpp and the inputs as .npy. Throws CannotRun.
-BuildLines write_reproducer(const Record& record, const ReproducerOptions& options,
+struct Reproducer {
+  std::string calls;  // as plain C
+  Standalone standalone;
+  std::string build_line;  // of standalone.cpp, for the toolkit at hand
+};
+
+// Writes repro.cpp, check.hpp, the inputs as .npy, and all of them as standalone.cpp. Throws
+// CannotRun.
+Reproducer write_reproducer(const Record& record, const ReproducerOptions& options,
                             const std::filesystem::path& folder);
 
 }  // namespace cuconform

@@ -14,6 +14,15 @@ constexpr Index most_listed_entries = 600;
 constexpr Index most_listed_lines = 25;
 // Beyond this, the reproducer makes an input itself, if it can.
 constexpr Index most_saved_entries = 1 << 17;
+constexpr Index most_entries_in_a_report = 36;
+
+Index entries_in(const OperandRecord& operand) {
+  return operand.rows * operand.cols * operand.members;
+}
+
+bool is_drawn_again(const OperandRecord& operand) {
+  return operand.read != Part::none && operand.recipe() && entries_in(operand) > most_saved_entries;
+}
 
 bool is_constant(const std::vector<Matrix>& members) {
   const Scalar first = members[0](0);
@@ -99,6 +108,22 @@ std::vector<Matrix> rounded_members(const OperandRecord& operand) {
 
 }  // namespace
 
+Type saved_type(Type type) {
+  return size_of(type) <= 2 && type != Type::f16 ? blas_type_of(type) : type;
+}
+
+std::optional<Scalar> only_value_of(const OperandRecord& operand) {
+  if (entries_in(operand) == 0 || is_drawn_again(operand)) return std::nullopt;
+  const auto members = rounded_members(operand);
+  return is_constant(members) ? std::optional(members[0](0)) : std::nullopt;
+}
+
+std::string listing_of(const OperandRecord& operand) {
+  return entries_in(operand) > most_entries_in_a_report
+             ? ""
+             : listed_rows(rounded_members(operand), operand.type);
+}
+
 std::string values_source(std::string_view name, Type type, const std::vector<Matrix>& members,
                           const std::filesystem::path& folder, bool always_save) {
   const Index entries = std::ssize(members) * members[0].rows() * members[0].cols();
@@ -111,8 +136,7 @@ std::string values_source(std::string_view name, Type type, const std::vector<Ma
     const std::string rows = listed_rows(members, type);
     if (std::ranges::count(rows, '\n') <= most_listed_lines) source = "{\n" + rows + "}";
   }
-  // NumPy lacks most of the narrow types.
-  if (size_of(type) <= 2 && type != Type::f16) type = blas_type_of(type);
+  type = saved_type(type);
   if (source.empty() || always_save) write_npy(folder / fmt::format("{}.npy", name), type, members);
   return source.empty() ? fmt::format("npy<{}>(\"{}.npy\")", cpp_type(type), name) : source;
 }
@@ -125,8 +149,7 @@ std::string operands_source(const Record& record, const std::filesystem::path& f
     auto arguments = layout_fields(operand, image.member_stride(i));
     arguments.front().insert(0, "{");
     arguments.back() += '}';
-    const auto recipe = operand.read == Part::none ? std::nullopt : operand.recipe();
-    if (recipe && operand.rows * operand.cols * operand.members > most_saved_entries)
+    if (const auto recipe = operand.recipe(); recipe && is_drawn_again(operand))
       arguments.push_back(recipe_source(*recipe, operand.members));
     else if (operand.read != Part::none)
       arguments.push_back(

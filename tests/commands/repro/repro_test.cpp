@@ -39,8 +39,7 @@ TEST_F(Repro, ReportsANewFailureAndDraftsAnEntryThatCoversIt) {
   EXPECT_THAT(done.err, HasSubstr("The reproducer agrees without the harness: it exits 1."));
   for (const char* part :
        {"## Environment\n\n- CUDA 13.0 on Stand-in GPU, driver 580.178.04\n- libcusolver 12.0.4",
-        "## Steps",
-        "- eigenvalues: `transpose(W)` is `transpose(eigenvalues(hermitian_from(A_in, lower)))`",
+        "## Steps", "The eigenvalues are those of the matrix, to within rounding.",
         "On the CPU, LAPACK's `dsyevd` passes these checks on the same input.",
         "gave exit status 1", "It shows always: 10 of 10 alone, 10 of 10 in a fresh process",
         "## Nearby", "matches no bug"})
@@ -58,14 +57,14 @@ TEST_F(Repro, ClaimsNothingOfLapackWhereItHasNoSay) {
       repro({"cusolverDnDpotrf/n=3,illegal=lda", "--no-shrink"}, unbuilt(fault("positive-info")))
           .status,
       0);
-  EXPECT_THAT(file("REPORT.md"), HasSubstr("fails the info check"));
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("# cusolverDnDpotrf reports a wrong info (n = 3)"));
   EXPECT_THAT(file("REPORT.md"),
               HasSubstr("`cusolverDnDpotrf` returns INVALID_VALUE for the illegal argument."));
   EXPECT_THAT(file("REPORT.md"), testing::Not(testing::ContainsRegex("LAPACK|control|Every call")));
 
   ASSERT_EQ(repro({"cusolverDnDpotrf/n=3", "--no-shrink"}, unbuilt(fault("past-workspace"))).status,
             0);
-  EXPECT_THAT(file("REPORT.md"), HasSubstr("fails the workspace-guard check"));
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("# cusolverDnDpotrf writes past the end of workspace"));
   EXPECT_THAT(file("REPORT.md"), testing::Not(testing::ContainsRegex("LAPACK|control")));
 }
 
@@ -107,7 +106,7 @@ TEST_F(Repro, GivesAFaultOfCrowdedLanesItsThreads) {
 TEST_F(Repro, GivesAHangATimeLimitAndDoesNotRepeatIt) {
   ASSERT_EQ(
       repro({"cusolverDnDpotrf/n=4", "--timeout", "0.5", "--no-shrink"}, fault("hang")).status, 0);
-  EXPECT_THAT(file("REPORT.md"), HasSubstr("`repro.cpp` was not run"));
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("It was not run when this was written."));
   EXPECT_THAT(file("known-bug.json"), testing::Not(HasSubstr("pinned")));
   EXPECT_THAT(shell(build_line() + " && ./repro", fault("hang")).out,
               HasSubstr("WRONG: the calls gave no answer"));

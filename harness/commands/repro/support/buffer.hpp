@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <cstring>
 #include <fstream>
+#include <map>
+#include <sstream>
 #include <type_traits>
 
 #include "harness/commands/repro/support/program.hpp"
 #include "harness/commands/repro/support/values.hpp"
 
-// NOLINTBEGIN(modernize-use-ranges): a reproducer is C++17
+// NOLINTBEGIN(modernize-use-ranges,readability-container-contains): a reproducer is C++17
 namespace cuconform::portable {
 
 class ComplexInt8 {
@@ -34,14 +36,33 @@ Scalar number_at(const char* bytes) {
     return static_cast<double>(value);
 }
 
-// The entries of a .npy file in C order, in the current folder or beside the program.
-template <class T>
-std::vector<Scalar> npy(const std::string& name) {
+// A file that the program's source holds, as hexadecimal digits.
+struct Carried {
+  static inline std::map<std::string, std::string> files;
+
+  Carried(const std::string& name, const std::string& digits) {
+    std::string& bytes = files[name];
+    for (std::size_t at = 0; at < digits.size(); at += 2)
+      bytes += static_cast<char>(std::stoi(digits.substr(at, 2), nullptr, 16));
+  }
+};
+
+// Of a file that is carried, in the current folder, or beside the program.
+inline std::stringstream bytes_of(const std::string& name) {
+  if (Carried::files.count(name) > 0) return std::stringstream(Carried::files.at(name));
   std::array<char, 4096> self{};
   const std::string program(self.data(),
                             std::max(readlink("/proc/self/exe", self.data(), 4096), 0L));
   const std::string folder = std::ifstream(name) ? "" : program.substr(0, program.rfind('/') + 1);
-  std::ifstream file(folder + name, std::ios::binary);
+  std::stringstream bytes;
+  bytes << std::ifstream(folder + name, std::ios::binary).rdbuf();
+  return bytes;
+}
+
+// The entries of a .npy file in C order.
+template <class T>
+std::vector<Scalar> npy(const std::string& name) {
+  std::stringstream file = bytes_of(name);
   const int low = file.ignore(8).get();
   file.ignore(low + 256 * file.get());
   std::vector<Scalar> entries;
@@ -252,4 +273,4 @@ void fetch(Buffers&... buffers) {
 }
 
 }  // namespace cuconform::portable
-// NOLINTEND(modernize-use-ranges)
+// NOLINTEND(modernize-use-ranges,readability-container-contains)
