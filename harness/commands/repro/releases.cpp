@@ -6,13 +6,15 @@
 
 namespace cuconform {
 
-std::optional<ReleaseResult> result_in_release(const Investigation& found, std::string_view check) {
+std::optional<ReleaseResult> result_in_release(const Investigation& found,
+                                               const Investigation& reported) {
   const Platform& platform = found.environment.platform();
   Library library = found.reported().probe.id.symbol().function.library();
   if (!platform.versions.contains(library)) library = library.whole();
   if (!platform.versions.contains(library)) return std::nullopt;
-  std::string result = found.failed() ? "This case fails in another way." : "This case passes.";
-  if (found.reported().outcome.fails(check)) result = "This case fails.";
+  std::string result = found.failed() ? "This case fails." : "This case passes.";
+  if (found.failed() && reported.failed() && !found.reported().outcome.fails(reported.result.check))
+    result = "This case fails in another way.";
   return ReleaseResult{
       {platform.versions.at(library), platform.gpu, found.environment.toolkit()}, library, result};
 }

@@ -11,8 +11,9 @@ struct ReleaseResult {
   std::string result;
 };
 
-// What an investigation found of this check. Nothing for the host control, which is no release.
-std::optional<ReleaseResult> result_in_release(const Investigation& found, std::string_view check);
+// What was found of the case that is reported. Nothing for the host control, which is no release.
+std::optional<ReleaseResult> result_in_release(const Investigation& found,
+                                               const Investigation& reported);
 
 // A table in Markdown of those that were tried, and of the bug's record, the oldest first.
 std::string releases_table(std::vector<ReleaseResult> tried, const KnownBug* bug);

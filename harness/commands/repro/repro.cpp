@@ -154,7 +154,7 @@ std::optional<ReleaseResult> try_release(const std::string& toolkit, const Inves
   try {
     Subject subject(setup_for(cases, toolkit, bug_folders(options.known_bugs)), known,
                     options.timeout, options.allow_hangs);
-    auto result = result_in_release(investigate(subject, cases, 0), found.result.check);
+    auto result = result_in_release(investigate(subject, cases, 0), found);
     if (result) say(fmt::format("{}: {}", subject.environment().label(), result->result));
     return result;
   } catch (const CannotRun& error) {
@@ -239,7 +239,7 @@ void write_repro(ReproOptions options, RunOptions run_options) {
         material.found.emplace(investigate(subject, cases, options.no_shrink ? 0 : options.budget));
     material.probe = found.reported().probe;
     if (found.failed()) material.bug = known.find(found.result.bug);
-    if (const auto here = result_in_release(found, found.result.check)) material.releases = {*here};
+    if (const auto here = result_in_release(found, found)) material.releases = {*here};
     for (const std::string& other : toolkits | std::views::drop(1))
       if (const auto there = try_release(other, found, known, run_options))
         material.releases.push_back(*there);

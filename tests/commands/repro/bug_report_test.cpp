@@ -38,6 +38,9 @@ TEST_F(BugReport, ListsTheReleasesThatWereTried) {
   EXPECT_THAT(file("REPORT.md"),
               HasSubstr("|---|\n| 13.0 | cuSOLVER 12.0.4 | Stand-in GPU | This case fails. |\n"
                         "| 13.0 | cuSOLVER 12.0.4 | Stand-in GPU | This case passes. |\n\n"));
+
+  EXPECT_THAT(repro({"cusolverDnDsyevd/n=3", "--toolkit", faulty}, environment).err,
+              HasSubstr(": This case fails.\n"));
 }
 
 TEST_F(BugReport, ListsTheReleasesOnAKnownBugsRecord) {
