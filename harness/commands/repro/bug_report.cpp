@@ -227,7 +227,7 @@ std::string bug_report(const ReportContents& contents) {
   section("The calls", case_section(contents));
   section("Expected", expected_section(contents));
   section("Actual", actual_section(contents));
-  section("The manual", manual_references(contents.id, found && found->threads > 1));
+  section("The manual", manual_references(contents.id, found != nullptr && found->threads > 1));
   section("Releases", releases_table(contents.releases, contents.bug));
   section("Steps", steps_section(contents));
   for (const FrameworkRun& run : contents.frameworks)

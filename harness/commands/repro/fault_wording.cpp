@@ -48,7 +48,7 @@ std::string fault_of(const CaseId& id, const Failure& failure) {
   for (const auto& [glob, fault] : report_wording().members_at("symptoms"))
     for (const std::string& shown : failure.symptoms)
       if (glob_matches(glob, shown) &&
-          !(is_a_report && std::ranges::count(symptom::total, shown) > 0))
+          (!is_a_report || std::ranges::count(symptom::total, shown) == 0))
         return fmt::format(fmt::runtime(fault.text()), shown.substr(glob.size() - 1));
   if (failure.check == status_check) return wrong_status(id, failure);
   return wording_of(id.symbol(), failure.check).at("fault").text();

@@ -53,7 +53,7 @@ std::string manual_references(const CaseId& id, bool needs_threads) {
   const auto manual = manual_of(id.symbol());
   const std::string heading = heading_in_the_manual(id.symbol());
   std::string text =
-      heading.empty()
+      !manual || heading.empty()
           ? fmt::format(
                 "No section on `{}` is known in NVIDIA's manual. What is expected here "
                 "follows from its declaration and from the routines that it resembles.",

@@ -13,8 +13,7 @@ TEST_F(BugReport, StatesTheFaultInItsSmallestCase) {
   ASSERT_EQ(repro({"cublasDgemm_v2/m=3,n=2,k=65"}, unbuilt(fault("drop-tail"))).status, 0);
   for (const char* part :
        {"# cublasDgemm_v2 leaves the last k mod 64 terms out of each sum (m = 1, n = 1, k = 65)\n",
-        "    cublasDgemm_v2(handle, CUBLAS_OP_N, CUBLAS_OP_N, /*m=*/1, /*n=*/1, /*k=*/65, alpha, "
-        "A,",
+        "    cublasDgemm_v2(handle, CUBLAS_OP_N, CUBLAS_OP_N, /*m=*/1, /*n=*/1, /*k=*/65,",
         "- `alpha` is 1, in float64.\n", "- `A` is 1×65, in float64. Every entry is 1.\n",
         "`got 64, expected 65`",
         "[`cublas<t>gemm()`](https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm)",

@@ -71,7 +71,7 @@ def print(*words):
            programs[0].source + programs[1].source;
   }
   write_file(out() / "all.py", all);
-  const Finished done = shell("sed 's/\"cuda\"/\"cpu\"/' all.py | " + std::string(python) + " -");
+  const Finished done = shell(R"(sed 's/"cuda"/"cpu"/' all.py | )" + std::string(python) + " -");
   EXPECT_EQ(done.status, 0) << done.err;
   EXPECT_EQ(done.out, std::string(30, '.'));
 }
