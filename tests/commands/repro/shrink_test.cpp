@@ -50,10 +50,12 @@ TEST_F(Shrink, DoesNotTurnANewFailureIntoAKnownBug) {
 }
 
 TEST_F(Shrink, SurvivesCrashes) {
-  for (const char* death : {"segfault", "illegal-address"}) {
+  for (const auto& [death, shown] : std::map<std::string, std::string>{
+           {"segfault", "SIGSEGV"}, {"illegal-address", "CUDA_ERROR_ILLEGAL_ADDRESS"}}) {
     EXPECT_EQ(repro({"cusolverDnDpotrf/n=40,pad=2"}, at_sizes(death, "7,9,40")).status, 0);
     EXPECT_EQ(written_case(), "cusolverDnDpotrf/n=7,matrix=zero");
-    EXPECT_THAT(file("REPORT.md"), testing::StartsWith("# cusolverDnDpotrf crashes in CUDA 13.0"));
+    EXPECT_THAT(file("REPORT.md"),
+                testing::StartsWith("# cusolverDnDpotrf crashes with " + shown + " (n = 7)"));
   }
 }
 
