@@ -75,10 +75,10 @@ std::string steps_section(const ReportContents& contents) {
 
 std::string framework_section(const FrameworkRun& run) {
   const std::string& framework = run.program.framework;
-  if (run.result == FrameworkRun::Result::not_run)
+  if (run.toolkit.empty())
     return fmt::format("It was not tried in {0}, since python3 could not run {0} on this case.\n",
                        framework);
-  if (run.result == FrameworkRun::Result::right)
+  if (run.wrong_function.empty())
     return fmt::format("With the same input, {} on CUDA {} did not reach the fault.\n", framework,
                        markdown_text(run.toolkit));
   return fmt::format(

@@ -1,7 +1,6 @@
 #include "harness/commands/repro/framework_program.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <regex>
 
@@ -11,6 +10,7 @@
 #include "harness/model/text/names.hpp"
 #include "harness/model/text/shell.hpp"
 #include "harness/platform/installation.hpp"
+#include "harness/platform/temporary_folder.hpp"
 #include "harness/results/store/run_folder.hpp"
 
 namespace cuconform {
@@ -57,17 +57,16 @@ std::string numpy_source(const OperandRecord& operand) {
 std::string file_for(const std::string& framework) { return fmt::format("with_{}.py", framework); }
 
 void take_from_audit(const std::filesystem::path& run, FrameworkRun& tried) {
+  const Environment environment(JsonNode::read(run / "run.json").at("environment").dump());
   for (const JsonNode& call : JsonNode::read(run / "audit.json").items_at("calls"))
     for (const JsonNode& checked : call.items_at("checked")) {
       const std::string result = checked.at("result").text();
-      if (result == "not-checked" || tried.result == FrameworkRun::Result::wrong) continue;
+      if (result == "not-checked" || !tried.wrong_function.empty()) continue;
+      tried.toolkit = environment.toolkit();
       const std::string function = call.at("function").text();
-      const bool reached = result == "wrong" &&
-                           has_name(tried.program.routines, routine_name(symbol_named(function)));
-      tried.result = reached ? FrameworkRun::Result::wrong : FrameworkRun::Result::right;
-      tried.wrong_function = reached ? function : "";
-      tried.toolkit =
-          Environment(JsonNode::read(run / "run.json").at("environment").dump()).toolkit();
+      if (result == "wrong" &&
+          has_name(tried.program.routines, routine_name(symbol_named(function))))
+        tried.wrong_function = function;
     }
 }
 
@@ -114,18 +113,17 @@ std::vector<std::string> framework_files() {
 FrameworkRun try_framework_program(FrameworkProgram program, const std::filesystem::path& folder,
                                    double timeout_seconds) {
   FrameworkRun tried{std::move(program)};
-  const std::filesystem::path runs = absolute(folder) / fmt::format(".audit-{}", getpid());
+  const auto runs = temporary_folder();
   replace_file(folder / tried.program.file, tried.program.source);
   tried.output =
-      run_in(folder, fmt::format("{} audit --every-call --out {} -- {} python3 {} 2>/dev/null",
-                                 shell_word(program_folder() / "cuconform"), shell_word(runs),
-                                 time_limited(timeout_seconds), tried.program.file))
+      run_in(folder,
+             fmt::format("{} audit --every-call --out {} -- {} python3 {} 2>/dev/null",
+                         shell_word(program_folder() / "cuconform"), shell_word(absolute(*runs)),
+                         time_limited(timeout_seconds), tried.program.file))
           .output;
-  std::error_code no_run;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(runs, no_run))
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(*runs))
     if (entry.path().filename() == "audit.json") take_from_audit(entry.path().parent_path(), tried);
-  remove_all(runs);
-  if (tried.result != FrameworkRun::Result::wrong) remove(folder / tried.program.file);
+  if (tried.wrong_function.empty()) remove(folder / tried.program.file);
   return tried;
 }
 

@@ -22,11 +22,9 @@ std::vector<FrameworkProgram> framework_programs(const CaseId& id, const Record&
 std::vector<std::string> framework_files();
 
 struct FrameworkRun {
-  enum class Result { not_run, right, wrong };
   FrameworkProgram program;
-  Result result = Result::not_run;
-  std::string wrong_function;
-  std::string toolkit;  // the framework may bring its own
+  std::string toolkit;         // which the framework may bring along; empty if no call was judged
+  std::string wrong_function;  // empty if it did not reach the fault
   std::string output;
 };
 

@@ -24,8 +24,8 @@ std::optional<JsonNode> manual_of(const Symbol& symbol) {
 std::string link_to(const JsonNode& manual, const std::string& heading) {
   std::string anchor = std::regex_replace(heading, std::regex("[^A-Za-z0-9]+"), "-");
   if (anchor.ends_with('-')) anchor.pop_back();
-  for (char& letter : anchor) letter = static_cast<char>(std::tolower(letter));
-  return fmt::format("[{}]({}#{})", markdown_code(heading), manual.at("url").text(), anchor);
+  return fmt::format("[{}]({}#{})", markdown_code(heading), manual.at("url").text(),
+                     lower_case(anchor));
 }
 
 std::string_view topic_of(const CaseId& id, bool needs_threads) {

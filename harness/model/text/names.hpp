@@ -11,6 +11,7 @@
 namespace cuconform {
 
 std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::optional<std::int64_t> whole_number(std::string_view text);
 bool same_name(std::string_view a, std::string_view b);

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <set>
 
+#include "harness/model/text/names.hpp"
 #include "harness/platform/toolkit/folders.hpp"
 #include "harness/platform/toolkit/shared_object.hpp"
 
@@ -34,11 +35,8 @@ std::set<int> possible_major_releases(Library library, const std::filesystem::pa
 // The extras of NVIDIA's cuda-toolkit wheel.
 std::string wheel_extras() {
   std::vector<std::string> names;
-  for (const Library library : all_libraries()) {
-    if (library->packaging.wheel_folder.empty()) continue;
-    for (char& letter : names.emplace_back(library->name))
-      letter = static_cast<char>(std::tolower(letter));
-  }
+  for (const Library library : all_libraries())
+    if (!library->packaging.wheel_folder.empty()) names.push_back(lower_case(library->name));
   return fmt::format("{}", fmt::join(names, ","));
 }
 

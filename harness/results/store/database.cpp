@@ -8,6 +8,8 @@
 #include <limits>
 #include <thread>
 
+#include "harness/platform/temporary_folder.hpp"
+
 namespace cuconform {
 namespace {
 
@@ -50,17 +52,6 @@ std::string journal_header(const std::string& journal) {
   std::string header(16, '\0');
   std::ifstream(journal, std::ios::binary).read(header.data(), std::ssize(header));
   return header;
-}
-
-std::shared_ptr<const std::filesystem::path> temporary_folder() {
-  std::string name = std::filesystem::temp_directory_path() / "cuconform-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw StoreError(fmt::format("cannot make {}: {}", name, std::strerror(errno)));
-  return {new std::filesystem::path(name), [](const std::filesystem::path* folder) {
-            std::error_code ignored;
-            remove_all(*folder, ignored);
-            delete folder;
-          }};
 }
 
 }  // namespace
