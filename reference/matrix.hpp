@@ -24,8 +24,13 @@ class Matrix {
   template <class Entry>
   static Matrix of(Index rows, Index cols, bool complex, const Entry& entry) {
     Matrix result(rows, cols, complex);
+    double* part = result.parts_.data();
     for (Index j = 0; j < cols; ++j)
-      for (Index i = 0; i < rows; ++i) result.set(i, j, entry(i, j));
+      for (Index i = 0; i < rows; ++i) {
+        const Scalar value = entry(i, j);
+        *part++ = value.real();
+        if (complex) *part++ = value.imag();
+      }
     return result;
   }
   static Matrix scalar(Scalar value) {

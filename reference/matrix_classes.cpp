@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "reference/applied_matrices.hpp"
 #include "reference/spectra.hpp"
 
 namespace cuconform {
@@ -205,6 +206,13 @@ const std::vector<std::pair<std::string_view, Maker>>& matrix_classes() {
       {"steep", graded(past_the_root, 0.5, Structure::general)},
       {"steep_definite", graded(past_the_root, 0.5, Structure::definite)},
       {"near_rank_1", one_in_faint_noise},
+
+      {"gram", gram_matrix},
+      {"covariance", sample_covariance},
+      {"kernel", kernel_matrix},
+      {"graph", adjacency_matrix},
+      {"graph_laplacian", graph_laplacian},
+      {"gradient_moments", gradient_moments},
   };
   return classes;
 }

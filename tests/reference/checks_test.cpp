@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
+
 #include "reference/algebra.hpp"
 #include "reference/check.hpp"
 #include "reference/expected.hpp"
@@ -101,6 +103,22 @@ TEST(Expected, CholeskyInfoIsDecidedUnlessRoundingCouldTipIt) {
   EXPECT_THAT(infos("zero_middle"), testing::ElementsAre(3));
   EXPECT_THAT(infos("indefinite"), testing::ElementsAre(3));
   EXPECT_THAT(infos("ones"), testing::ElementsAre(2, 3, 4, 0));
+}
+
+TEST(MatrixClasses, OfApplicationsAreSingularUntilTheyAreToBeDefinite) {
+  constexpr Index n = 60;
+  for (const Type type : {Type::f64, Type::c64})
+    for (const char* name :
+         {"gram", "covariance", "graph_laplacian", "gradient_moments", "kernel"}) {
+      const auto least_eigenvalue = [&](Structure structure) {
+        return value_of(eigenvalues(Expression(generated(name, n, structure, type))))(0).real();
+      };
+      const double least = least_eigenvalue(Structure::hermitian);
+      EXPECT_GT(least, -1e-13) << name;
+      // How near a kernel matrix is to singular depends on its length scale.
+      EXPECT_LT(least, std::string_view(name) == "kernel" ? 1 : 2e-12) << name;
+      EXPECT_GT(least_eigenvalue(Structure::definite), 0) << name;
+    }
 }
 
 TEST(MatrixClasses, HaveTheSpectraAndRanksOfTheirNames) {
