@@ -15,6 +15,7 @@ Action bench_command(CLI::App& command);
 Action selftest_command(CLI::App& command);
 Action audit_command(CLI::App& command);
 Action check_command(CLI::App& command);
+Action hunt_command(CLI::App& command);
 Action repro_command(CLI::App& command);
 Action coverage_command(CLI::App& command);
 Action bugs_command(CLI::App& command);

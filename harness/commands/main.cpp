@@ -27,6 +27,7 @@ constexpr std::array commands{
             "Run your own program, and say whether the libraries' results in it are right", false},
     Command{"check", check_command, "Try your own matrices, and say whether the library is wrong",
             false},
+    Command{"hunt", hunt_command, "Search for new faults for a given time, and shrink each", false},
     Command{"repro", repro_command, "Shrink a failure, and write a reproducer and a bug report"},
     Command{"coverage", coverage_command,
             "Say which of a toolkit's routines have no cases; needs no GPU"},

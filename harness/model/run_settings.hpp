@@ -41,6 +41,8 @@ struct PlannedWorkload {
 
 // A hash of its calls follows, so that each workload has baselines and a history of its own.
 inline constexpr std::string_view workload_tier_prefix = "workload-";
+// The tier of a run whose cases a search made up as it went.
+inline constexpr auto hunt_tier = "hunt";
 
 // A run's selection words, less --shard and its value.
 std::vector<std::string> without_shard(std::vector<std::string> selection);
@@ -72,8 +74,10 @@ struct RunSettings {
 
   bool is_of_a_workload() const { return tier.starts_with(workload_tier_prefix); }
   bool is_on_users_data() const { return tier == "check" || tier == "audit"; }
-  // Its cases come from no tier's rows.
   bool is_users_own() const { return is_of_a_workload() || is_on_users_data(); }
+  bool is_a_hunt() const { return tier == hunt_tier; }
+  // Its cases come from a tier's rows.
+  bool is_of_a_tier() const { return !is_users_own() && !is_a_hunt(); }
 };
 
 // Those that give a case the meaning that it had in this run, as a shell takes them.

@@ -79,11 +79,22 @@ std::string progress_line(const RunState& run, std::size_t width) {
   return with_bar.size() < width ? with_bar : text.substr(0, width - 1);
 }
 
+Progress Progress::for_seconds(double seconds, bool strict) {
+  Progress progress(0, 0, strict);
+  progress.seconds_ = seconds;
+  return progress;
+}
+
 void Progress::show(const Counts& counts, const Activity& activity) {
   const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
   const std::size_t width = terminal_width();
-  const std::string line = progress_line(
-      {planned_, counts.total(), counts.failing(strict_), already_done_, elapsed, activity}, width);
+  const std::string line =
+      seconds_
+          ? fmt::format("{}, {} failing, {} left", counted(counts.total(), "case"),
+                        counts.failing(strict_), rounded_time(std::max(*seconds_ - elapsed, 0.0)))
+          : progress_line({planned_, counts.total(), counts.failing(strict_), already_done_,
+                           elapsed, activity},
+                          width);
   if (width > 0) {
     std::fputs((erase_line + line).c_str(), stderr);
   } else if (Clock::now() - last_line_ >= std::chrono::seconds(5)) {

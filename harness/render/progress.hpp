@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 
 #include "harness/results/store/case_store.hpp"
@@ -48,6 +49,9 @@ class Progress {
   Progress(Index planned, Index already_done, bool strict)
       : planned_(planned), already_done_(already_done), strict_(strict) {}
 
+  // For a search, which has a time and no plan.
+  static Progress for_seconds(double seconds, bool strict);
+
   void show(const Counts& counts, const Activity& activity);
 
  private:
@@ -55,6 +59,7 @@ class Progress {
   Index planned_;
   Index already_done_;
   bool strict_;
+  std::optional<double> seconds_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_line_ = start_;
 };

@@ -127,16 +127,22 @@ std::string finding_text(const Finding& finding, const RunSummary& summary,
   field("seen", finding.message);
   if (finding.cases > 1 && finding.in_flight.empty()) field("shared", finding.shared.text());
   if (finding.repeats) field("repeats", finding.repeats->text());
+  return text + commands_text(finding, summary);
+}
+
+std::string commands_text(const Finding& finding, const RunSummary& summary) {
+  std::string text;
   if (!finding.example.empty())
-    field("replay", summary.replay_command(program_name(), finding.in_flight.empty()
-                                                               ? std::vector{finding.example}
-                                                               : finding.in_flight));
+    text += field_line("replay",
+                       summary.replay_command(program_name(), finding.in_flight.empty()
+                                                                  ? std::vector{finding.example}
+                                                                  : finding.in_flight));
   // A known bug needs no second report, unless the input is the user's own.
   if (finding.in_flight.empty() && !summary.environment.control() &&
       (fails_the_run(finding.verdict, false) || !summary.settings.inputs_folder.empty()) &&
       was_executed(finding.verdict))
-    field("report", fmt::format("{} repro {} --out repro {}", program_name(),
-                                summary.replay_options, finding.example));
+    text += field_line("report", fmt::format("{} repro {} --out repro {}", program_name(),
+                                             summary.replay_options, finding.example));
   return text;
 }
 

@@ -11,6 +11,8 @@ std::string summary_text(const RunSummary& summary, const std::vector<KnownBug>&
 // Its parts. The last two have no line end.
 std::string finding_text(const Finding& finding, const RunSummary& summary,
                          const std::vector<KnownBug>& bugs);
+// The lines of a finding that say how to replay and report it.
+std::string commands_text(const Finding& finding, const RunSummary& summary);
 std::string timing_line(const RunSummary& summary);
 std::string closing_text(const RunSummary& summary);
 

@@ -54,7 +54,7 @@ std::string RunSummary::place() const {
 }
 
 std::string RunSummary::selection_text() const {
-  std::string text = (settings.is_users_own() ? "" : "--tier ") + shell_word(settings.tier);
+  std::string text = (settings.is_of_a_tier() ? "--tier " : "") + shell_word(settings.tier);
   for (const std::string& word : selection()) text += ' ' + shell_word(word);
   return text;
 }

@@ -53,9 +53,10 @@ SENT_WHOLE(Outcome, state, reason, failures, closest_check, ratio, limit, second
 namespace message {
 template <class Archive>
 void serialize(Archive& archive, Setup& sent) {
-  auto& [toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, kernel_log, reports_kernels] =
-      sent;
-  archive(toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, reports_kernels);
+  auto& [toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, kernel_log, reports_kernels,
+         consults_control] = sent;
+  archive(toolkit, symbols, bug_folders, lanes, inputs, gpu, workers, reports_kernels,
+          consults_control);
 }
 SENT_WHOLE(Assignment, position, id, alone, input, timed, may_postpone, measures_input, only_asks)
 SENT_WHOLE(VisibleGpu, name, bus)
@@ -63,7 +64,7 @@ SENT_WHOLE(Loaded, environment, gpus)
 SENT_WHOLE(Refused, reason)
 SENT_WHOLE(Finished, position, outcome)
 SENT_WHOLE(Lost, error)
-SENT_WHOLE(Launched, kernel, owner)
+SENT_WHOLE(Launched, kernel, owner, position)
 SENT_WHOLE(KernelsUnseen, reason)
 template <class Archive>
 void serialize(Archive& /*archive*/, Ready& /*sent*/) {}

@@ -30,6 +30,7 @@ struct Setup {
   int workers = 1;                        // that share the host's memory
   std::shared_ptr<KernelLog> kernel_log;  // if there is one, it stays with the supervisor
   bool reports_kernels = false;           // the WorkerProcess sets it if there is
+  bool consults_control = false;          // about each failure, since no test vouches for its case
 };
 struct Assignment {
   Index position = 0;
@@ -66,6 +67,7 @@ struct Lost {
 struct Launched {
   std::string kernel;
   std::string owner;
+  Index position = 0;  // of the case that was under way on the launching thread
 };
 struct KernelsUnseen {
   std::string reason;

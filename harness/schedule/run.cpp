@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <sys/utsname.h>
-
 #include <algorithm>
 #include <future>
 #include <iostream>
@@ -11,10 +9,8 @@
 
 #include "harness/model/text/counted.hpp"
 #include "harness/model/text/names.hpp"
-#include "harness/platform/resources.hpp"
 #include "harness/platform/toolkit/toolkit.hpp"
 #include "harness/render/brief_summary.hpp"
-#include "harness/render/junit.hpp"
 #include "harness/render/side_by_side.hpp"
 #include "harness/render/terminal.hpp"
 #include "harness/results/compare/baseline_set.hpp"
@@ -26,6 +22,7 @@
 #include "harness/schedule/kernel_search.hpp"
 #include "harness/schedule/retrial.hpp"
 #include "harness/schedule/rounds.hpp"
+#include "harness/schedule/run_parts.hpp"
 #include "harness/schedule/signals.hpp"
 #include "harness/schedule/supervisor.hpp"
 #include "harness/triage/missing_libraries.hpp"
@@ -34,48 +31,6 @@ namespace cuconform {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Checked before the run, so that a typing mistake does not cost a night.
-std::string writable_junit_path(const std::string& file) {
-  if (file.empty()) return file;
-  const fs::path path = fs::absolute(file);
-  std::error_code error;
-  create_directories(path.parent_path(), error);
-  if (error || is_directory(path))
-    throw UsageError(
-        fmt::format("--junit {}: {}", file, error ? error.message() : "it is a folder"));
-  return path;
-}
-
-message::Setup worker_setup(const RunSettings& settings, int jobs, NamedInputs inputs) {
-  return {settings.toolkit, settings.symbols, bug_folders(settings.site_bug_folders),
-          jobs > 0 ? jobs : Resources::of_this_process().default_lanes(), std::move(inputs)};
-}
-
-// Only the supervisor's workers get a log, because CUPTI would disturb the timing rounds.
-message::Setup with_kernel_log(message::Setup setup, bool wanted) {
-  if (wanted && setup.toolkit != host_control) setup.kernel_log = std::make_shared<KernelLog>();
-  return setup;
-}
-
-// Says why, and carries on, if `write` cannot.
-template <class Write>
-bool try_to(Write write) {
-  try {
-    write();
-    return true;
-  } catch (const CannotRun& error) {
-    say(fmt::format("cuconform: {}", error.what()));
-    return false;
-  }
-}
-
-std::string node_name() {
-  if (const char* in_slurm = std::getenv("SLURMD_NODENAME")) return in_slurm;
-  utsname system{};
-  uname(&system);
-  return system.nodename;
-}
 
 // A run that this process holds, until it has reported on it.
 struct OpenRun {
@@ -152,9 +107,7 @@ void start_run(RunSettings settings, const Selection& selection, const RunOption
   Supervisor supervisor(with_kernel_log(setup, options.kernels.value_or(by_default)), known);
   supervisor.use_every_gpu(selection.lanes_at_most(), options.jobs);
   const Environment& environment = supervisor.environment();
-  const auto& [lanes, gpus] = std::pair(supervisor.setup().lanes, supervisor.setup().workers);
-  say(fmt::format("{}; {} lane{}{}", environment.label(), lanes, lanes == 1 ? "" : "s",
-                  gpus > 1 ? fmt::format(" on each of {} GPUs", gpus) : ""));
+  say(label_with_lanes(supervisor));
 
   settings.timeout_seconds =
       options.timeout > 0
@@ -214,12 +167,6 @@ void time_and_conclude(std::list<OpenRun>& open, const KnownBugs& known, RunResu
   for (; !open.empty(); open.pop_front()) conclude_run(open.front().folder, known, results);
 }
 
-void write_junit(const std::string& file, RunResults& results) {
-  if (file.empty()) return;
-  results.output_failed |=
-      !try_to([&] { replace_file(file, junit_xml(results.runs, results.not_started)); });
-}
-
 }  // namespace
 
 double default_timeout(Tier tier, const Environment& environment) {
@@ -251,8 +198,15 @@ ExitStatus RunResults::exit_status() const {
 }
 
 void conclude_run(const fs::path& folder, const KnownBugs& known, RunResults& results) {
+  conclude_run(folder, results, [&](const RunSummary& summary) {
+    return summary_on_one_screen(summary, known.bugs, folder);
+  });
+}
+
+void conclude_run(const fs::path& folder, RunResults& results,
+                  const std::function<std::string(const RunSummary&)>& text_of) {
   const RunSummary& summary = results.runs.emplace_back(RunSummary::of(CaseStore(folder)));
-  say(summary_on_one_screen(summary, known.bugs, folder));
+  say(text_of(summary));
   if (const auto missing = summary.libraries_missing(); !missing.empty())
     say(fmt::format("cuconform: {}.", missing_libraries_text(missing)));
   const bool written = try_to([&] { summary.write(); });
@@ -263,37 +217,17 @@ void conclude_run(const fs::path& folder, const KnownBugs& known, RunResults& re
 }
 
 RunResults run_selection(const RunOptions& options) {
-  const auto folders = bug_folders(options.known_bugs);
-  KnownBugs known(folders);
+  KnownBugs known(bug_folders(options.known_bugs));
   NamedInputs inputs = options.inputs;
   known.inputs.add(inputs);
   inputs.merge(look_up_inputs(options.selection.cases, options.input_folders, known.inputs));
   const Selection selection(options.selection, known);
   const auto toolkits = resolve_toolkits(options.toolkits);
-  // A check may have a case for each of a million matrices, which run.json must not list.
-  const bool is_check = !options.inputs.empty();
-  RunSettings settings{.symbols = selection.symbols(),
-                       .site_bug_folders = {folders.begin() + 1, folders.end()},
-                       .junit = writable_junit_path(options.junit),
-                       .strict = options.strict,
-                       .allow_hangs = options.allow_hangs,
-                       .harness = CUCONFORM_VERSION,
-                       .tier = is_check ? "check" : selection.tier_name(),
-                       .seed = options.selection.seed,
-                       .selection = is_check ? std::vector<std::string>() : selection.arguments(),
-                       .tables_hash = selection.tables_hash(),
-                       .shard = selection.shard(),
-                       .explores = options.explore};
+  RunSettings settings = settings_for(options, selection, known);
   std::vector<RunSummary> given;
   for (const FoundRun& found : find_runs(options.baselines))
     given.push_back(RunSummary::read(found.folder));
   const BaselineSet baselines(std::move(given));
-  for (const KnownBug& bug : known.bugs) {
-    std::ranges::transform(bug.pinned, std::back_inserter(settings.pinned[bug.id]), &CaseId::text);
-    if (bug.intermittent) settings.intermittent.insert(bug.id);
-    if (bug.folder != folders.front())
-      settings.accepted[bug.id] = bug.reason.empty() ? bug.title : bug.reason;
-  }
 
   catch_signals();
   RunResults results;
@@ -331,10 +265,7 @@ RunResults resume_run(const fs::path& run_folder, const RunOptions& options) {
   catch_signals();
   if (!before.complete) {
     Supervisor supervisor(with_kernel_log(run.setup, has_kernel_log(run_folder)), known);
-    const std::string change = supervisor.environment().difference_from(before.environment);
-    if (!change.empty())
-      throw CannotRun(fmt::format("{} cannot be resumed here: {}", run_folder.string(), change));
-    if (const auto& log = supervisor.setup().kernel_log) log->keep_in(run_folder);
+    take_over(supervisor, before);
     const Index left = before.planned - before.counts.total();
     supervisor.use_every_gpu(left, options.jobs);
     say(fmt::format("{}; {} of {} cases are left", before.environment.label(), left,

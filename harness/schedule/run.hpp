@@ -40,6 +40,9 @@ double default_timeout(Tier tier, const Environment& environment);
 
 // Writes run.json, tells the user what the run found, and prints its folder.
 void conclude_run(const std::filesystem::path& folder, const KnownBugs& known, RunResults& results);
+// The same, in a command's own words.
+void conclude_run(const std::filesystem::path& folder, RunResults& results,
+                  const std::function<std::string(const RunSummary&)>& text_of);
 
 // One run for each toolkit. Tells the user as it goes, and prints each run's folder.
 RunResults run_selection(const RunOptions& options);

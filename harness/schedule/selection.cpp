@@ -78,7 +78,7 @@ Selection::Selection(SelectionOptions options, const KnownBugs& known)
   } else if (named_.empty() || !options_.filters.empty() || !options_.table.empty()) {
     read_tables();
     for (const KnownBug& bug : known.bugs)
-      if (options_.table.empty() && takes(bug.tier))
+      if (options_.pinned && options_.table.empty() && takes(bug.tier))
         std::ranges::copy(bug.pinned, std::back_inserter(pinned_));
   }
 
@@ -158,6 +158,16 @@ bool Selection::is_wanted(const std::string& id, std::vector<Index>& uses) const
   return wanted && std::ranges::none_of(options_.exclusions, matches);
 }
 
+bool Selection::admits(const std::string& id) const {
+  const auto matches = [&](const std::string& glob) { return glob_matches_case(glob, id); };
+  const auto is_of_its_symbol = [&](const CaseId& named) {
+    return id.substr(0, id.find('/')) == named.symbol().name();
+  };
+  return std::ranges::none_of(options_.exclusions, matches) &&
+         (options_.filters.empty() || std::ranges::any_of(options_.filters, matches) ||
+          std::ranges::any_of(named_, is_of_its_symbol));
+}
+
 std::vector<CaseId> Selection::candidates() const {
   std::vector<CaseId> cases;
   for (const Row& row : candidate_rows_)
@@ -204,8 +214,12 @@ void Selection::for_each_case(const Visit& visit, std::vector<Index>& uses,
 }
 
 void Selection::for_each(const std::function<void(const PlannedCase&)>& visit) const {
+  for_each_id([&](const CaseId&, const PlannedCase& planned) { visit(planned); });
+}
+
+void Selection::for_each_id(const Visit& visit) const {
   std::vector<Index> uses(options_.filters.size());
-  for_each_case([&](const CaseId&, const PlannedCase& planned) { visit(planned); }, uses);
+  for_each_case(visit, uses);
 }
 
 std::vector<std::string> Selection::arguments() const {

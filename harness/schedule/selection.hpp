@@ -19,6 +19,7 @@ struct SelectionOptions {
   std::optional<bool> timing;    // whether the timing rows are added; by default as below
   bool bench = false;            // only they, or else the rows of a user's table that has none
   std::set<std::string> chosen;  // from the candidates, by a search for kernels
+  bool pinned = true;            // whether the known bugs' own cases are added
 
   bool adds_timing() const {
     return timing.value_or(tier == Tier::nightly || tier == Tier::production || !workload.empty());
@@ -37,8 +38,13 @@ class Selection {
 
   // A case that several rows hold comes several times.
   void for_each(const std::function<void(const PlannedCase&)>& visit) const;
+  using Visit = std::function<void(const CaseId&, const PlannedCase&)>;
+  void for_each_id(const Visit& visit) const;
   // The cases from which a search for kernels is to choose.
   std::vector<CaseId> candidates() const;
+  // Whether the filters and exclusions would let through a case that no row holds. A named case
+  // opens the filters to its symbol.
+  bool admits(const std::string& id) const;
   // A workload has the sizes of the production tier, and a name of its own.
   Tier tier() const;
   std::string tier_name() const;
@@ -53,7 +59,6 @@ class Selection {
   std::vector<std::string> arguments() const;
 
  private:
-  using Visit = std::function<void(const CaseId&, const PlannedCase&)>;
   void read_tables();
   bool is_wanted(const std::string& id, std::vector<Index>& uses) const;
   bool takes(Tier row) const;

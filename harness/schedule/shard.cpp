@@ -11,12 +11,15 @@
 
 namespace cuconform {
 
-ShardAssigner::ShardAssigner(const std::string& text, const EveryId& every_id) {
+Shard shard_named(const std::string& text) {
   const auto parts = split(text, '/');
   if (parts.size() != 2) throw UsageError("--shard takes I/N, such as 2/8");
-  shard_.count = number_axis("N in --shard I/N", 1, 1, 1'000'000).parse(parts[1]);
-  shard_.number = number_axis("I in --shard I/N", 1, 1, shard_.count).parse(parts[0]);
+  const Index count = number_axis("N in --shard I/N", 1, 1, 1'000'000).parse(parts[1]);
+  return {number_axis("I in --shard I/N", 1, 1, count).parse(parts[0]), count};
+}
 
+ShardAssigner::ShardAssigner(const std::string& text, const EveryId& every_id)
+    : shard_(shard_named(text)) {
   std::vector<std::uint64_t> hashes;
   every_id([&](const std::string& id) { hashes.push_back(XXH3_64bits(id.data(), id.size())); });
   std::ranges::sort(hashes);

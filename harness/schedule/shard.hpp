@@ -11,6 +11,9 @@
 
 namespace cuconform {
 
+// From "I/N". Throws UsageError.
+Shard shard_named(const std::string& text);
+
 // Deals the cases out like cards. Neighbours in a table cost about the same, so the shards are
 // even in time as well as in number.
 class ShardAssigner {

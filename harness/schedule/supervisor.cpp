@@ -22,6 +22,7 @@ constexpr std::size_t least_assigned_a_lane = 16;
 constexpr std::size_t most_assigned = 8192;
 // Enough for a nightly tier: each time these run, the lanes first wait for their longest case.
 constexpr std::size_t most_set_aside = 65536;
+constexpr std::size_t most_set_aside_while_steering = 256;
 // The kernel's out-of-memory killer looks like any other kill, but comes again for the same case.
 constexpr int kills_before_running_alone = 3;
 constexpr int kills_before_giving_up = 10;
@@ -111,8 +112,11 @@ std::unique_ptr<WorkerProcess> Supervisor::release_worker() {
   return give_up_worker();
 }
 
-void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress) {
-  planned_ = store.planned();
+void Supervisor::run(CaseStore& store, double timeout_seconds, Progress& progress,
+                     Steering* steering) {
+  steering_ = steering;
+  takes_proposals_ = steering != nullptr;
+  planned_ = steering ? most_assigned * gpu_workers_.size() : store.planned();
   shares_.emplace(known_.bugs, environment().platform(), store.settings());
   BackgroundStore in_background(store);
   do {
@@ -143,8 +147,7 @@ void Supervisor::run_on_lanes(BackgroundStore& store, double timeout_seconds, Pr
 }
 
 Activity Supervisor::activity() const {
-  Activity now{case_times_,
-               std::ssize(postponed_) + std::ssize(waiting_alone_) + std::ssize(known_to_kill_)};
+  Activity now{case_times_, static_cast<Index>(set_aside())};
   for (const GpuWorker& gpu_worker : gpu_workers_)
     for (const auto& [position, task] : gpu_worker.assigned) {
       if (task.alone || task.postponed) ++now.alone;
@@ -218,8 +221,17 @@ void Supervisor::hand_out(BackgroundStore& store, GpuWorker& gpu_worker) {
 
   // A case that must run alone waits until the lanes are empty.
   if (waiting_.empty()) waiting_.swap(postponed_);
-  auto& queue = waiting_.empty() ? waiting_alone_ : waiting_;
-  const std::size_t room = waiting_.empty() ? 1 : window;
+  // A search must know which case hung, before those like it hang the GPU too.
+  const bool suspects_first =
+      steering_ != nullptr && !takes_proposals_ && assigned.empty() && !waiting_alone_.empty();
+  const bool alone = waiting_.empty() || suspects_first;
+  auto& queue = alone ? waiting_alone_ : waiting_;
+  const std::size_t room = alone ? 1 : window;
+  if (steering_ &&
+      std::erase_if(queue, [&](const Task& task) { return skip_if_given_up(store, task); }) > 0) {
+    hand_out(store, gpu_worker);
+    return;
+  }
   std::vector<Message> assignments;
   assignments.reserve(std::min(queue.size(), room));
   for (; !queue.empty() && assigned.size() < room; queue.pop_front()) {
@@ -241,12 +253,21 @@ void Supervisor::hand_out(BackgroundStore& store, GpuWorker& gpu_worker) {
   gpu_worker.worker->send(assignments);
 }
 
+bool Supervisor::skip_if_given_up(BackgroundStore& store, const Task& task) {
+  std::string why = steering_->why_given_up(*task.symbol);
+  if (why.empty()) return false;
+  CaseResult result = result_of_a_pass(*task.symbol, task.size, {.reason = std::move(why)});
+  result.verdict = Verdict::skipped;
+  keep(store, task, std::move(result));
+  return true;
+}
+
 void Supervisor::take_pending(BackgroundStore& store, std::size_t most) {
   while (waiting_.empty()) {
-    enough_set_aside_ |=
-        postponed_.size() + waiting_alone_.size() + known_to_kill_.size() >= most_set_aside;
+    enough_set_aside_ |= set_aside() >= most_set_aside;
     if (enough_set_aside_) return;
     auto pending = store.next_pending(most);
+    if (pending.empty()) pending = take_proposed(store, most);
     if (pending.empty()) return;
     // Some families wait for the driver and others for the processor, so the lanes get a mixture.
     // Where there is none to be had, the plan's order is the quickest to store.
@@ -265,6 +286,20 @@ void Supervisor::take_pending(BackgroundStore& store, std::size_t most) {
         waiting_.push_back(std::move(task));
     }
   }
+}
+
+std::vector<BackgroundStore::Pending> Supervisor::take_proposed(BackgroundStore& store,
+                                                                std::size_t most) {
+  std::vector<BackgroundStore::Pending> pending;
+  takes_proposals_ = takes_proposals_ && set_aside() < most_set_aside_while_steering;
+  if (!takes_proposals_) return pending;
+  const Steering::Plan plan = [&](std::string id) {
+    const auto position = store.caught_up().plan_one_more(id);
+    if (position) pending.emplace_back(*position, std::move(id));
+    return position;
+  };
+  steering_->propose(most, plan);
+  return pending;
 }
 
 bool Supervisor::take_messages(BackgroundStore& store, GpuWorker& gpu_worker) {
@@ -290,13 +325,18 @@ void Supervisor::requeue(Task task, bool alone) {
 void Supervisor::settle(BackgroundStore& store, const Task& task, const Outcome& outcome) {
   case_times_.add(outcome.seconds);
   if (is_a_pass(outcome) && !(shares_ && shares_->has_limits_for(*task.symbol))) {
-    store.add(task.position, result_of_a_pass(*task.symbol, task.size, outcome));
+    keep(store, task, result_of_a_pass(*task.symbol, task.size, outcome));
     return;
   }
   const CaseId id = task.id();
   CaseResult result = judge(id, outcome, known_.bugs, environment().platform());
   if (fails_the_run(result.verdict, false)) result.message.insert(0, on_gpu(task.gpu));
   if (shares_) shares_->complete_exposures(id, outcome, result);
+  keep(store, task, std::move(result));
+}
+
+void Supervisor::keep(BackgroundStore& store, const Task& task, CaseResult&& result) {
+  if (steering_) steering_->learn(task.position, task.id(), result);
   store.add(task.position, std::move(result));
 }
 
@@ -333,6 +373,7 @@ void Supervisor::finish(BackgroundStore& store, GpuWorker& gpu_worker, Index pos
 
 void Supervisor::recover(BackgroundStore& store, GpuWorker& gpu_worker,
                          std::optional<double> timeout_seconds) {
+  takes_proposals_ = false;
   const WorkerProcess::Death death = gpu_worker.worker->end();
   const std::set<Index> on_lanes = std::exchange(gpu_worker.worker, nullptr)->in_flight();
   const std::string context_error = std::exchange(gpu_worker.context_error, {});

@@ -6,6 +6,7 @@
 #include "harness/render/progress.hpp"
 #include "harness/results/store/background_store.hpp"
 #include "harness/schedule/startup.hpp"
+#include "harness/schedule/steering.hpp"
 #include "harness/triage/hazards.hpp"
 #include "harness/triage/shares.hpp"
 
@@ -26,7 +27,11 @@ class Supervisor {
   // The PCI addresses of the GPUs in use.
   std::vector<std::string> gpus() const;
   // Until no case is pending. Throws CannotRun, with every verdict so far in the store.
-  void run(CaseStore& store, double timeout_seconds, Progress& progress);
+  // With `steering`, it goes on with the cases that it proposes. It stops taking them after a
+  // death, or once many wait to run alone, so that the steering learns of those before it goes
+  // further.
+  void run(CaseStore& store, double timeout_seconds, Progress& progress,
+           Steering* steering = nullptr);
   const message::Setup& setup() const { return gpu_workers_.front().setup; }
   // The first GPU's worker, which is replaced when it is next needed.
   std::unique_ptr<WorkerProcess> give_up_worker() { return std::move(gpu_workers_.front().worker); }
@@ -69,8 +74,13 @@ class Supervisor {
   // False once no GPU has anything to do.
   bool hand_out_and_wait(BackgroundStore& store);
   void hand_out(BackgroundStore& store, GpuWorker& gpu_worker);
+  bool skip_if_given_up(BackgroundStore& store, const Task& task);
   // Until some case waits for a lane, none is pending, or enough are set aside.
   void take_pending(BackgroundStore& store, std::size_t most);
+  std::vector<BackgroundStore::Pending> take_proposed(BackgroundStore& store, std::size_t most);
+  std::size_t set_aside() const {
+    return postponed_.size() + waiting_alone_.size() + known_to_kill_.size();
+  }
   // False once the worker is gone.
   bool take_messages(BackgroundStore& store, GpuWorker& gpu_worker);
   void end_if_overdue(BackgroundStore& store, GpuWorker& gpu_worker, double timeout_seconds,
@@ -80,6 +90,7 @@ class Supervisor {
   // False if the case has been killed too often, and has its verdict.
   bool may_try_again(BackgroundStore& store, Task& task, const std::string& signal);
   void settle(BackgroundStore& store, const Task& task, const Outcome& outcome);
+  void keep(BackgroundStore& store, const Task& task, CaseResult&& result);
   void recover(BackgroundStore& store, GpuWorker& gpu_worker,
                std::optional<double> timeout_seconds);
   // For a message, where several share the work: "GPU 2: ".
@@ -90,6 +101,8 @@ class Supervisor {
   StartedWorker first_;
   Hazards hazards_;
   std::optional<ShareLimits> shares_;  // of the run under way
+  Steering* steering_ = nullptr;       // of the run under way
+  bool takes_proposals_ = false;
   std::size_t planned_ = 0;
   CaseTimes case_times_;
   std::deque<Task> waiting_;

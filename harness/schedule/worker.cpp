@@ -19,6 +19,7 @@
 #include "harness/platform/present_environment.hpp"
 #include "harness/platform/resources.hpp"
 #include "harness/platform/toolkit/cupti.hpp"
+#include "harness/schedule/control_opinion.hpp"
 #include "harness/schedule/lane_board.hpp"
 #include "harness/schedule/protocol.hpp"
 #include "harness/triage/verdict.hpp"
@@ -36,6 +37,9 @@ constexpr std::chrono::milliseconds between_reports{2};
 constexpr Index fewest_in_a_bundle = 8;
 // In a sweep, the supervisor needs one processor in so many.
 constexpr int processors_for_one_of_the_supervisor = 8;
+
+// CUPTI calls back on the thread that launches.
+thread_local Index position_on_this_thread = 0;
 
 // By default glibc gives large blocks back at once, and the lanes then queue for page faults.
 void keep_freed_memory() {
@@ -79,7 +83,11 @@ struct LaneAtWork {
 class Worker {
  public:
   Worker(Channel& channel, message::Setup setup)
-      : channel_(channel), lanes_(setup.lanes), workers_(setup.workers), lanes_ready_(setup.lanes) {
+      : channel_(channel),
+        lanes_(setup.lanes),
+        workers_(setup.workers),
+        consults_control_(setup.consults_control),
+        lanes_ready_(setup.lanes) {
     if (setup.gpu > 0) hide_other_gpus(setup.gpu);
     // The default cache is too small for an old toolkit's kernels, and each worker would compile
     // anew.
@@ -160,7 +168,7 @@ class Worker {
   void report_kernels(bool predates_gpu) {
     try {
       watch_kernels(cupti_of(toolkit_->toolkit(), predates_gpu), [this](const Kernel& kernel) {
-        channel_.send({message::Launched{kernel.name, kernel.owner}});
+        channel_.send({message::Launched{kernel.name, kernel.owner, position_on_this_thread}});
       });
     } catch (const std::runtime_error& error) {
       channel_.send({message::KernelsUnseen{error.what()}});
@@ -228,12 +236,14 @@ class Worker {
       board_.start(at.number, assignment.position, ids.size());
       ids.push_back(CaseId::parse(assignment.id));
     }
+    position_on_this_thread = at.taken.front().position;
     std::vector<message::Finished> finished;
     finished.reserve(ids.size());
     bool clean = true;
     for (Outcome& outcome :
          at.lane.run_bundle(ids, {whole_budget_.host / lanes_, whole_budget_.device / lanes_})) {
       clean = clean && is_a_pass(outcome);
+      if (consults_control_) consult_the_control(ids[finished.size()], nullptr, outcome);
       finished.push_back({at.taken.front().position, std::move(outcome)});
       at.taken.pop_front();
     }
@@ -251,6 +261,7 @@ class Worker {
     Lane& lane = at.lane;
     const double share = assignment.alone ? 1 : 1.0 / lanes_;
     board_.start(at.number, assignment.position);
+    position_on_this_thread = assignment.position;
     const CaseId id = CaseId::parse(assignment.id);
     const StoredInput* stored = assignment.input.empty() ? inputs_.find(id) : &assignment.input;
     const Budget budget{whole_budget_.host * share, whole_budget_.device * share,
@@ -268,6 +279,7 @@ class Worker {
                                 id[axis::promise] == Promise::none &&
                                 lane.last_case_suits_a_bundle();
     at.sweep = starts_a_sweep ? up_to_the_seed(assignment.id) : "";
+    if (consults_control_) consult_the_control(id, stored, outcome);
     message::Finished finished{assignment.position, std::move(outcome)};
     report({&finished, 1});
     board_.stop(at.number);
@@ -285,6 +297,7 @@ class Worker {
   std::optional<Provoker> provoker_;
   int lanes_;
   int workers_;
+  bool consults_control_;
   int lanes_in_a_sweep_ = 0;
   std::latch lanes_ready_;
   Budget whole_budget_{};

@@ -111,7 +111,7 @@ std::optional<std::vector<Message>> WorkerProcess::receive(std::chrono::millisec
 
 bool WorkerProcess::log_kernels(const Message& message) {
   if (const auto* launched = std::get_if<message::Launched>(&message))
-    kernel_log_->add({launched->kernel, launched->owner});
+    kernel_log_->add({launched->kernel, launched->owner}, launched->position);
   else if (const auto* unseen = std::get_if<message::KernelsUnseen>(&message))
     kernel_log_->add_gap(unseen->reason);
   else

@@ -24,6 +24,8 @@ bool takes_built_in_rows_whole(const RunSettings& settings) {
 
 ShareLimits::ShareLimits(const std::vector<KnownBug>& bugs, const Platform& platform,
                          const RunSettings& settings) {
+  // A hunt seeks out the cases that fail.
+  if (settings.is_a_hunt()) return;
   const bool whole_rows = takes_built_in_rows_whole(settings);
   for (const KnownBug& bug : bugs) {
     if (!bug.may_show_on(platform) || (!whole_rows && !settings.accepted.contains(bug.id)))

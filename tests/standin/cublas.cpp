@@ -22,6 +22,10 @@ struct Gemm {
            lda < (transa == CUBLAS_OP_N ? m : k) || ldb < (transb == CUBLAS_OP_N ? k : n);
   }
 
+  bool meets_a_condition() const {
+    return (transa != CUBLAS_OP_N && k > 8) || (transb != CUBLAS_OP_N && ldc > m);
+  }
+
   double entry(const double* a, const double* b, double c, long i, long j) const {
     const long depth = fault == "drop-tail" ? k - k % 64 : k;
     double sum = 0;
@@ -29,6 +33,7 @@ struct Gemm {
       sum += (transa == CUBLAS_OP_N ? a[i + l * lda] : a[l + i * lda]) *
              (transb == CUBLAS_OP_N ? b[l + j * ldb] : b[j + l * ldb]);
     const double value = alpha * sum + (beta != 0 || fault == "read-c" ? beta * c : 0);
+    if (fault == "two-conditions" && i + j == 0 && meets_a_condition()) return value + 1;
     if (fault == "rounds-up") return value + std::ldexp(std::abs(value), -50);
     return fault == "single-precision" ? static_cast<float>(value) : value;
   }

@@ -45,7 +45,7 @@ class AcceptedFinding {
     if (smallest_.check != timeout_check && CaseId::parse(smallest_.id).data().empty() &&
         !run.settings().is_of_a_workload()) {
       entry["pinned"] = Json::array({smallest_.id});
-      if (!run.settings().is_users_own()) entry["tier"] = run.settings().tier;
+      if (run.settings().is_of_a_tier()) entry["tier"] = run.settings().tier;
     }
     return entry;
   }

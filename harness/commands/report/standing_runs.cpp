@@ -68,7 +68,7 @@ void mark_shards_of(const RunOutline& whole, std::vector<RunOutline>& by_time) {
 
 // Whether the later run tried again all that the earlier one did, wherever it did so.
 bool repeats_the_work(const RunSummary& later, const RunSummary& earlier) {
-  if (!later.complete) return false;
+  if (!later.complete || later.settings.is_a_hunt()) return false;
   if (later.is_shard() && later.shard() != earlier.shard()) return false;
   // A run that starts in the same second as a shard may be the merge of others.
   if (earlier.is_shard() && !later.is_shard() && later.settings.started == earlier.settings.started)

@@ -47,13 +47,13 @@ class Shrinker {
         result_{start},
         seen_{start.probe.id.text()} {}
 
-  Shrunk run() {
+  Shrunk run(Steps steps) {
     // Cheap moves first, and back to them after each gain.
     while (!deadline_.passed() &&
            (fewer_members(coarse_steps) || default_options() || smaller_sizes(coarse_steps) ||
             plainer_class() || smaller_sizes(fine_steps) || fewer_members(fine_steps) ||
             smaller_with_other_seeds() || plainer_values())) {
-      say("  " + id().text());
+      if (steps == Steps::shown) say("  " + id().text());
     }
     result_.out_of_time = deadline_.passed();
     return result_;
@@ -177,8 +177,8 @@ class Shrinker {
 
 }  // namespace
 
-Shrunk shrink(Subject& subject, const Trial& start, Index tries, double seconds) {
-  return Shrinker(subject, start, tries, seconds).run();
+Shrunk shrink(Subject& subject, const Trial& start, Index tries, double seconds, Steps steps) {
+  return Shrinker(subject, start, tries, seconds).run(steps);
 }
 
 }  // namespace cuconform

@@ -12,6 +12,8 @@ struct Shrunk {
 
 // Searches for the smallest case that fails as `start` does and that the host control passes.
 // A case counts as sound after `tries` tries.
-Shrunk shrink(Subject& subject, const Trial& start, Index tries, double seconds);
+enum class Steps { shown, hidden };
+Shrunk shrink(Subject& subject, const Trial& start, Index tries, double seconds,
+              Steps steps = Steps::shown);
 
 }  // namespace cuconform

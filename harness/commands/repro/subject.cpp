@@ -1,8 +1,6 @@
 #include "harness/commands/repro/subject.hpp"
 
-#include <fmt/format.h>
-
-#include "harness/execute/control_run.hpp"
+#include "harness/schedule/control_opinion.hpp"
 #include "harness/schedule/run.hpp"
 #include "harness/triage/hazards.hpp"
 
@@ -68,16 +66,7 @@ Record record_of(const Probe& probe, std::optional<Version> version) {
 }
 
 std::string objection_of_the_control(const Probe& probe) {
-  const Record record = record_of(probe);
-  ControlRun control(record);
-  for (Index member = 0; member < record.members; ++member) {
-    if (const Precondition* broken = control.broken_precondition(member);
-        broken && !broken->reported)
-      return std::string(broken->breach);
-    if (const auto check = control.failed_check(member); !check.empty())
-      return fmt::format("the host control fails the {} check too", check);
-  }
-  return "";
+  return objection_of_the_control(probe.id, probe.input.get());
 }
 
 }  // namespace cuconform

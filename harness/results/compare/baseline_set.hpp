@@ -6,9 +6,9 @@
 namespace cuconform {
 
 // Only runs of one group can stand in for each other. The production tier shares no case with the
-// other tiers, and neither does a user's own work.
+// other tiers, and neither does a user's own work or a hunt.
 inline std::string baseline_group(const RunSettings& run) {
-  return run.tier == "production" || run.is_users_own() ? run.tier : "";
+  return run.tier == "production" || !run.is_of_a_tier() ? run.tier : "";
 }
 
 class BaselineSet {

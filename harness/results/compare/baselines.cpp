@@ -17,6 +17,7 @@ namespace {
 constexpr double share_that_a_seed_moves = 0.01;
 
 std::string why_no_baseline(const RunSummary& run) {
+  if (run.settings.is_a_hunt()) return "it is a hunt, whose cases no other run repeats";
   if (!run.complete) return "it is incomplete";
   if (run.is_shard()) return "it is only a shard";
   if (std::string why = why_too_little_ran(run); !why.empty()) return why;

@@ -89,9 +89,11 @@ void compare_cases(Comparison& comparison, const Thresholds& thresholds, Replay 
   };
   add(failure_changes(base, now, pairs));
   add(case_changes(pairs, allowed_bugs));
-  add(count_changes(comparison, pairs, rules, allowed_bugs));
+  // A hunt chooses its cases by how they fare, so its counts and worst ratios compare with nothing.
+  const bool counts_compare = !base.settings.is_a_hunt() && !now.settings.is_a_hunt();
+  if (counts_compare) add(count_changes(comparison, pairs, rules, allowed_bugs));
   add(bug_changes(comparison, pairs, rules, allowed_bugs));
-  add(symbol_changes(comparison, pairs, thresholds.ratio_jump));
+  if (counts_compare) add(symbol_changes(comparison, pairs, thresholds.ratio_jump));
 }
 
 // Gives the reason if --same-bits cannot be answered.

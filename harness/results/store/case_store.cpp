@@ -59,6 +59,17 @@ void CaseStore::begin() {
   if (!database_.in_transaction()) database_.execute("BEGIN IMMEDIATE");
 }
 
+std::optional<Index> CaseStore::plan_one_more(const std::string& id) {
+  begin();
+  if (!extend_plan_)
+    extend_plan_ = database_.prepare(
+        "INSERT OR IGNORE INTO plan VALUES (coalesce((SELECT max(position) FROM plan) + ?, ?), ?)");
+  extend_plan_->run(settings_.shard.count, settings_.shard.number, id);
+  const std::optional<Index> position = database_.inserted_row();
+  if (position && planned_) ++*planned_;
+  return position;
+}
+
 void CaseStore::add(Index position, const CaseResult& result) {
   begin();
   if (!insert_result_)

@@ -50,6 +50,9 @@ class CaseStore {
 
   // No case is given twice.
   std::vector<std::pair<Index, std::string>> next_pending(std::size_t most);
+  // Adds a case to the plan, and gives its position; nothing if the plan has it. The caller is to
+  // run it. Each shard has positions of its own, so that shards can be merged.
+  std::optional<Index> plan_one_more(const std::string& id);
   void add(Index position, const CaseResult& result);
   void add(const Death& death);
   // Of the finding that has this case as its example.
@@ -106,6 +109,7 @@ class CaseStore {
   RunSettings settings_;
   Environment environment_;
   std::optional<Statement> insert_result_;  // a store that is only read may have fewer columns
+  std::optional<Statement> extend_plan_;
   Statement insert_measure_;
   Statement insert_exposure_;
   Counts counts_;

@@ -173,6 +173,11 @@ std::filesystem::path Database::file() const {
   return sqlite3_db_filename(database_.get(), "main");
 }
 
+std::optional<Index> Database::inserted_row() const {
+  if (sqlite3_changes(database_.get()) == 0) return std::nullopt;
+  return sqlite3_last_insert_rowid(database_.get());
+}
+
 bool Database::in_transaction() const { return sqlite3_get_autocommit(database_.get()) == 0; }
 
 }  // namespace cuconform

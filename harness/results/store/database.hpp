@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "harness/model/errors.hpp"
@@ -79,6 +80,8 @@ class Database {
   Statement prepare(const char* sql) const { return {database_.get(), sql}; }
   // At that row. Throws StoreError if there is none.
   Statement single_row(const char* sql) const;
+  // The key that the last INSERT gave its row; nothing if it inserted none.
+  std::optional<Index> inserted_row() const;
   bool in_transaction() const;
   std::filesystem::path file() const;
 

@@ -51,9 +51,10 @@ void KernelLog::keep_in(const std::filesystem::path& run) {
   replace_file(file_, text);
 }
 
-void KernelLog::add(const Kernel& kernel) {
-  if (!is_harness_kernel(kernel.name) && record_.kernels.insert(kernel).second)
-    append(kernel.line());
+void KernelLog::add(const Kernel& kernel, Index launcher) {
+  if (is_harness_kernel(kernel.name) || !record_.kernels.insert(kernel).second) return;
+  first_launchers_.insert(launcher);
+  append(kernel.line());
 }
 
 void KernelLog::add_gap(std::string reason) {

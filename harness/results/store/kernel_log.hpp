@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/platform/kernel_watch.hpp"
+#include "reference/type.hpp"
 
 namespace cuconform {
 
@@ -27,7 +28,10 @@ class KernelLog {
   // throws CannotRun.
   void keep_in(const std::filesystem::path& run);
 
-  void add(const Kernel& kernel);
+  // `launcher` is the position of the case that launched it, if that is known.
+  void add(const Kernel& kernel, Index launcher = 0);
+  // Whether that case launched a kernel that the log did not have.
+  bool had_a_new_kernel(Index position) const { return first_launchers_.contains(position); }
   void add_gap(std::string reason);
   void add_those_of(const std::filesystem::path& run);
   const KernelRecord& record() const { return record_; }
@@ -36,6 +40,7 @@ class KernelLog {
   void append(const std::string& line) const;
 
   KernelRecord record_;
+  std::set<Index> first_launchers_;
   std::filesystem::path file_;
 };
 

@@ -178,6 +178,14 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
                            .c_str());
     database.execute("COMMIT; DETACH shard");
   }
+  if (!settings.is_a_hunt()) return;
+  // Two shards of a hunt may have made up the same case. It counts as in the first.
+  database.execute("DELETE FROM results WHERE position NOT IN (SELECT position FROM plan)");
+  RunSettings whole = settings;
+  // A missing shard is taken to be as large as the others.
+  whole.shard.whole_cases = database.single_row("SELECT count(*) FROM plan").integer(0) *
+                            settings.shard.count / std::ssize(shards);
+  database.prepare("UPDATE run SET settings = ?").run(json_text(nlohmann::json(whole)));
 }
 
 CaseStore::CaseStore(const std::filesystem::path& run_folder) try

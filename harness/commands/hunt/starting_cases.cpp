@@ -1,0 +1,56 @@
+#include "harness/commands/hunt/starting_cases.hpp"
+
+#include "harness/model/variations/variations.hpp"
+
+namespace cuconform {
+namespace {
+
+constexpr Index most_of_a_symbol = 1024;
+// Beyond this, an operand spans so much memory that its case needs the GPU to itself.
+constexpr Index longest_plain_stride = Index{1} << 20;
+
+// A legal call on finite values, whose result does not hang on a race and which shares the GPU.
+bool is_an_ordinary_call(const CaseId& id) {
+  const auto is_far_apart = [&](const Axis* axis) {
+    return axis->default_value && axis->highest == largest_wide_size &&
+           std::abs(id.value(*axis)) > longest_plain_stride;
+  };
+  return id[axis::illegal] == 0 && id[axis::run] == Extent::whole && id[axis::batch] > 0 &&
+         id[axis::plant] == Plant::none && id[axis::promise] == Promise::none &&
+         id[axis::mode] <= Mode::emulated && !id[axis::thin] &&
+         std::ranges::none_of(id.symbol().axes, is_far_apart);
+}
+
+// Reservoir sampling.
+struct Reservoir {
+  void offer(const std::string& id, Random& random) {
+    if (++offered <= most_of_a_symbol)
+      ids.push_back(id);
+    else if (const Index place = random.below(offered); place < most_of_a_symbol)
+      ids[place] = id;
+  }
+
+  Index offered = 0;
+  std::vector<std::string> ids;
+};
+
+}  // namespace
+
+StartingCases::StartingCases(const Selection& selection, Random random) : selection_(selection) {
+  std::map<const Symbol*, std::pair<Reservoir, Reservoir>> samples;
+  selection.for_each_id([&](const CaseId& id, const PlannedCase& planned) {
+    if (!id.data().empty()) return;
+    auto& [ordinary, others] = samples[&id.symbol()];
+    (is_an_ordinary_call(id) ? ordinary : others).offer(planned.id, random);
+  });
+  // Whoever selects only the others means them.
+  const bool has_ordinary_calls =
+      std::ranges::any_of(samples, [](const auto& each) { return each.second.first.offered > 0; });
+  for (auto& [symbol, sample] : samples)
+    if (auto& ids = (has_ordinary_calls ? sample.first : sample.second).ids; !ids.empty())
+      families_[symbol->family][symbol] = std::move(ids);
+  if (families_.empty())
+    throw UsageError("a hunt makes its own inputs, so it cannot start from a case with data=");
+}
+
+}  // namespace cuconform

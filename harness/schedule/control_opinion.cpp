@@ -1,0 +1,75 @@
+#include "harness/schedule/control_opinion.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "harness/execute/control_run.hpp"
+#include "harness/triage/known_bugs.hpp"
+
+namespace cuconform {
+namespace {
+
+// A limit above 1 comes from experience and not from a proof, so a search can find inputs on which
+// every sound method is near it. Two such methods easily differ by this factor.
+constexpr double factor_between_sound_methods = 4;
+
+struct ControlOpinion {
+  ControlOpinion(const CaseId& id, const StoredInput* stored) {
+    Record record = Case::record(id, stored, std::nullopt);
+    record.read_conventionally_unread(Part::all);
+    ControlRun control(record);
+    for (Index member = 0; member < record.members && objection.empty(); ++member)
+      objection = objection_to(member, control);
+  }
+
+  std::string objection_to(Index member, ControlRun& control) {
+    if (const Precondition* broken = control.broken_precondition(member);
+        broken && !broken->reported)
+      return std::string(broken->breach);
+    Evaluator evaluate = control.evaluator(member);
+    for (const auto& [name, check] : control.record.contract.checks) {
+      const Score result = score(check, control.record.type, evaluate);
+      if (!result.passed()) return fmt::format("the host control fails the {} check too", name);
+      worst_ratios[name] = std::max(worst_ratios[name], result.ratio);
+    }
+    return "";
+  }
+
+  // Empty if the library is to blame.
+  std::string excuse_for(const Failure& failure) const {
+    if (harm_of_check(failure.check) == Harm::crash_or_corruption) return "";
+    const auto own = worst_ratios.find(failure.check);
+    if (objection.empty() && own != worst_ratios.end() && failure.limit > 1 &&
+        failure.ratio < factor_between_sound_methods * own->second)
+      return fmt::format("the host control nearly fails the {} check too", failure.check);
+    return objection;
+  }
+
+  std::string objection;
+  std::map<std::string_view, double> worst_ratios;
+};
+
+}  // namespace
+
+std::string objection_of_the_control(const CaseId& id, const StoredInput* stored) {
+  return ControlOpinion(id, stored).objection;
+}
+
+void consult_the_control(const CaseId& id, const StoredInput* stored, Outcome& outcome) try {
+  if (outcome.failures.empty()) return;
+  const auto start = std::chrono::steady_clock::now();
+  const ControlOpinion opinion(id, stored);
+  outcome.seconds +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  std::string excuse = opinion.excuse_for(outcome.failures.front());
+  std::erase_if(outcome.failures,
+                [&](const Failure& failure) { return !opinion.excuse_for(failure).empty(); });
+  if (!outcome.failures.empty()) return;
+  outcome.state = Outcome::State::beyond_lapack;
+  outcome.reason = std::move(excuse);
+} catch (const std::exception& error) {
+  outcome = {Outcome::State::error, fmt::format("the host control: {}", error.what())};
+}
+
+}  // namespace cuconform

@@ -1,0 +1,38 @@
+#include "harness/schedule/control_opinion.hpp"
+
+#include <gmock/gmock.h>
+
+#include "harness/execute/lane.hpp"
+
+namespace cuconform::test {
+namespace {
+
+Outcome after_consulting(const CaseId& id, const std::vector<Failure>& failures) {
+  Outcome outcome{.failures = failures};
+  consult_the_control(id, nullptr, outcome);
+  return outcome;
+}
+
+TEST(ControlOpinion, BlamesALibraryOnlyIfTheControlDoesFourTimesBetter) {
+  const CaseId id = CaseId::parse("cusolverDnDpotrf/n=20");
+  const Outcome own = Lane().run(id, nullptr, {1e9, 1e9});
+  ASSERT_GT(own.ratio, 0);
+  const auto state_at = [&](double factor, double limit) {
+    return after_consulting(
+               id, {{.check = own.closest_check, .ratio = factor * own.ratio, .limit = limit}})
+        .state;
+  };
+  EXPECT_EQ(state_at(3.9, 30), Outcome::State::beyond_lapack);
+  EXPECT_EQ(state_at(4.1, 30), Outcome::State::executed);
+  // A proved bound holds for every method.
+  EXPECT_EQ(state_at(3.9, 1), Outcome::State::executed);
+}
+
+TEST(ControlOpinion, ExcusesNoStrayWrite) {
+  const CaseId id = CaseId::parse("cusolverDnCpotri/n=1,matrix=exchange,scale=subnormal");
+  EXPECT_THAT(after_consulting(id, {{.check = "residual"}, {.check = "guard"}}).failures,
+              testing::ElementsAre(testing::Field(&Failure::check, "guard")));
+}
+
+}  // namespace
+}  // namespace cuconform::test
