@@ -39,7 +39,8 @@ std::vector<std::string> warnings_about(const RunSummary& base, const RunSummary
   unless_equal("shards", base.is_shard() ? base.shard() : "all",
                now.is_shard() ? now.shard() : "all");
   unless_equal("harness versions", base.settings.harness, now.settings.harness);
-  unless_equal("tables", base.settings.tables_hash, now.settings.tables_hash);
+  if (!now.settings.is_a_hunt())
+    unless_equal("tables", base.settings.tables_hash, now.settings.tables_hash);
   if (!now.settings.explores)
     unless_equal("inputs", fmt::format("seed {}", base.settings.seed),
                  fmt::format("seed {}", now.settings.seed));

@@ -76,6 +76,8 @@ std::string lack_in_common_symbols(const RunSummary& base, const RunSummary& now
     common += std::min(before->counts.executed(), after.counts.executed());
   }
   if (common == 0) return "No symbol was executed in both runs.";
+  // Its cases are new by design, and those that fail are replayed.
+  if (now.settings.is_a_hunt()) return "";
   if (!same_plan(base, now)) {
     const auto base_cases = base.open_cases();
     const auto new_cases = now.open_cases();

@@ -69,6 +69,8 @@ TEST_F(Hunt, WritesARunThatTheOtherCommandsRead) {
   EXPECT_THAT(program({"repro", run, "--out", scratch / "repro"}, faulty).err,
               HasSubstr("The reproducer agrees"));
   EXPECT_EQ(program({"compare", baseline, run}).status, 1);
+  const Finished old_fault = program({"compare", baseline, run}, faulty);
+  EXPECT_EQ(old_fault.status, 0) << old_fault.out;
   EXPECT_THAT(program({"promote", run, "--baselines", scratch / "baselines"}).err,
               HasSubstr("it is a hunt"));
 
@@ -88,6 +90,16 @@ TEST_F(Hunt, GoesOnAfterACrash) {
   ASSERT_EQ(causes.size(), 1);
   EXPECT_EQ(causes[0]["harm"], "crash-or-corruption");
   EXPECT_EQ(causes[0]["example"], "cublasDgemm_v2/m=1,n=7,k=1,matrix=zero");
+}
+
+TEST_F(Hunt, UsesEveryGpu) {
+  Environment second_is_faulty = fault("wrong", 4);
+  second_is_faulty["STANDIN_GPUS"] = "Stand-in GPU,Stand-in GPU";
+  second_is_faulty["STANDIN_FAULT_GPU"] = "1";
+  EXPECT_EQ(hunt_for(2000, small_gemm, second_is_faulty).status, 1);
+  const nlohmann::json cause = hunt_json(folder())["causes"].at(0);
+  EXPECT_THAT(cause["message"].get<std::string>(), HasSubstr("GPU 1: "));
+  EXPECT_EQ(cause["shrinking"], "did-not-fail-again");
 }
 
 TEST_F(Hunt, LeavesAFamilyAtItsFirstHang) {
