@@ -37,6 +37,15 @@ namespace limits {
 inline constexpr Limit product{16, 1};
 inline double product_growth(Index k) { return k <= 9 ? 1 : std::sqrt(static_cast<double>(k) / 9); }
 
+// Equal terms round alike, so their errors add up instead of cancelling. Added one after another, k
+// of them may be off by k/4 ulps of their sum, which passes the limit above from k of about 450.
+// This share of the result is a power of two, as a reproducer prints it. Sums in fewer digits would
+// soon be excused altogether, and get none.
+inline double drift_of_equal_terms(Index k, int sum_digits) {
+  if (k < 256 || sum_digits < format_of(Type::f32).digits) return 0;
+  return std::ldexp(1.0, std::min(std::ilogb(static_cast<double>(k)) - sum_digits, -4));
+}
+
 // In ulps of the compute type. Cutting both factors costs a product up to two ulps of their format.
 // A sum is split into parts of 64 terms or more, and storing each costs an ulp of the output.
 inline double product_growth(Index k, const Arithmetic& arithmetic) {

@@ -77,16 +77,20 @@ void nrm2_or_asum(Case& c) {
   // Adding a zero does not round.
   const bool few = c.id()[axis::terms] == Terms::few && c.id().data().empty();
   const Index depth = few ? few_terms : x.length();
+  const int digits = format_of(blas_type_of(c.type())).digits;
   if (incx <= 0) {
     c.expect("norm", equal(result, 0));
   } else if (euclidean) {
     Check check =
         near_each(result, euclidean_norm(x.before()), depth, {blas_type_of(c.type()), c.type()});
     check.exact_up_to = 0;
-    c.expect("norm", check);
+    c.expect("norm", allowing_for_equal_terms(c, check, depth, digits));
   } else {
     c.expect("norm",
-             near_each(result, magnitudes(x.before()) * ones(x.cols(), 1), depth, {result.type()}));
+             allowing_for_equal_terms(c,
+                                      near_each(result, magnitudes(x.before()) * ones(x.cols(), 1),
+                                                depth, {result.type()}),
+                                      depth, digits));
   }
 }
 

@@ -2,6 +2,7 @@
 #include "reference/random_sums.hpp"
 #include "suites/cublas/product_types.hpp"
 #include "suites/cublas/prototypes.hpp"
+#include "suites/cublas/users_sums.hpp"
 
 namespace cuconform {
 namespace {
@@ -162,7 +163,7 @@ Check near_sum(const Case& c, const Expression& got, const Expression& want, Ind
   // An input below half precision's normal range loses more, times a factor of up to 8.
   if (may_use_half_precision(c.id()))
     check.least_norm = 8 * excess_of_alpha(c.id()) * smallest_normal(Type::f16);
-  return check;
+  return allowing_for_equal_terms(c, std::move(check), depth, arithmetic.sum_digits);
 }
 
 Check near_sum(const Case& c, const Expression& got, const Expression& want, Index depth) {

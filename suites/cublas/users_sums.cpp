@@ -49,6 +49,15 @@ Check within_partial_sums(const Check& usual, const Arithmetic& arithmetic) {
 
 bool has_users_values(const Case& c) { return !c.id().data().empty() && !c.id()[axis::thin]; }
 
+Check allowing_for_equal_terms(const Case& c, Check check, Index depth, int sum_digits) {
+  const CaseId& id = c.id();
+  const std::string name = axis::matrix.text(id.value(axis::matrix));
+  const bool is_drawn = name == "random" || name == "normal" || holds_small_integers(id);
+  if (has_users_values(c) || (!is_drawn && !id[axis::thin]))
+    check.rounding = std::max(check.rounding, limits::drift_of_equal_terms(depth, sum_digits));
+  return check;
+}
+
 Check allowing_for_fast_sums(const Case& c, Check usual, Index depth) {
   if (!has_users_values(c) || !c.id()[axis::fast_accum]) return usual;
   // A power of two, as a reproducer prints it.

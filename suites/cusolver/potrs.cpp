@@ -108,7 +108,10 @@ void lauum(Case& c) {
 
   const auto u = op(uplo == Part::upper ? Op::none : Op::adjoint, a.before());
   c.expect("info", equal(info, 0));
-  c.expect("product", near_each(triangle(a, uplo), triangle(u * adjoint(u), uplo), n));
+  Check product = near_each(triangle(a, uplo), triangle(u * adjoint(u), uplo), n);
+  if (c.id()[axis::matrix] != MatrixClass::random || !c.id().data().empty())
+    product.rounding = limits::drift_of_equal_terms(n, format_of(c.type()).digits);
+  c.expect("product", std::move(product));
 }
 
 const char* squares_out_of_range(const CaseId& id) {

@@ -171,6 +171,22 @@ TEST_F(CheckArrays, NamesWhatIsWrongWithTheOperands) {
   }
 }
 
+TEST_F(CheckArrays, APlainLoopOverEqualTermsIsRight) {
+  constexpr Index k = 16384;
+  constexpr float value = 0.7F;
+  float sum = 0;
+  for (Index i = 0; i < k; ++i) sum += value * value;
+  const auto status_of = [&](double result) {
+    const auto filled = [](Index rows, Index cols, double entry) {
+      return Matrix::of(rows, cols, false, [=](Index, Index) { return entry; });
+    };
+    return judged(Type::f32, filled(4, k, value), filled(k, 4, value),
+                  filled(4, 4, result))["status"];
+  };
+  EXPECT_EQ(status_of(sum), 0);
+  EXPECT_EQ(status_of(sum * (1 - 64.0 / k)), 1);
+}
+
 TEST_F(CheckArrays, JsonHasEachRoutineAndTheRun) {
   const auto document =
       answer({"cusolverDnDpotrf", "--input", text("a", "4 1\n0 4\n"), "--toolkit", "host"});
