@@ -121,11 +121,12 @@ std::vector<Cause> find_causes(CaseStore& store, const KnownBugs& known, double 
     waiting.emplace(failure.family, failure.check);
   });
   std::ranges::sort(failures, is_smaller);
-  std::optional<Subject> subject;
+  std::unique_ptr<Subject> subject;
   if (!failures.empty() && seconds > 0) {
     say(fmt::format("Looking for the causes of {}, for up to {:g} s",
                     counted(std::ssize(failures), "failure"), seconds));
-    subject.emplace(setup_for_shrinking(store, failures), known, timeout_seconds, false);
+    subject = std::make_unique<Subject>(setup_for_shrinking(store, failures), known,
+                                        timeout_seconds, false);
   }
 
   const Deadline deadline(seconds);
