@@ -14,6 +14,10 @@ namespace {
 // every sound method is near it. Two such methods easily differ by this factor.
 constexpr double factor_between_sound_methods = 4;
 
+bool corrupts(const Failure& failure) {
+  return harm_of_check(failure.check) == Harm::crash_or_corruption;
+}
+
 struct ControlOpinion {
   ControlOpinion(const CaseId& id, const StoredInput* stored) {
     Record record = Case::record(id, stored, std::nullopt);
@@ -38,7 +42,7 @@ struct ControlOpinion {
 
   // Empty if the library is to blame.
   std::string excuse_for(const Failure& failure) const {
-    if (harm_of_check(failure.check) == Harm::crash_or_corruption) return "";
+    if (corrupts(failure)) return "";
     const auto own = worst_ratios.find(failure.check);
     if (objection.empty() && own != worst_ratios.end() && failure.limit > 1 &&
         failure.ratio < factor_between_sound_methods * own->second)
@@ -57,7 +61,7 @@ std::string objection_of_the_control(const CaseId& id, const StoredInput* stored
 }
 
 void consult_the_control(const CaseId& id, const StoredInput* stored, Outcome& outcome) try {
-  if (outcome.failures.empty()) return;
+  if (std::ranges::all_of(outcome.failures, corrupts)) return;
   const auto start = std::chrono::steady_clock::now();
   const ControlOpinion opinion(id, stored);
   outcome.seconds +=
@@ -69,6 +73,7 @@ void consult_the_control(const CaseId& id, const StoredInput* stored, Outcome& o
   outcome.state = Outcome::State::beyond_lapack;
   outcome.reason = std::move(excuse);
 } catch (const std::exception& error) {
+  if (std::ranges::any_of(outcome.failures, corrupts)) return;
   outcome = {Outcome::State::error, fmt::format("the host control: {}", error.what())};
 }
 

@@ -78,6 +78,18 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> added_tab
      {"exposures", measure_tables},
      {"sample_conditions", sample_conditions_table}}};
 
+// Two shards of a hunt may have made up the same case. The graver verdict stands.
+constexpr auto drop_cases_that_fared_worse_in_the_shard = R"(
+  WITH gravest_first(verdicts) AS
+    (VALUES ('fail crash timeout error known differs pass skipped unavailable'))
+  DELETE FROM main.plan WHERE position IN (
+    SELECT ours.position FROM main.plan AS ours
+      LEFT JOIN main.results AS result USING (position)
+      JOIN shard.cases AS theirs USING (id), gravest_first
+    WHERE result.verdict IS NULL OR
+          instr(verdicts, theirs.verdict) < instr(verdicts, result.verdict))
+)";
+
 RunSettings settings_from(const std::string& text) {
   nlohmann::json settings = RunSettings();  // an older run lacks some
   settings.update(nlohmann::json::parse(text));
@@ -166,6 +178,7 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
     const Database source(shard / "cases.db", false);
     database.attach_read_only(source, "shard");
     database.execute("BEGIN; UPDATE run SET seconds = seconds + (SELECT seconds FROM shard.run)");
+    if (settings.is_a_hunt()) database.execute(drop_cases_that_fared_worse_in_the_shard);
     // By their columns' names, since an older shard has fewer.
     for (Statement table = database.prepare(
              "SELECT tables.name, group_concat(columns.name) FROM shard.sqlite_master AS tables, "
@@ -179,7 +192,6 @@ void CaseStore::create(const std::filesystem::path& run_folder, const RunSetting
     database.execute("COMMIT; DETACH shard");
   }
   if (!settings.is_a_hunt()) return;
-  // Two shards of a hunt may have made up the same case. It counts as in the first.
   database.execute("DELETE FROM results WHERE position NOT IN (SELECT position FROM plan)");
   RunSettings whole = settings;
   // A missing shard is taken to be as large as the others.

@@ -175,6 +175,21 @@ TEST_F(Hunt, ShardsGoTheirOwnWaysAndMerge) {
   EXPECT_EQ(program({"merge", "--out", scratch / "half", shards[0]}).status, 3);
 }
 
+TEST_F(Hunt, AShardThatPassedACaseDoesNotHideItsFailureInAnother) {
+  for (const std::string faulty : {"1/2", "2/2"}) {
+    Words shards;
+    nlohmann::json failures;
+    for (const char* shard : {"1/2", "2/2"}) {
+      shards.push_back(run_of(hunt_for(500, {small_gemm[0], small_gemm[1], "--shard", shard},
+                                       shard == faulty ? fault("wrong", 4) : Environment())));
+      if (shard == faulty) failures = run_json_in(shards.back())["counts"]["fail"];
+    }
+    const Finished merged = program(Words{"merge", "--out", scratch / "merged"} + shards);
+    EXPECT_EQ(merged.status, 1);
+    EXPECT_EQ(run_json_in(run_of(merged))["counts"]["fail"], failures) << faulty;
+  }
+}
+
 TEST_F(Hunt, NamesWhatIsWrongWithItsCommandLine) {
   EXPECT_THAT(hunt(small_gemm).err, HasSubstr("--seconds"));
   EXPECT_EQ(hunt({"--seconds", "1", "--filter", "cublasDgem"}).status, 2);
