@@ -1,6 +1,5 @@
-// Sums of a user's own values, or of others that are not random. Nothing is known of their signs,
-// so the usual limit must assume the worst. It would let zeros pass from k of a thousand in 16
-// bits, and of a few million in 32.
+// Sums of a user's own values. Nothing is known of their signs, so the usual limit must assume the
+// worst. It would let zeros pass from k of a thousand in 16 bits, and of a few million in 32.
 #pragma once
 
 #include "suites/cublas/blas.hpp"
@@ -10,7 +9,7 @@ namespace cuconform {
 // A thin operand has only a few of them.
 bool has_users_values(const Case& c);
 
-// Only random values are sure to round in both directions, and so to keep within the usual limit.
+// Only random values are sure to round in both directions, so this is for structured classes too.
 Check allowing_for_equal_terms(const Case& c, Check check, Index depth, int sum_digits);
 
 // FAST_ACCUM cuts each term towards zero at the last digit of the running sum. Terms of one sign

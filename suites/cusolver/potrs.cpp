@@ -1,5 +1,6 @@
 // What is done with a Cholesky factor: A X = B, A⁻¹, and the two halves of that inverse.
 #include "reference/factors.hpp"
+#include "suites/cublas/users_sums.hpp"
 #include "suites/cusolver/dense.hpp"
 #include "suites/cusolver/given_factors.hpp"
 
@@ -108,10 +109,8 @@ void lauum(Case& c) {
 
   const auto u = op(uplo == Part::upper ? Op::none : Op::adjoint, a.before());
   c.expect("info", equal(info, 0));
-  Check product = near_each(triangle(a, uplo), triangle(u * adjoint(u), uplo), n);
-  if (c.id()[axis::matrix] != MatrixClass::random || !c.id().data().empty())
-    product.rounding = limits::drift_of_equal_terms(n, format_of(c.type()).digits);
-  c.expect("product", std::move(product));
+  const Check product = near_each(triangle(a, uplo), triangle(u * adjoint(u), uplo), n);
+  c.expect("product", allowing_for_equal_terms(c, product, n, format_of(c.type()).digits));
 }
 
 const char* squares_out_of_range(const CaseId& id) {

@@ -185,6 +185,7 @@ TEST_F(CheckArrays, APlainLoopOverEqualTermsIsRight) {
   };
   EXPECT_EQ(status_of(sum), 0);
   EXPECT_EQ(status_of(sum * (1 - 64.0 / k)), 1);
+  EXPECT_EQ(status_of(0), 1);
 }
 
 TEST_F(CheckArrays, JsonHasEachRoutineAndTheRun) {
