@@ -111,7 +111,7 @@ bool is_among(const ValueList& values, const CaseId& id, std::size_t position) {
 }
 
 bool chooses_the_values(const Axis& axis) {
-  return &axis == &axis::scale || &axis == &axis::plant || axis.choices == axis::matrix.choices;
+  return &axis == &axis::scale || &axis == &axis::plant || takes_matrix_classes(axis);
 }
 
 std::optional<double> ceiling_at(const JsonNode& trigger, std::string_view key) {

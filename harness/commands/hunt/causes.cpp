@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/commands/repro/shrink.hpp"
+#include "harness/model/cases/operand_layout.hpp"
 #include "harness/model/stable_sort.hpp"
 #include "harness/model/text/counted.hpp"
 #include "harness/schedule/run_parts.hpp"
@@ -17,10 +18,8 @@ bool is_set(const CaseId& id, const Axis& axis) { return id.value(axis) != axis.
 
 // A single operand's padding, offset or gap counts as that of all.
 bool meets(const CaseId& id, const Axis& need) {
-  const auto general = [](const Axis* axis) { return axis->adds_to ? axis->adds_to : axis; };
-  return std::ranges::any_of(id.symbol().axes, [&](const Axis* axis) {
-    return general(axis) == general(&need) && is_set(id, *axis);
-  });
+  if (!is_of_the_layout(need)) return is_set(id, need);
+  return largest_of_any_operand(id, need.adds_to ? *need.adds_to : need) > 0;
 }
 
 // Many inputs may bring on one fault, so the choice among them is no need.
@@ -28,7 +27,7 @@ std::vector<const Axis*> options_set_in(const CaseId& id) {
   std::vector<const Axis*> axes = id.symbol().axes;
   std::erase_if(axes, [&](const Axis* axis) {
     return !axis->default_value || !is_set(id, *axis) || axis == &axis::seed ||
-           axis == &axis::member || axis == &axis::bad || axis->choices == axis::matrix.choices;
+           axis == &axis::member || axis == &axis::bad || takes_matrix_classes(*axis);
   });
   return axes;
 }

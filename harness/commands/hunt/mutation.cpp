@@ -1,5 +1,6 @@
 #include "harness/commands/hunt/mutation.hpp"
 
+#include "harness/model/cases/operand_layout.hpp"
 #include "harness/model/variations/variations.hpp"
 
 namespace cuconform {
@@ -14,8 +15,7 @@ Role role_of(const Axis& axis) {
                                          &axis::promise, &axis::member, &axis::thin};
   if (std::ranges::count(fixed, &axis) > 0) return Role::fixed;
   if (!axis.default_value || &axis == &axis::batch) return Role::size;
-  const bool is_input =
-      &axis == &axis::seed || &axis == &axis::scale || axis.choices == axis::matrix.choices;
+  const bool is_input = &axis == &axis::seed || &axis == &axis::scale || takes_matrix_classes(axis);
   return is_input ? Role::input : Role::option;
 }
 
@@ -56,11 +56,6 @@ CaseId with_other_size(CaseId id, const CaseId& donor, const Axis& axis, Random&
     for (const Axis* size : id.symbol().sizes())
       if (id.value(*size) == before) id = id.with(*size, std::min(after, size->highest));
   return id.with(axis, after);
-}
-
-bool is_of_the_layout(const Axis& axis) {
-  return &axis == &axis::pad || &axis == &axis::offset || &axis == &axis::gap ||
-         axis.adds_to != nullptr;
 }
 
 Index other_value(const CaseId& id, const CaseId& donor, const Axis& axis, Random& random) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "harness/commands/repro/simpler_input.hpp"
+#include "harness/model/cases/operand_layout.hpp"
 #include "harness/render/progress.hpp"
 
 namespace cuconform {
@@ -99,10 +100,8 @@ class Shrinker {
       if (value == axis->default_value.value_or(value) || axis == &axis::batch ||
           axis == &axis::matrix)
         return false;
-      const bool is_amount = axis == &axis::pad || axis == &axis::offset || axis == &axis::gap ||
-                             axis->adds_to != nullptr;
       return accept(id().with(*axis, *axis->default_value)) ||
-             (is_amount && accept(id().with(*axis, 1)));
+             (is_of_the_layout(*axis) && accept(id().with(*axis, 1)));
     });
   }
 

@@ -10,9 +10,10 @@ struct Shrunk {
   bool out_of_time = false;
 };
 
+enum class Steps { shown, hidden };
+
 // Searches for the smallest case that fails as `start` does and that the host control passes.
 // A case counts as sound after `tries` tries.
-enum class Steps { shown, hidden };
 Shrunk shrink(Subject& subject, const Trial& start, Index tries, double seconds,
               Steps steps = Steps::shown);
 

@@ -1,6 +1,7 @@
 #include "harness/commands/check/conclusion.hpp"
 #include "harness/commands/commands.hpp"
 #include "harness/commands/hunt/hunt.hpp"
+#include "harness/commands/hunt/hunt_file.hpp"
 
 namespace cuconform {
 
@@ -48,7 +49,7 @@ Action run_command(CLI::App& command) {
   return [=, &command] {
     if (options->explore && options->selection.adds_timing()) options->selection.timing = false;
     if (command.count("--resume") == 0) return run_selection(*options).exit_status();
-    if (CaseStore(*run_to_resume).settings().is_a_hunt())
+    if (exists(hunt_file_of(*run_to_resume)))
       return resume_hunt(*run_to_resume, {.run = *options}).exit_status();
     const RunResults results = resume_run(*run_to_resume, *options);
     return results.runs.at(0).settings.tier == "check" ? conclude_check(results)

@@ -91,4 +91,6 @@ inline const auto member = number_axis("member", 0, 0, largest_size);
 inline const auto seed = number_axis("seed", 0, 0, Index{1} << 62);
 }  // namespace axis
 
+inline bool takes_matrix_classes(const Axis& axis) { return axis.choices == axis::matrix.choices; }
+
 }  // namespace cuconform

@@ -35,6 +35,11 @@ struct OperandLayout {
 // The vectors x and y count as B and C. Any other operand has only the axes that all share.
 OperandLayout layout_of(const CaseId& id, std::string_view operand);
 
+// It is `pad`, `offset` or `gap`, of all operands or of one.
+inline bool is_of_the_layout(const Axis& axis) {
+  return &axis == &axis::pad || &axis == &axis::offset || &axis == &axis::gap ||
+         axis.adds_to != nullptr;
+}
 // The largest value that any operand has of `pad`, `offset` or `gap`.
 Index largest_of_any_operand(const CaseId& id, const Axis& common);
 // That axis is a multiple of this number, and so is each one that adds to it.
