@@ -176,7 +176,8 @@ class GivenProduct {
       id.set_data("given");
       const auto failure =
           failure_of_outputs(id, matmul_operands(piece, way.types, id), {{"D", got.transposed()}});
-      if (!failure) return;
+      if (!failure || (!way.is_right && has_name(failure->symptoms, symptom::lost_to_rounding)))
+        return;
       const std::scoped_lock lock(mutex_);
       reached_ = std::max<std::size_t>(reached_, level + 1);
       const bool is_the_last_right_one =

@@ -40,8 +40,11 @@ inline const std::vector<std::string_view> checks_of_every_call{
 // The symptom of a call that was refused only beside other lanes, or only sometimes.
 inline constexpr std::string_view passes_alone = "passes-alone";
 
-// These leave nothing of a result, so a known bug excuses them only by name.
 namespace symptom {
+// The result is wrong, but a plain loop in the arithmetic that the caller chose does no better.
+inline constexpr std::string_view lost_to_rounding = "lost-to-rounding";
+
+// These leave nothing of a result, so a known bug excuses them only by name.
 inline constexpr std::string_view nan = "nan";  // or Inf
 inline constexpr std::string_view unwritten = "unwritten";
 inline constexpr std::string_view all_zero = "all-zero";

@@ -143,6 +143,14 @@ CaseResult result_of_a_pass(const Symbol& symbol, double size, const Outcome& ou
           .size = size};
 }
 
+bool has_symptom(const CaseResult& result, std::string_view name) {
+  const std::string_view message = result.message;
+  const std::size_t start = message.rfind(" [");
+  if (start == std::string::npos) return false;
+  const auto list = message.substr(start + 2, message.find(']', start) - start - 2);
+  return fmt::format(", {},", list).find(fmt::format(" {},", name)) != std::string::npos;
+}
+
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform) {
   CaseResult result = result_of_a_pass(id.symbol(), id.size(), outcome);

@@ -58,6 +58,9 @@ struct CaseResult {
   std::map<ShareLimit, bool> exposures;  // whether the bug struck
 };
 
+// Of the failure that decided. It reads the message, which is all that a stored result has of it.
+bool has_symptom(const CaseResult& result, std::string_view name);
+
 inline bool killed_its_worker(const CaseResult& result) {
   return result.check == crash_check || result.check == timeout_check;
 }

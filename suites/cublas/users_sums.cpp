@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "harness/model/outcome.hpp"
+#include "reference/narrow_sums.hpp"
 #include "reference/partial_sums.hpp"
 #include "suites/cublas/lt/scales.hpp"
 
@@ -34,15 +36,37 @@ double surely_enough(const Check& usual, Index depth, const Arithmetic& arithmet
   return share_of_the_partial_sums(usual, arithmetic) / std::sqrt(static_cast<double>(depth));
 }
 
-Check within_partial_sums(const Check& usual, const Arithmetic& arithmetic) {
+Expression allowed_by_partial_sums(const Check& usual, const Arithmetic& arithmetic) {
   const auto size = magnitudes(usual.want);
   const auto underflow = times(number(usual.underflow_level(arithmetic.compute)), powers(size, 0));
   const double of_the_result =
       std::min(tolerance_of(usual, arithmetic) + usual.rounding, most_of_the_result);
-  const auto allowed = times(number(share_of_the_partial_sums(usual, arithmetic)),
-                             over_partial_sums(usual.want) + underflow) +
-                       times(number(of_the_result), size + underflow);
-  return at_least(allowed, magnitudes(usual.got + times(-1, usual.want)));
+  return times(number(share_of_the_partial_sums(usual, arithmetic)),
+               over_partial_sums(usual.want) + underflow) +
+         times(number(of_the_result), size + underflow);
+}
+
+Expression error_of(const Expression& got, const Check& usual) {
+  return magnitudes(got + times(-1, usual.want));
+}
+
+// A library may split a sum or add in blocks, and so errs otherwise than a plain loop. It is
+// cleared if the loop comes at least half as far beyond the bound, and at least half way to it.
+Check is_as_bad_as_a_plain_loop(const Check& usual, const Expression& allowed, int digits,
+                                Accumulator accumulator) {
+  const auto worst_share = [&](const Expression& result) {
+    return largest_of(each_times(error_of(result, usual), powers(allowed, -1)));
+  };
+  const Expression cleared(
+      "cleared",
+      {usual.got, worst_share(usual.got),
+       worst_share(summed_narrowly(usual.want, digits, accumulator))},
+      [](Expression::Values v) {
+        const double of_the_loop = 2 * v[2](0).real();
+        const bool has_values = largest_modulus(v[0]) > 0;
+        return Matrix::scalar(has_values && of_the_loop >= std::max(v[1](0).real(), 1.0) ? 1 : 0);
+      });
+  return equal(cleared, 1);
 }
 
 }  // namespace
@@ -80,7 +104,13 @@ void expect_sum(Case& c, std::string_view name, Check usual, Index depth,
   if (!needs_sharper_checks(c, usual, depth, arithmetic)) return;
   Check quick = usual;
   quick.growth *= surely_enough(usual, depth, arithmetic) / tolerance_of(usual, arithmetic);
-  c.expect(name, std::move(quick).or_else(within_partial_sums(usual, arithmetic)));
+  const Expression allowed = allowed_by_partial_sums(usual, arithmetic);
+  c.expect(name, std::move(quick).or_else(at_least(allowed, error_of(usual.got, usual))));
+  const bool cuts = c.id()[axis::fast_accum];
+  if (cuts || arithmetic.compute == Type::f16)
+    c.permitted_symptom(symptom::lost_to_rounding, {name},
+                        is_as_bad_as_a_plain_loop(usual, allowed, arithmetic.sum_digits,
+                                                  cuts ? Accumulator::cuts : Accumulator::rounds));
 }
 
 void expect_sum(Case& c, const Expression& got, const Expression& want, Index depth) {

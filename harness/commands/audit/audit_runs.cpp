@@ -44,7 +44,8 @@ std::vector<CaseId> replays_of(const DistinctCall& call) {
 }
 
 Json counts_of(const DistinctCall& call) {
-  constexpr std::array kinds{"right", "inexact", "bad-input", "wrong", "not-checked"};
+  constexpr std::array kinds{"right",     "inexact", "lost-to-rounding",
+                             "bad-input", "wrong",   "not-checked"};
   Json judged = Json::array();
   for (const auto& [what, count] : call.judged)
     judged.push_back({{"result", kinds.at(static_cast<std::size_t>(what.first))},

@@ -6,6 +6,7 @@
 
 #include "harness/execute/checking.hpp"
 #include "harness/execute/control_run.hpp"
+#include "harness/model/text/names.hpp"
 
 namespace cuconform {
 namespace {
@@ -55,8 +56,9 @@ Judgement CopiedCall::judge() {
         strict.failures.empty())
       return judge_pass(std::move(strict), "");
   Outcome outcome = outcome_of(call_.record);
-  if (outcome.failures.empty()) return judge_pass(std::move(outcome), mode ? mode->name : "");
-  return judge_failure(std::move(outcome));
+  const std::string_view name = mode ? mode->name : "";
+  if (outcome.failures.empty()) return judge_pass(std::move(outcome), name);
+  return judge_failure(std::move(outcome), name);
 }
 
 // The routine may have rightly said that there is no result.
@@ -73,7 +75,7 @@ Judgement CopiedCall::judge_pass(Outcome outcome, std::string_view mode) {
 }
 
 // The library is to blame only for a member that LAPACK gets right.
-Judgement CopiedCall::judge_failure(Outcome outcome) {
+Judgement CopiedCall::judge_failure(Outcome outcome, std::string_view mode) {
   const Record& record = call_.record;
   std::vector<std::byte> by_lapack(image_.bytes());
   run_control_again(record, image_, before_.data(), by_lapack.data());
@@ -102,9 +104,12 @@ Judgement CopiedCall::judge_failure(Outcome outcome) {
     const std::string operand = first_non_finite_input(false);
     return operand.empty() ? *excuse : non_finite_in(operand);
   }
-  if (std::ranges::all_of(outcome.failures, &Failure::unpromised))
-    return {Judgement::Kind::inexact, "the manual", std::move(outcome)};
-  return {Judgement::Kind::wrong, "", std::move(outcome)};
+  if (!std::ranges::all_of(outcome.failures, &Failure::unpromised))
+    return {Judgement::Kind::wrong, "", std::move(outcome)};
+  for (const Failure& failure : outcome.failures)
+    if (has_name(failure.symptoms, symptom::lost_to_rounding))
+      return {Judgement::Kind::lost_to_rounding, std::string(mode), std::move(outcome)};
+  return {Judgement::Kind::inexact, "the manual", std::move(outcome)};
 }
 
 double bytes_of_the_inputs(const Record& record) {

@@ -8,10 +8,10 @@
 namespace cuconform {
 
 struct Judgement {
-  enum class Kind { right, inexact, bad_input, wrong, not_checked };
+  enum class Kind { right, inexact, lost_to_rounding, bad_input, wrong, not_checked };
 
   Kind kind;
-  std::string reason;  // the mode of an inexact result, or what is wrong with the input
+  std::string reason;  // the mode that cost accuracy, or what is wrong with the input
   Outcome outcome;
   bool of_a_grid = false;
 };
@@ -33,7 +33,7 @@ class CopiedCall {
   std::string first_non_finite_input(bool whole_matrices_only);
   Outcome outcome_of(const Record& record);
   Judgement judge_pass(Outcome outcome, std::string_view mode);
-  Judgement judge_failure(Outcome outcome);
+  Judgement judge_failure(Outcome outcome, std::string_view mode);
 
   MatchedCall call_;
   Image image_;

@@ -31,8 +31,8 @@ void Ledger::add(Index number, Judgement judgement) {
   const std::scoped_lock lock(mutex_);
   DistinctCall& entry = calls_.at(number);
   ++entry.judged[{judgement.kind, judgement.reason}];
-  if (judgement.kind > Judgement::Kind::inexact) return;
-  entry.right_in_a_grid += judgement.of_a_grid ? 1 : 0;
+  if (judgement.kind > Judgement::Kind::lost_to_rounding) return;
+  if (judgement.of_a_grid && judgement.kind <= Judgement::Kind::inexact) ++entry.right_in_a_grid;
   Outcome& outcome = judgement.outcome;
   const auto& closest = entry.closest_pass;
   if (!closest || outcome.ratio / outcome.limit > closest->ratio / closest->limit)

@@ -82,7 +82,8 @@ struct CallCounts {
       if (kind == Kind::inexact)
         checked.add(fmt::format("right, and as inexact as {} allows", reason), count);
       if (kind == Kind::bad_input) checked.add("bad input: " + reason, count, call.name());
-      if (kind == Kind::wrong) checked.add("WRONG", count);
+      if (kind == Kind::lost_to_rounding) lost_to_rounding.add(reason, count, call.name());
+      if (kind == Kind::wrong || kind == Kind::lost_to_rounding) checked.add("WRONG", count);
       if (kind == Kind::not_checked) unchecked.add(reason, count, call.function);
       if (kind == Kind::bad_input) bad_input += count;
     }
@@ -101,6 +102,7 @@ struct CallCounts {
   Index bad_input = 0;
   CallsByReason checked;
   CallsByReason unchecked;
+  CallsByReason lost_to_rounding;
 };
 
 std::string wrong_result_text(const WrongResult& wrong, Index more_like_it,
@@ -161,6 +163,15 @@ std::string wrong_results_text(std::vector<WrongResult> all, const KnownBugs& kn
   return text;
 }
 
+std::string lost_to_rounding_text(const CallsByReason& by_mode) {
+  if (by_mode.total() == 0) return "";
+  return "\nWRONG, because the mode that the program chose has too few digits for these sums:\n" +
+         by_mode.lines(most_reasons) +
+         "A plain loop with as few digits does no better. Ask for sums in single precision, "
+         "without "
+         "fast accumulation.\n";
+}
+
 std::string bugs_met_text(const AuditResults& results, const KnownBugs& known) {
   std::map<std::string, std::pair<Platform, std::vector<WorkloadCall>>> by_file;
   for (const auto& [call, platform] : results.platforms)
@@ -196,6 +207,8 @@ std::string bugs_met_text(const AuditResults& results, const KnownBugs& known) {
 
 std::string conclusion_of(const CallCounts& counts, const AuditResults& results) {
   if (!results.wrong.empty()) return "The library gave this program a wrong result.";
+  if (counts.lost_to_rounding.total() > 0)
+    return "This program got a wrong result, but the library is not to blame.";
   if (counts.seen == 0)
     return fmt::format(
         "Nothing was checked, because the program made no call of {} that audit could see. It "
@@ -229,7 +242,8 @@ std::string audit_summary(const std::vector<DistinctCall>& calls, const AuditRes
   if (counts.unchecked.total() > 0)
     text += fmt::format("{} not checked, because:\n{}", with_commas(counts.unchecked.total()),
                         counts.unchecked.lines(most_reasons));
-  text += wrong_results_text(results.wrong, known) + bugs_met_text(results, known);
+  text += wrong_results_text(results.wrong, known) +
+          lost_to_rounding_text(counts.lost_to_rounding) + bugs_met_text(results, known);
   text += fmt::format(
       "\n{}\nA framework's own kernels, such as fused attention and convolutions, are not judged.",
       conclusion_of(counts, results));
@@ -240,9 +254,9 @@ std::string audit_summary(const std::vector<DistinctCall>& calls, const AuditRes
 }
 
 ExitStatus audit_status(const std::vector<DistinctCall>& calls, const AuditResults& results) {
-  if (!results.wrong.empty()) return new_failure;
-  return CallCounts(calls, results).has_a_verdict() && results.problems.empty() ? nothing_new
-                                                                                : cannot_run;
+  const CallCounts counts(calls, results);
+  if (!results.wrong.empty() || counts.lost_to_rounding.total() > 0) return new_failure;
+  return counts.has_a_verdict() && results.problems.empty() ? nothing_new : cannot_run;
 }
 
 }  // namespace cuconform

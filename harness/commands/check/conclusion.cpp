@@ -20,13 +20,16 @@ std::string options_that_ran(const CaseId& id) {
 
 // For each call of a routine, the member of the stack that says most.
 std::map<std::string, CaseResult> telling_cases(const RunSummary& run) {
-  const auto rank = [](Verdict verdict) { return std::pair(verdict == Verdict::pass, verdict); };
+  const auto rank = [](const CaseResult& each) {
+    return std::tuple(each.verdict == Verdict::pass, each.verdict,
+                      !has_symptom(each, symptom::lost_to_rounding));
+  };
   std::map<std::string, CaseResult> cases;
   CaseStore(run.folder).for_each_result([&](const CaseResult& result) {
     CaseId call = CaseId::parse(result.id).with(axis::member, 0).with(axis::batch, 1);
     call.set_data("");
     CaseResult& kept = cases.try_emplace(call.text(), result).first->second;
-    if (rank(result.verdict) < rank(kept.verdict)) kept = result;
+    if (rank(result) < rank(kept)) kept = result;
   });
   return cases;
 }
@@ -57,6 +60,10 @@ RoutineAnswer answer_for(const CaseResult& result, const RunSummary& run, const 
     answer.in_words = fmt::format(
         "WRONG: fails the {} check, and matches no known bug that this version should have",
         result.check);
+  } else if (has_symptom(result, symptom::lost_to_rounding)) {
+    answer.result = wrong;
+    answer.in_words =
+        "WRONG: the sums have too few digits for this input, by no fault of the library";
   } else if (result.verdict == Verdict::differs) {
     answer.result = run.settings.strict ? wrong : right;
   } else if (result.verdict == Verdict::unavailable) {
@@ -105,7 +112,9 @@ void conclude_check(const RunResults& results, CheckAnswer& answer) {
   }
   for (const auto& [toolkit, reason] : results.not_started)
     answer.error = fmt::format("cannot run {}: {}", toolkit, reason);
-  answer.status = status_of_check(results);
+  const bool is_wrong =
+      std::ranges::count(answer.routines, RoutineAnswer::Result::wrong, &RoutineAnswer::result) > 0;
+  answer.status = is_wrong ? new_failure : status_of_check(results);
 }
 
 ExitStatus conclude_check(const RunResults& results) {

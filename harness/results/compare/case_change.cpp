@@ -33,12 +33,7 @@ CaseChange change_of_failure(const CaseResult& before, const CaseResult& now, do
 
 bool gave_nan(const CaseResult& result) {
   // An exact check's ratio counts the wrong entries, so only the symptoms in its message tell.
-  const std::size_t symptoms = result.message.rfind(" [");
-  const auto shows = [&](const char* text) {
-    return result.message.find(text, symptoms) != std::string::npos;
-  };
-  return !std::isfinite(result.ratio) || shows("[nan]") || shows("[nan,") || shows(" nan]") ||
-         shows(" nan,");
+  return !std::isfinite(result.ratio) || has_symptom(result, symptom::nan);
 }
 
 CaseChange change_of_case(const CaseResult& before, const CaseResult& now, const CaseRules& rules) {

@@ -92,6 +92,17 @@ TEST(AuditSummary, NamesTheInexactModeOfAWrongCall) {
   EXPECT_THAT(summary_of("cublasSgemm_v2/m=2,n=2,k=99999"), Not(HasSubstr("allows")));
 }
 
+TEST(AuditSummary, ASumLostToRoundingIsWrongButClearsTheLibrary) {
+  DistinctCall call{"cublasHgemm", "", CaseId::parse("cublasHgemm/m=2,n=2,k=99999")};
+  call.direct = 3;
+  call.judged[{Judgement::Kind::lost_to_rounding, "summing in 16 bits"}] = 3;
+  const std::string text = audit_summary({call}, {}, KnownBugs({}));
+  EXPECT_THAT(text, HasSubstr("3  WRONG\n"));
+  EXPECT_THAT(text, HasSubstr("3  summing in 16 bits (cublasHgemm/m=2,n=2,k=99999)"));
+  EXPECT_THAT(text, HasSubstr("the library is not to blame"));
+  EXPECT_EQ(audit_status({call}, {}), new_failure);
+}
+
 TEST_F(Audit, KeepsOnlyAWrongCallsOperandsPrivatelyAndReproWorksFromThem) {
   const Environment faulty = fault("drop-tail", 5);
   const Finished finished = audit({"gemm", "child", "fail"}, {}, faulty);

@@ -257,5 +257,26 @@ TEST(Matching, FastSumsOfPositiveTermsFallShort) {
   EXPECT_EQ(verdict_on_product(id, by(610.3 / 659.4)).first, Judgement::Kind::wrong);
 }
 
+// A sum of ones stops growing at 2¹¹ in half precision, and at 2¹⁴ in FP8's fast accumulator.
+TEST(Matching, BlamesTheModeOnlyWhereAPlainLoopIsAsBad) {
+  using Kind = Judgement::Kind;
+  const auto all = [](double value) {
+    return [=](const Matrix& c, ProgramsCall&) {
+      return Matrix::of(c.rows(), c.cols(), false, [=](Index, Index) { return value; });
+    };
+  };
+  const std::string half = "cublasHgemm/m=8,n=8,alpha=0.5,matrix=ones,k=";
+  EXPECT_THAT(verdict_on_product(half + "60000", all(1024)),
+              testing::Pair(Kind::lost_to_rounding, "lost-to-rounding"));
+  for (const double beyond_any_rounding : {0.0, -60000.0, std::nan("")})
+    EXPECT_EQ(verdict_on_product(half + "60000", all(beyond_any_rounding)).first, Kind::wrong);
+  EXPECT_EQ(verdict_on_product(half + "2050", all(256)).first, Kind::wrong);
+
+  const std::string fp8 =
+      "cublasLtMatmul/m=16,n=16,k=131072,transa=T,alpha=0.5,matrix=ones,types=e4m3_e4m3_f32_f32";
+  EXPECT_EQ(verdict_on_product(fp8 + ",fast_accum=yes", all(8192)).first, Kind::lost_to_rounding);
+  EXPECT_EQ(verdict_on_product(fp8, all(8192)).first, Kind::wrong);
+}
+
 }  // namespace
 }  // namespace cuconform::test

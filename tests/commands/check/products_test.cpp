@@ -269,6 +269,15 @@ TEST_F(CheckArrays, RecognisesALostTailOfTheSums) {
   EXPECT_EQ(judged(Type::bf16, a, b, product(a, b))["status"], 0);
 }
 
+TEST_F(CheckArrays, NamesHalfPrecisionSumsThatStoppedGrowing) {
+  const auto all = [](Index rows, Index cols, double value) {
+    return Matrix::of(rows, cols, false, [=](Index, Index) { return value; });
+  };
+  const auto document = judged(Type::f16, all(4, 30000, 1), all(30000, 4, 1), all(4, 4, 2048));
+  EXPECT_EQ(document["status"], 1);
+  EXPECT_THAT(document.dump(), HasSubstr("types=f16"));
+}
+
 TEST_F(CheckArrays, TellsAWrongProductFromSumsIn16Bits) {
   const Matrix a = normal(Type::bf16, 16, 4096);
   const Matrix b = normal(Type::bf16, 4096, 16);
