@@ -112,6 +112,9 @@ const char* is_no_rotmg(const CaseId& id) {
   if (4 * std::abs(id[powers_apart]) > -format_of(type).min_exponent)
     return "apart= is too far from 0: the weights d1 and d2 must stay well inside the range of the "
            "type";
+  if (type == Type::f16 && id.value(axis::matrix) == axis::matrix.parse("spiked_ones"))
+    return "matrix=spiked_ones overflows half precision, and rotmg never returns from an infinite "
+           "weight";
   return captures_a_host_result(id);
 }
 

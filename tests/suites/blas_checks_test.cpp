@@ -224,5 +224,23 @@ TEST(Span, KeepsBothEndsAndIsTheSameBackwards) {
   }
 }
 
+// It would rescale an infinite one for ever, and with pointers=device that hangs the GPU.
+TEST(Rotmg, NoValidCaseHasAnInfiniteWeight) {
+  int valid = 0;
+  for (const char* type : {"S", "D", "H", "T"})
+    for (Index matrix = 0; matrix < std::ssize(axis::matrix.choices); ++matrix)
+      for (Index seed = 0; seed < 8; ++seed) {
+        const CaseId id = CaseId::parse(std::string("cublasRotmgEx/type=") + type)
+                              .with(axis::matrix, matrix)
+                              .with(axis::seed, seed);
+        if (id.objection()) continue;
+        ++valid;
+        HostCase c(id.text());
+        for (const char* weight : {"d1", "d2"})
+          EXPECT_TRUE(is_finite(operand_named(c, c.before, weight).load())) << id.text();
+      }
+  EXPECT_GT(valid, 1000);
+}
+
 }  // namespace
 }  // namespace cuconform::test
