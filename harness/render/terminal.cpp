@@ -92,6 +92,8 @@ std::string conclusion(const RunSummary& summary) {
   const bool is_check = summary.settings.is_on_users_data();
   if (is_check && summary.counts[Verdict::known] > 0)
     return extent + ": FAILED, because of a known bug.";
+  if (is_check && status == nothing_new && summary.counts[Verdict::differs] > 0)
+    return extent + ": no routine did what its manual rules out.";
   if (is_check && status == nothing_new) return extent + ": no routine that ran was wrong.";
   if (status == nothing_new && summary.workload && summary.counts[Verdict::known] > 0)
     return extent + ": nothing new is wrong, but a known bug makes the workload WRONG.";

@@ -145,8 +145,8 @@ class AuditRun {
       if (call->wrong) add(call->wrong->id, call->wrong->outcome);
     for (const DistinctCall* call : calls_) {
       if (call->wrong || !call->id) continue;
-      if (call->closest_pass)
-        add(*call->id, *call->closest_pass);
+      if (call->worst_allowed)
+        add(*call->id, *call->worst_allowed);
       else if (!call->judged.empty())
         add(*call->id, {Outcome::State::beyond_lapack, call->judged.begin()->first.second});
     }

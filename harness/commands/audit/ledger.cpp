@@ -33,10 +33,11 @@ void Ledger::add(Index number, Judgement judgement) {
   ++entry.judged[{judgement.kind, judgement.reason}];
   if (judgement.kind > Judgement::Kind::lost_to_rounding) return;
   if (judgement.of_a_grid && judgement.kind <= Judgement::Kind::inexact) ++entry.right_in_a_grid;
-  Outcome& outcome = judgement.outcome;
-  const auto& closest = entry.closest_pass;
-  if (!closest || outcome.ratio / outcome.limit > closest->ratio / closest->limit)
-    entry.closest_pass = std::move(outcome);
+  const auto rank = [](const Outcome& each) {
+    return std::pair(!each.failures.empty(), each.ratio / each.limit);
+  };
+  if (!entry.worst_allowed || rank(judgement.outcome) > rank(*entry.worst_allowed))
+    entry.worst_allowed = std::move(judgement.outcome);
 }
 
 bool Ledger::makes_room_for_inputs(Index number, const Record& record) {

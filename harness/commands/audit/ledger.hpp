@@ -23,9 +23,9 @@ struct DistinctCall {
   Index direct = 0;
   Index captured = 0;  // in a CUDA graph
   std::map<std::pair<Judgement::Kind, std::string>, Index> judged;
-  Index right_in_a_grid = 0;            // among those
-  std::optional<Outcome> closest_pass;  // to its limit
-  std::optional<WrongCall> wrong;       // the first
+  Index right_in_a_grid = 0;             // among those
+  std::optional<Outcome> worst_allowed;  // one that differs, or else the pass nearest its limit
+  std::optional<WrongCall> wrong;        // the first
 
   Index calls() const { return direct + captured; }
   Index count_of(Judgement::Kind kind) const;

@@ -92,6 +92,18 @@ TEST(AuditSummary, NamesTheInexactModeOfAWrongCall) {
   EXPECT_THAT(summary_of("cublasSgemm_v2/m=2,n=2,k=99999"), Not(HasSubstr("allows")));
 }
 
+TEST(AuditLedger, KeepsAResultThatDiffersAboveAnyPass) {
+  Ledger ledger;
+  ledger.add(DistinctCall{});
+  const Index number = ledger.add({"cublasHgemm", "", CaseId::parse("cublasHgemm/m=2,n=2,k=9")});
+  ledger.add(number, {Judgement::Kind::inexact, "", {.ratio = 0.5}});
+  ledger.add(number, {Judgement::Kind::lost_to_rounding, "", {.failures = {{.check = "product"}}}});
+  ledger.add(number, {Judgement::Kind::inexact, "", {.ratio = 0.9}});
+  std::vector<exchange::Counter> counters(number + 1);
+  const DistinctCall call = ledger.close(counters.data()).calls.back();
+  EXPECT_EQ(call.worst_allowed.value_or(Outcome()).failures.size(), 1);
+}
+
 TEST(AuditSummary, ASumLostToRoundingIsWrongButClearsTheLibrary) {
   DistinctCall call{"cublasHgemm", "", CaseId::parse("cublasHgemm/m=2,n=2,k=99999")};
   call.direct = 3;
