@@ -33,6 +33,29 @@ TEST_F(Repro, ShowsEachKindOfFaultWithoutTheHarness) {
   EXPECT_EQ(shell("./repro", no_gpu).status, 2);
 }
 
+TEST_F(Repro, ARuinedContextIsNoRefusal) {
+  ASSERT_EQ(repro({"cublasDgemm_v2/m=1,n=1,k=1", "--no-shrink"}, no_gpu).status, 0);
+  const std::string build = build_line();
+  write_file(out() / "repro.cpp", R"(#include "check.hpp"
+using namespace check;
+int error;
+bool in_conflict;
+void test() {
+  reinterpret_cast<void (*)(int)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "standin_ruin_context"))(error);
+  (in_conflict ? require_any_refusal : allow_refusal)(6);
+}
+int main(int argc, char** argv) {
+  error = std::atoi(argv[1]);
+  in_conflict = argc > 2;
+  run(test);
+})");
+  ASSERT_EQ(shell(build).status, 0);
+  for (const std::string kind : {"", " conflict"}) {
+    EXPECT_EQ(shell("./repro 0" + kind).status, 0);
+    EXPECT_THAT(shell("./repro 700" + kind).out, HasSubstr("WRONG: cuCtxSynchronize returned 700"));
+  }
+}
+
 TEST_F(Repro, ReportsANewFailureAndDraftsAnEntryThatCoversIt) {
   const std::string original = "cusolverDnDsyevd/n=9,uplo=U";
   const Finished done = repro({original}, fault("unsorted"));

@@ -40,10 +40,6 @@ inline void require_refusal(int invalid_value, int status) {
     stop(faulty, "an illegal argument got status " + std::to_string(status));
 }
 
-inline void require_any_refusal(int status) {
-  stop(status == 0 ? faulty : sound, "arguments in conflict got status " + std::to_string(status));
-}
-
 inline void allow_unsupported(int status) {
   constexpr int not_supported = 15;
   require(status, "the routine", status == not_supported ? cannot_run : faulty);
@@ -58,10 +54,6 @@ inline void keep_result(void* kept, Result result) {
 inline void require_zero_pivot(int status) {
   constexpr int zero_pivot = 10;
   if (status != zero_pivot) stop(faulty, "a zero pivot got status " + std::to_string(status));
-}
-
-inline void allow_refusal(int status) {
-  if (status != 0) stop(sound, "the size is refused, with status " + std::to_string(status));
 }
 
 // These failures are for the checks to judge.
@@ -107,6 +99,17 @@ inline CUstream_st* green_stream() {
 }
 
 inline void wait_for_every_stream() { driver(faulty, "cuCtxSynchronize"); }
+
+inline void allow_refusal(int status) {
+  if (status == 0) return;
+  wait_for_every_stream();  // a call that ruins the context returns an error too
+  stop(sound, "the call is refused, with status " + std::to_string(status));
+}
+
+inline void require_any_refusal(int status) {
+  allow_refusal(status);
+  stop(faulty, "arguments in conflict got status 0");
+}
 
 // For about ten microseconds a fill.
 inline void hold_up_the_default_stream(long fills) {
