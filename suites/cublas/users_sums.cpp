@@ -74,11 +74,12 @@ Check is_as_bad_as_a_plain_loop(const Check& usual, const Expression& allowed, i
 bool has_users_values(const Case& c) { return !c.id().data().empty() && !c.id()[axis::thin]; }
 
 Check allowing_for_equal_terms(const Case& c, Check check, Index depth, int sum_digits) {
+  const double drift = limits::drift_of_equal_terms(depth, sum_digits);
+  if (drift <= check.rounding) return check;
   const CaseId& id = c.id();
   const std::string name = axis::matrix.text(id.value(axis::matrix));
   const bool is_drawn = name == "random" || name == "normal" || holds_small_integers(id);
-  if (has_users_values(c) || (!is_drawn && !id[axis::thin]))
-    check.rounding = std::max(check.rounding, limits::drift_of_equal_terms(depth, sum_digits));
+  if (has_users_values(c) || (!is_drawn && !id[axis::thin])) check.rounding = drift;
   return check;
 }
 
