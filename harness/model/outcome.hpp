@@ -41,7 +41,7 @@ inline const std::vector<std::string_view> checks_of_every_call{
 inline constexpr std::string_view passes_alone = "passes-alone";
 
 namespace symptom {
-// The result is wrong, but a plain loop in the arithmetic that the caller chose does no better.
+// The result is wrong, but a plain loop in the caller's chosen arithmetic does about as badly.
 inline constexpr std::string_view lost_to_rounding = "lost-to-rounding";
 
 // These leave nothing of a result, so a known bug excuses them only by name.

@@ -167,9 +167,8 @@ std::string lost_to_rounding_text(const CallsByReason& by_mode) {
   if (by_mode.total() == 0) return "";
   return "\nWRONG, because the mode that the program chose has too few digits for these sums:\n" +
          by_mode.lines(most_reasons) +
-         "A plain loop with as few digits does no better. Ask for sums in single precision, "
-         "without "
-         "fast accumulation.\n";
+         "A plain loop with as few digits does about as badly. Ask for sums in single precision, "
+         "without fast accumulation.\n";
 }
 
 std::string bugs_met_text(const AuditResults& results, const KnownBugs& known) {
