@@ -17,7 +17,7 @@ list(TRANSFORM reference_parts PREPEND reference/)
 set(portable_parts algebra partial_sums entrywise packing rotations factors ldl eigenpairs solve_errors rank sparse orderings
                    block_cyclic errors)
 list(TRANSFORM portable_parts PREPEND reference/portable/)
-set(support_parts values checks program buffer spread)
+set(support_parts values checks program conditions buffer spread)
 list(TRANSFORM support_parts PREPEND harness/commands/repro/support/)
 set(check_header "// What a reproducer needs besides the library: memory on the GPU, and checks in plain C++.\n#pragma once\n")
 foreach(part ${reference_parts} ${portable_parts} harness/model/cases/span ${support_parts})

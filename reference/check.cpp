@@ -41,6 +41,11 @@ Check Check::implied_if(bool condition) && {
   return std::move(*this);
 }
 
+Check Check::with_signs_if(bool condition) && {
+  keeps_signs = condition;
+  return std::move(*this);
+}
+
 Check equal(const Expression& got, const Expression& want) {
   return {Check::Kind::equal, got, want};
 }

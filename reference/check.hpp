@@ -36,6 +36,8 @@ struct Check {
   std::optional<double> exact_up_to;
   std::shared_ptr<const Check> alternative;
   bool is_implied = false;
+  bool keeps_signs = false;
+  bool rounds_to_nearest = false;  // for near_each: its errors are as often up as down
 
   double underflow_level(Type type) const { return std::max(smallest_normal(type), least_norm); }
   double largest_exact(Type type) const {
@@ -54,6 +56,8 @@ struct Check {
   Check or_else(Check other) &&;
   // The case's other checks bound this error too, so a huge case need not wait for LAPACK.
   Check implied_if(bool condition) &&;
+  // No sum is involved, so a zero must have the wanted sign too.
+  Check with_signs_if(bool condition = true) &&;
 };
 
 Check equal(const Expression& got, const Expression& want);

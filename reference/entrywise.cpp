@@ -61,6 +61,12 @@ Expression euclidean_norm(const Expression& a) { return PORTABLE(euclidean_norm,
 
 Expression non_finite(const Expression& a) { return PORTABLE(non_finite, a); }
 
+Expression sign_bits(const Expression& a) { return PORTABLE(sign_bits, a); }
+
+Expression rounding_bias(const Expression& got, const Expression& want) {
+  return PORTABLE(rounding_bias, got, want);
+}
+
 Expression first_extreme(const Expression& x, bool largest, Type type, const Matrix& labels) {
   return {"first_extreme",
           {magnitudes(x), largest ? 1 : -1, static_cast<int>(real_of(type)),

@@ -59,6 +59,12 @@ inline double product_growth(Index k, const Arithmetic& arithmetic) {
   return product_growth(k) * ulps_of(arithmetic.sum_digits) + roundings / product.threshold;
 }
 
+// For condition=tight_limits. Two sound ways to round the same method differ by less than this
+// factor, and a tenfold growth does not.
+inline constexpr double times_the_control = 6;
+// Rounding to nearest has none of its error in one direction, and cutting digits off has all.
+inline constexpr double rounding_bias = 0.25;
+
 // A rotation in a 16-bit type is computed in single precision. A check multiplies up to three
 // results, each half an ulp off, and adds two such terms.
 inline constexpr Limit narrow_rotation{4, 1};

@@ -18,6 +18,9 @@
 #define SETTING(function, value) \
   (Step{FUNCTION(function).variants[0], {{Argument::Kind::enumerator, value, #value}}})
 
+#define HANDLE_SETTING(name, get, set) \
+  (HandleSetting{name, FUNCTION(get).variants[0], FUNCTION(set).variants[0]})
+
 // Has the harness fill in a first parameter of this type.
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares
 #define HANDLE(type, name)                           \

@@ -6,8 +6,9 @@
 #include <cstring>
 #include <future>
 #include <ranges>
-#include <shared_mutex>
 
+#include "harness/execute/conditions/leak_search.hpp"
+#include "harness/execute/gpu_turn.hpp"
 #include "harness/execute/sequence.hpp"
 #include "harness/execute/spread.hpp"
 #include "harness/model/cases/heuristic.hpp"
@@ -15,34 +16,13 @@
 namespace cuconform {
 namespace {
 
-// Lanes share the GPU, but a case that could disturb the others has it to itself.
-class GpuTurn {
- public:
-  explicit GpuTurn(const Record& record) {
-    static std::mutex handle;
-    if (record.scheduling.shared_handle) handle_ = std::unique_lock(handle);
-    // Without the queue, the lanes that share would never let the other in.
-    static std::mutex queue;
-    static std::shared_mutex gpu;
-    const std::scoped_lock in_line(queue);
-    if (record.scheduling.needs_the_whole_gpu())
-      alone_ = std::unique_lock(gpu);
-    else
-      shared_ = std::shared_lock(gpu);
-  }
-
- private:
-  std::unique_lock<std::mutex> handle_;
-  std::unique_lock<std::shared_mutex> alone_;
-  std::shared_lock<std::shared_mutex> shared_;
-};
-
 // Of a small case's operands and their tail together.
 constexpr Index block_with_a_tail = Index{4} << 20;
 
 // Small enough for driver calls to count, and with nothing that depends on how it is copied.
 bool may_share_transfers(const Record& record, const Image& image) {
   return image.bytes() <= block_with_a_tail / 16 && record.scheduling.promise == Promise::none &&
+         record.scheduling.condition == Condition::none &&
          std::ranges::none_of(record.operands,
                               [](const OperandRecord& each) { return each.span.has_value(); });
 }
@@ -69,6 +49,7 @@ Caller::Caller(const GpuContext& gpu, LoadedToolkit& toolkit, bool blocking_stre
       stop_(gpu.new_event()),
       operands_(&gpu, Memory::device),
       other_work_(&gpu, Memory::device),
+      guard_pages_(gpu, stream_),
       workspaces_(gpu, stream_),
       bundle_on_host_(&gpu, Memory::pinned),
       bundle_workspaces_(gpu, stream_) {}
@@ -111,11 +92,17 @@ void Caller::require_functions(const Record& record) {
   for (const auto& [undone, step] : record.calls.cleanups) require(step.function);
 }
 
-// The operands are poison for a millisecond or more, which work on any other stream would read.
-void Caller::hold_back_the_stream(std::byte* operands, Index bytes) {
-  gpu_.fill(operands, poison, bytes, stream_);
-  gpu_.wait_for(stream_);
-  keep_busy(stream_, 100);
+Caller::NewHandles::NewHandles(std::optional<Caller>& caller)
+    : caller_(caller ? &*caller : nullptr) {
+  if (caller_) usual_.swap(caller_->handles_);
+}
+
+// Destroying a handle waits for the whole GPU.
+Caller::NewHandles::~NewHandles() {
+  if (!caller_) return;
+  const GpuTurn turn({});
+  for (const auto& [kind, handle] : std::exchange(caller_->handles_, std::move(usual_)))
+    if (handle && kind->destroy) destroy_handle(*kind, caller_->toolkit_, handle);
 }
 
 void Caller::keep_busy(CUstream_st* stream, Index fills) {
@@ -133,12 +120,14 @@ struct Caller::Staged {
   std::map<std::size_t, Spread> spreads;
   const std::byte* inputs = nullptr;  // on the device, if they were made there
   std::optional<Workspaces::Tail> tail;
+  const GuardPages* pages = nullptr;
 
   Image::AddressOfMember address_of() {
     return [this](std::size_t operand, Index member) {
       if (record.operands[operand].span) return spreads.at(operand).address_of(member);
-      return (record.operands[operand].on_host ? after : device) +
-             image.member_offset(operand, member);
+      std::byte* const address = (record.operands[operand].on_host ? after : device) +
+                                 image.member_offset(operand, member);
+      return pages ? pages->moved(address) : address;
     };
   }
 };
@@ -148,9 +137,35 @@ Caller::Result Caller::call(const Record& record, const Image& image, std::byte*
   Staged staged{record, image, before, after, operands_.reserve(image.device_bytes()), budget};
   for (std::size_t i = 0; i < record.operands.size(); ++i)
     if (record.operands[i].span) staged.spreads.try_emplace(i, gpu_, stream_, record, image, i);
-  image.fill(before, staged.address_of());
+  return fill_and_call(staged, stopwatch, nullptr);
+}
 
+Caller::Result Caller::fill_and_call(Staged& staged, const Stopwatch* stopwatch,
+                                     DeviceImage* resident) {
+  const Scheduling& scheduling = staged.record.scheduling;
+  if (scheduling.has_unmapped_pages()) {
+    guard_pages_.start_case(staged.record, staged.image, staged.device, staged.after);
+    staged.pages = &guard_pages_;
+  }
+  if (resident)
+    resident->fill(staged.before, staged.address_of());
+  else
+    staged.image.fill(staged.before, staged.address_of());
+  if (scheduling.condition == Condition::repeated_calls) return call_until_a_leak_shows(staged);
   return stopwatch ? call_repeatedly(staged, *stopwatch) : call_once(staged);
+}
+
+Caller::Result Caller::call_until_a_leak_shows(Staged& staged) {
+  const GpuTurn turn(staged.record.scheduling);
+  std::optional<Failure> leak;
+  const auto search = [&](const TimedCall& call) {
+    const auto succeeds = [&] { return call().host_seconds > 0; };
+    if (succeeds()) leak = search_for_a_leak(gpu_, succeeds);
+  };
+  const Step& routine = *std::ranges::find(staged.record.calls.steps, true, &Step::is_the_routine);
+  Result result = call_repeatedly(staged, {routine.function.name, search});
+  if (leak) result.failures.push_back(*std::move(leak));
+  return result;
 }
 
 Caller::Result Caller::call_with_tail(const Record& record, const Image& image, std::byte* before,
@@ -172,8 +187,7 @@ Caller::Result Caller::call(const Record& record, const Image& image, DeviceImag
                             std::byte* before, std::byte* after, double budget,
                             const Stopwatch* stopwatch) {
   Staged staged{record, image, before, after, operands.after(), budget, {}, operands.before()};
-  operands.fill(before, staged.address_of());
-  return stopwatch ? call_repeatedly(staged, *stopwatch) : call_once(staged);
+  return fill_and_call(staged, stopwatch, &operands);
 }
 
 // A mode or a descriptor is undone only once the stream has finished, too late for the next case.
@@ -225,7 +239,7 @@ std::vector<Caller::Result> Caller::call_bundle(std::span<Bundled> cases, double
     at = end + tail;
   }
 
-  const GpuTurn turn(cases.front().record);
+  const GpuTurn turn(cases.front().record.scheduling);
   std::vector<Result> results;
   gpu_.upload(device, before, bytes, stream_);
   try {
@@ -250,15 +264,15 @@ std::vector<Caller::Result> Caller::call_bundle(std::span<Bundled> cases, double
 
 Caller::Result Caller::call_once(Staged& staged) {
   const Index bytes = staged.image.device_bytes();
-  const GpuTurn turn(staged.record);
-  if (staged.record.scheduling.promise == Promise::stream_order)
-    hold_back_the_stream(staged.device, bytes);
+  const GpuTurn turn(staged.record.scheduling);
+  const auto start = std::chrono::steady_clock::now();
   if (!staged.inputs)
     gpu_.upload(staged.device, staged.before, bytes + (staged.tail ? staged.tail->poisoned : 0),
                 stream_);
   else if (bytes > 0)
     gpu_.copy(staged.device, staged.inputs, bytes, stream_);
   Result result = run_sequence(staged, nullptr);
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   workspaces_.check_guards(result.failures);
   return result;
 }
@@ -297,19 +311,20 @@ Caller::Result Caller::call_repeatedly(Staged& staged, const Stopwatch& stopwatc
 }
 
 Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) {
-  auto& [record, image, before, after, device, budget, spreads, inputs, tail] = staged;
+  auto& [record, image, before, after, device, budget, spreads, inputs, tail, pages] = staged;
   const Index on_device = image.device_bytes();
   std::memcpy(after + on_device, before + on_device, image.bytes() - on_device);
   for (auto& [operand, spread] : spreads) spread.upload(before);
+  if (pages) pages->copy_in();
 
   workspaces_.start_case(budget - static_cast<double>(on_device), tail);
+  workspaces_.set_condition(record.scheduling, guard_pages_);
   Sequence sequence(*this, workspaces_, record, image, device, after, staged.address_of());
   if (stopwatch) sequence.time(stopwatch->function);
   // Waiting comes first, whatever happened: a status is no verdict if the context was ruined.
   const auto finish = [&] {
     gpu_.wait_for(stream_);
-    if (record.scheduling.promise == Promise::own_stream)
-      gpu_.wait_for(stream_of(StreamKind::legacy_default));
+    sequence.let_the_default_stream_finish();
     return sequence.clean_up();
   };
   Result result;
@@ -329,6 +344,7 @@ Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) 
 }
 
 void Caller::download(Staged& staged, Result& result) {
+  if (staged.pages) staged.pages->copy_out();
   if (!staged.inputs)
     gpu_.download(staged.after, staged.device,
                   staged.image.device_bytes() + workspaces_.tail_bytes_to_download(), stream_);
@@ -374,6 +390,7 @@ Outcome Caller::ask_the_heuristic(const CaseId& id, const Record& record) {
 void Caller::release_buffers_above(Index bytes) {
   operands_.release_above(bytes);
   other_work_.release_above(bytes);
+  guard_pages_.release_above(bytes);
   workspaces_.release_above(bytes);
   bundle_workspaces_.release_above(bytes);
 }

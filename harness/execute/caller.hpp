@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "harness/execute/bundle_workspaces.hpp"
+#include "harness/execute/conditions/blocked_stream.hpp"
 #include "harness/execute/device/device_image.hpp"
 #include "harness/execute/timing/fastest_call.hpp"
 #include "harness/model/outcome.hpp"
@@ -31,6 +32,7 @@ class Caller {
     std::vector<Failure> failures;
     CallTime time;  // of the stopwatch's function, if it was called
     bool used_the_tail = false;
+    double seconds = 0;  // for all the calls, and their results' way back
   };
   // Fills `before`, makes the calls, and leaves in `after` what became of it. With a stopwatch
   // they are made as often as that likes, and the result is the last one's.
@@ -59,9 +61,24 @@ class Caller {
   Outcome ask_the_heuristic(const CaseId& id, const Record& record);
   void release_buffers_above(Index bytes);
 
+  // While it lives, the caller, if there is one, works with handles that no other case has used.
+  class NewHandles {
+   public:
+    explicit NewHandles(std::optional<Caller>& caller);
+    NewHandles(const NewHandles&) = delete;
+    NewHandles& operator=(const NewHandles&) = delete;
+    ~NewHandles();
+
+   private:
+    Caller* caller_;
+    std::map<const HandleKind*, void*> usual_;
+  };
+
  private:
   class Sequence;
   struct Staged;
+  Result fill_and_call(Staged& staged, const Stopwatch* stopwatch, DeviceImage* resident);
+  Result call_until_a_leak_shows(Staged& staged);
   Result call_once(Staged& staged);
   Result call_repeatedly(Staged& staged, const Stopwatch& stopwatch);
   // The inputs are on their way to the device. Without a stopwatch it downloads the results too.
@@ -70,7 +87,6 @@ class Caller {
   void* address_of(const Function& function);
   void* handle(const HandleKind& kind);
   CUstream_st* stream_of(StreamKind kind);
-  void hold_back_the_stream(std::byte* operands, Index bytes);
   void keep_busy(CUstream_st* stream, Index fills);
 
   const GpuContext& gpu_;
@@ -83,6 +99,7 @@ class Caller {
   std::unordered_map<const char*, void*> addresses_;
   Buffer operands_;
   Buffer other_work_;
+  GuardPages guard_pages_;
   Workspaces workspaces_;
   Buffer bundle_on_host_;
   BundleWorkspaces bundle_workspaces_;

@@ -31,4 +31,11 @@ void* create_handle(const HandleKind& kind, LoadedToolkit& toolkit, CUstream_st*
   return handle;
 }
 
+void destroy_handle(const HandleKind& kind, LoadedToolkit& toolkit, void* handle) {
+  const Word argument{.pointer = handle};
+  if (const auto& destroy = kind.destroy)
+    if (void* const address = toolkit.symbol(destroy->library(), destroy->name))
+      destroy->signature->invoke(address, &argument);
+}
+
 }  // namespace cuconform

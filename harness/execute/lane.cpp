@@ -143,12 +143,20 @@ Outcome Lane::ask_the_heuristic(const CaseId& id) try {
   return {Outcome::State::unavailable, reason.what()};
 }
 
-Record Lane::record_of(const CaseId& id, const StoredInput* stored) {
+std::optional<Version> Lane::version_of(const CaseId& id) const {
   const Library library = id.symbol().function.library();
-  const bool has_version = setup_ != nullptr && setup_->versions.contains(library);
-  Record record = Case::record(
-      id, stored, has_version ? std::optional(setup_->versions.at(library)) : std::nullopt);
-  if (caller_) caller_->require_functions(record);
+  if (setup_ == nullptr || !setup_->versions.contains(library)) return std::nullopt;
+  return setup_->versions.at(library);
+}
+
+Record Lane::record_of(const CaseId& id, const StoredInput* stored) {
+  Record record = Case::record(id, stored, version_of(id));
+  if (!caller_) return record;
+  caller_->require_functions(record);
+  // Blocks that wait for each other could hang a GPU that has no room for them all.
+  if (record.scheduling.multiprocessors > setup_->model.multiprocessors)
+    throw Unavailable(
+        fmt::format("the GPU has only {} multiprocessors", setup_->model.multiprocessors));
   return record;
 }
 
@@ -156,7 +164,11 @@ Outcome Lane::record_and_run(const Job& job, const StoredInput* stored) {
   Record record = record_of(job.id, stored);
   if (caller_ && !job.budget.whole_gpu && record.scheduling.needs_the_whole_gpu())
     return {Outcome::State::postponed};
+  return is_conditional(job.id) ? execute_conditionally(record, job, stored)
+                                : execute_and_explain(record, job);
+}
 
+Outcome Lane::execute_and_explain(Record& record, const Job& job) {
   const bool poisoned = record.read_conventionally_unread(Part::none);
   Outcome outcome = caller_ && record.scheduling.promise == Promise::own_stream
                         ? execute_behind_the_default_stream(record, job)
@@ -237,6 +249,7 @@ Caller::Result Lane::call(const Record& record, const Image& image, std::byte* b
   else
     result = caller.call_with_tail(record, image, before, after, budget);
   allow_for_this_gpu(record, image, result.failures);
+  seconds_of_the_last_call_ = result.seconds;
   return result;
 }
 

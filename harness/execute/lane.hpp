@@ -58,6 +58,13 @@ class Lane {
   };
   Record record_of(const CaseId& id, const StoredInput* stored);
   Outcome record_and_run(const Job& job, const StoredInput* stored);
+  std::optional<Version> version_of(const CaseId& id) const;
+  Outcome execute_and_explain(Record& record, const Job& job);
+  Outcome execute_conditionally(Record& record, const Job& job, const StoredInput* stored);
+  Outcome execute_until_blocked(Record& record, const Job& job);
+  Outcome execute_sequence(const Job& job);
+  bool fails_on_any_handle(const CaseId& id, Budget budget);
+  Outcome run_on_a_new_thread(const CaseId& id, Budget budget);
   bool is_small_and_plain(const CaseId& id, const Record& record, const Image& image) const;
   std::vector<Outcome> execute_bundle(std::span<const CaseId> ids, Budget budget);
   Outcome execute_behind_the_default_stream(Record& record, const Job& job);
@@ -81,6 +88,7 @@ class Lane {
   Buffer before_;
   Buffer after_;
   bool suits_a_bundle_ = false;
+  double seconds_of_the_last_call_ = 0;
 };
 
 }  // namespace cuconform

@@ -7,8 +7,10 @@
 #include <chrono>
 #include <cstring>
 #include <ranges>
+#include <thread>
 
 #include "harness/execute/caller.hpp"
+#include "harness/execute/handle_state.hpp"
 #include "harness/execute/handles.hpp"
 #include "harness/model/cases/parameter_names.hpp"
 
@@ -56,6 +58,13 @@ class Caller::Sequence {
     auto failure = record_.calls.next_call ? invoke(*record_.calls.next_call) : std::nullopt;
     if (failure) failure->check = "next-call";
     return failure;
+  }
+
+  // Once the results are on the host.
+  void let_the_default_stream_finish() {
+    blocked_.reset();
+    if (record_.scheduling.promise == Promise::own_stream || record_.scheduling.blocks_a_stream())
+      caller_.gpu_.wait_for(caller_.stream_of(StreamKind::legacy_default));
   }
 
   // One that fails leaves a mode or a stream behind, for the cases that follow.
@@ -114,7 +123,52 @@ class Caller::Sequence {
     caller_.gpu_.mark(caller_.stop_, caller_.stream_);
   }
 
+  // The operands are poison until the stream goes on, which work on any other stream would read.
+  // Only then is a new workspace filled.
+  void block_own_stream() {
+    const GpuContext& gpu = caller_.gpu_;
+    const Index bytes = image_.device_bytes();
+    std::byte* const kept = caller_.other_work_.reserve(bytes);
+    if (bytes > 0) {
+      gpu.copy(kept, device_, bytes, caller_.stream_);
+      gpu.fill(device_, poison, bytes, caller_.stream_);
+    }
+    gpu.wait_for(caller_.stream_);
+    blocked_.emplace(gpu, caller_.stream_, record_.scheduling.seconds_blocked);
+    if (bytes > 0) gpu.copy(device_, kept, bytes, caller_.stream_);
+  }
+
+  // Whatever the call has put on another stream gets ahead first.
+  void release_own_stream() {
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    caller_.gpu_.wait_for(caller_.stream_of(StreamKind::legacy_default));
+    blocked_.reset();
+  }
+
+  void hold_up_the_default_stream() {
+    const Scheduling& scheduling = record_.scheduling;
+    CUstream_st* const stream = caller_.stream_of(StreamKind::legacy_default);
+    if (scheduling.promise == Promise::own_stream)
+      caller_.keep_busy(stream, scheduling.default_stream_delay);
+    else if (scheduling.condition == Condition::blocked_default_stream)
+      blocked_.emplace(caller_.gpu_, stream, scheduling.seconds_blocked);
+  }
+
   std::optional<Failure> invoke(const Step& step) {
+    if (!step.is_the_routine) return call_and_judge(step);
+    std::optional<HandleState> state;
+    if (const HandleKind* kind = step.function.signature->handle)
+      state.emplace(*kind, caller_.handle(*kind),
+                    [this](const Function& function) { return caller_.address_of(function); });
+    const bool behind_its_stream = record_.scheduling.promise == Promise::stream_order;
+    if (behind_its_stream) block_own_stream();
+    auto failure = call_and_judge(step);
+    if (behind_its_stream) release_own_stream();
+    if (state) state->check_and_restore(step.function.name, failures_);
+    return failure;
+  }
+
+  std::optional<Failure> call_and_judge(const Step& step) {
     const Signature& signature = *step.function.signature;
     const std::size_t first = signature.handle ? 1 : 0;
     std::array<Word, most_parameters> words;
@@ -125,15 +179,14 @@ class Caller::Sequence {
           resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
 
     const auto needs_an_idle_stream = step.function.library()->conventions.needs_an_idle_stream;
-    const bool may_overtake = record_.scheduling.promise != Promise::stream_order &&
+    const bool may_overtake = !(step.is_the_routine && blocked_) &&
                               needs_an_idle_stream != nullptr &&
                               needs_an_idle_stream(step.function);
     const bool timed = step.function.name == timed_function_;
     if (record_.scheduling.default_stream || may_overtake || timed)
       caller_.gpu_.wait_for(caller_.stream_);
-    if (step.behind_default_stream)
-      caller_.keep_busy(caller_.stream_of(StreamKind::legacy_default),
-                        record_.scheduling.default_stream_delay);
+    if (step.is_the_routine) hold_up_the_default_stream();
+    if (step.is_the_routine && blocked_) blocked_->prove();
     int status = 0;
     void* const address = caller_.address_of(step.function);
     const auto call = [&] { status = signature.invoke(address, words.data()); };
@@ -259,10 +312,16 @@ class Caller::Sequence {
   void* operand(const Argument& argument) {
     const OperandRecord& data = record_.operands[argument.value];
     if (argument.pointer_array)
-      return (data.on_host ? host_ : device_) + image_.pointers_offset(argument.value);
+      return pointer_array((data.on_host ? host_ : device_) +
+                           image_.pointers_offset(argument.value));
     std::byte* address = address_of_(argument.value, 0);
     if (argument.parts == 0) return address;
     return slices(address, data.stride / argument.parts * size_of(data.type), argument.parts);
+  }
+
+  void* pointer_array(std::byte* in_block) const {
+    return record_.scheduling.has_unmapped_pages() ? caller_.guard_pages_.moved(in_block)
+                                                   : in_block;
   }
 
   void* slices(std::byte* first, Index bytes_each, Index parts) {
@@ -285,6 +344,7 @@ class Caller::Sequence {
   std::string_view timed_function_;
   std::chrono::steady_clock::time_point started_;
   std::optional<double> host_seconds_;
+  std::optional<BlockedStream> blocked_;
   bool refused_ = false;
   std::size_t steps_done_ = 0;
 };

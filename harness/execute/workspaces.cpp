@@ -30,6 +30,12 @@ double most_plausible_workspace(const Record& record) {
          0x1p21 * static_cast<double>(record.members);
 }
 
+std::uint16_t workspace_fill(Condition condition) {
+  if (condition == Condition::zero_workspace) return 0;
+  if (condition == Condition::large_workspace) return 0x7B00;
+  return condition == Condition::negative_workspace ? 0xFB00 : poison;
+}
+
 Index Workspaces::most_tail_bytes_copied() { return fetched_whole + 2 * guard; }
 
 Index Workspaces::Slot::leading_bytes() const {
@@ -39,10 +45,24 @@ Index Workspaces::Slot::leading_bytes() const {
 void Workspaces::start_case(double budget, std::optional<Tail> tail) {
   budget_ = budget;
   tail_ = tail.value_or(Tail{});
+  fill_ = poison;
+  pages_ = nullptr;
   for (Slot& slot : slots_) {
     slot.data = nullptr;
     slot.in_tail = false;
   }
+}
+
+void Workspaces::set_condition(const Scheduling& scheduling, GuardPages& pages) {
+  fill_ = workspace_fill(scheduling.condition);
+  if (scheduling.has_unmapped_pages()) pages_ = &pages;
+}
+
+void Workspaces::fill(const Slot& slot, std::uint16_t pattern) const {
+  if (slot.on_host)
+    std::fill_n(reinterpret_cast<std::uint16_t*>(slot.data), slot.bytes / 2, pattern);
+  else if (slot.bytes > 1)
+    gpu_.fill(slot.data, pattern, slot.bytes, stream_);
 }
 
 std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index element_bytes) {
@@ -57,6 +77,13 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
 
   slot.on_host = on_host;
   slot.bytes = elements * element_bytes;
+  slot.has_guards = pages_ == nullptr || slot.bytes == 0;
+  if (!slot.has_guards) {
+    slot.data = pages_->place(on_host, slot.bytes,
+                              on_host ? alignof(std::max_align_t) : allocation_alignment);
+    fill(slot, fill_);
+    return slot.data;
+  }
   const Index guarded = guarded_bytes(slot.bytes);
   const bool fits =
       tail_.back_guard ? slot.bytes == tail_.back_guard->workspace_bytes : guarded <= tail_.bytes;
@@ -68,7 +95,9 @@ std::byte* Workspaces::get(Index index, bool on_host, Index elements, Index elem
   else if (!slot.in_tail || guarded > tail_.poisoned)
     gpu_.fill(block, poison, guarded, stream_);
   if (slot.in_tail) bytes_last_in_tail_ = slot.bytes;
-  return slot.data = block + guard;
+  slot.data = block + guard;
+  if (fill_ != poison) fill(slot, fill_);
+  return slot.data;
 }
 
 Index Workspaces::tail_bytes_to_poison() const {
@@ -89,7 +118,7 @@ void Workspaces::download_guards() {
     return std::exchange(copy, copy + bytes);
   };
   for (Slot& slot : slots_) {
-    if (!slot.data) continue;
+    if (!slot.data || !slot.has_guards) continue;
     slot.front = slot.data - guard;
     slot.back = slot.data + slot.bytes;
     if (slot.on_host) continue;
@@ -104,7 +133,7 @@ void Workspaces::download_guards() {
 
 void Workspaces::check_guards(std::vector<Failure>& failures) const {
   for (const Slot& slot : slots_) {
-    if (!slot.data) continue;
+    if (!slot.data || !slot.has_guards) continue;
     const auto report = [&](std::string_view where) {
       failures.push_back(
           {.check = "workspace-guard",

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "harness/execute/conditions/guard_pages.hpp"
 #include "harness/model/cases/record.hpp"
 #include "harness/model/outcome.hpp"
 #include "harness/platform/gpu.hpp"
@@ -10,6 +11,11 @@ namespace cuconform {
 
 // In elements or bytes, so that an absurd request fails and is not skipped as too large.
 double most_plausible_workspace(const Record& record);
+
+// What a workspace holds at first, as 16 bits repeated. Every comparison with poison is false, so
+// the others are zero, very large and very negative, as integers and in single and double
+// precision.
+std::uint16_t workspace_fill(Condition condition);
 
 // A lane's workspaces: dirty memory of exactly the size asked for, between guards.
 class Workspaces {
@@ -43,6 +49,8 @@ class Workspaces {
   // Forgets the last case's, and keeps their memory. The first on the GPU takes the tail if it
   // fits.
   void start_case(double budget, std::optional<Tail> tail = std::nullopt);
+  // For the case that has just started.
+  void set_condition(const Scheduling& scheduling, GuardPages& pages);
   // The same memory each time in a case. Throws TooLarge.
   std::byte* get(Index index, bool on_host, Index elements, Index element_bytes);
   // How much of the tail the operands' download must take along. 0 if no workspace lies there.
@@ -68,9 +76,11 @@ class Workspaces {
     Index bytes = 0;
     bool on_host = false;
     bool in_tail = false;
+    bool has_guards = true;            // and no guard pages in their place
     const std::byte* front = nullptr;  // the guards, on the host
     const std::byte* back = nullptr;
   };
+  void fill(const Slot& slot, std::uint16_t pattern) const;
 
   const GpuContext& gpu_;
   CUstream_st* stream_;
@@ -78,6 +88,8 @@ class Workspaces {
   Buffer guards_;
   double budget_ = 0;
   Tail tail_{};
+  std::uint16_t fill_ = poison;
+  GuardPages* pages_ = nullptr;
   Index bytes_last_in_tail_ = 0;
 };
 

@@ -86,6 +86,14 @@ struct Conventions {
   std::pair<Step, Step> (*mode_setting)(Mode) = nullptr;
   // By parameter, where the usual illegal value would not be the most telling.
   std::map<std::string_view, int> illegal_values;
+  // What a sequence may change between two calls, each as in an id: "math=tf32".
+  std::vector<std::string_view> other_modes;
+  std::string_view other_workspace = "condition=zero_workspace";
+  // The ids of calls that a sequence may make in between, on the handles of this library.
+  std::vector<std::string_view> other_routines;
+  // How many times the host control's error the routine's method may have by its nature. It is
+  // infinite if the two do not compare. By default it is 1.
+  double (*excess_error)(const CaseId&) = nullptr;
   // Changes a record last, after the variations.
   void (*adapt)(Record&, const CaseId&) = nullptr;
 };

@@ -33,9 +33,19 @@ struct Failure {
 inline constexpr std::string_view status_check = "status";
 inline constexpr std::string_view crash_check = "crash";
 inline constexpr std::string_view timeout_check = "timeout";
+inline constexpr std::string_view handle_state_check = "handle-state";
+// Those that a condition adds.
+inline constexpr std::string_view leak_check = "leak";
+inline constexpr std::string_view accuracy_check = "accuracy";
+inline constexpr std::string_view bias_check = "rounding-bias";
+inline constexpr std::string_view sign_of_zero_check = "sign-of-zero";
 inline const std::vector<std::string_view> checks_of_every_call{
-    status_check,       "next-call", "guard", "input-changed", "workspace-size", "workspace-guard",
-    "workspace-growth", "same-bits", "graph", crash_check,     timeout_check,    "clean-up"};
+    status_check,       "next-call",       "guard",
+    "input-changed",    "workspace-size",  "workspace-guard",
+    "workspace-growth", "same-bits",       "graph",
+    crash_check,        timeout_check,     "clean-up",
+    handle_state_check, leak_check,        accuracy_check,
+    bias_check,         sign_of_zero_check};
 
 // The symptom of a call that was refused only beside other lanes, or only sometimes.
 inline constexpr std::string_view passes_alone = "passes-alone";
@@ -43,6 +53,11 @@ inline constexpr std::string_view passes_alone = "passes-alone";
 namespace symptom {
 // The result is wrong, but a plain loop in the caller's chosen arithmetic does about as badly.
 inline constexpr std::string_view lost_to_rounding = "lost-to-rounding";
+
+// It is followed by the name of a handle's setting.
+inline constexpr std::string_view changes = "changes-";
+// The same call passed without its condition, blocked stream or sequence.
+inline constexpr std::string_view passes_ordinarily = "passes-ordinarily";
 
 // These leave nothing of a result, so a known bug excuses them only by name.
 inline constexpr std::string_view nan = "nan";  // or Inf

@@ -79,6 +79,7 @@ Gpu describe_gpu(const Driver& driver, int ordinal) {
   check(CUCONFORM_DRIVER_ENTRY(driver, cuDeviceTotalMem_v2)(&gpu.memory, device));
   check(attribute(&gpu.capability.major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
   check(attribute(&gpu.capability.minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
+  check(attribute(&gpu.multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device));
   gpu.name = name.data();
   check(CUCONFORM_DRIVER_ENTRY(driver, cuDeviceGetPCIBusId)(name.data(), name.size() - 1, device));
   gpu.bus = name.data();

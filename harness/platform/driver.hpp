@@ -14,6 +14,7 @@ struct Gpu {
   Version capability;
   std::size_t memory = 0;  // bytes
   std::string bus;         // "0000:3B:00.0"
+  int multiprocessors = 0;
 };
 
 // The NVIDIA driver, initialised. A process that has made one cannot use CUDA after a fork.

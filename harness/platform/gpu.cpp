@@ -67,11 +67,17 @@ struct GpuContext::Api {
   DRIVER_FUNCTION(cuLaunchKernel);
   DRIVER_FUNCTION(cuStreamCreate);
   DRIVER_FUNCTION(cuStreamSynchronize);
+  DRIVER_FUNCTION(cuStreamQuery);
   DRIVER_FUNCTION(cuCtxSynchronize);
   DRIVER_FUNCTION(cuEventCreate);
   DRIVER_FUNCTION(cuEventRecord);
   // The header gives this name to a later version, which only new drivers have.
   decltype(&cuEventElapsedTime) elapsed_time = find<decltype(elapsed_time)>("cuEventElapsedTime");
+
+  void require(const char* name, std::string_view purpose) const {
+    if (!driver.symbol(name))
+      throw Unavailable(fmt::format("the driver is too old to {}", purpose));
+  }
 
   CUfunction kernel_named(const char* name) {
     const std::scoped_lock lock(loading);
@@ -125,6 +131,60 @@ void GpuContext::release(Memory where, std::byte* block) const noexcept {
     api_->cuMemFreeHost(block);
   else
     api_->cuMemFree_v2(device_address(block));
+}
+
+std::span<std::byte> GpuContext::map_between_holes(Index bytes) const {
+  api_->require("cuMemMap", "leave pages unmapped");
+  CUmemAllocationProp kind{};
+  kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+  const CUmemAccessDesc access{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  std::size_t page = 0;
+  CUresult result =
+      LATER_FUNCTION(cuMemGetAllocationGranularity)(&page, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+  if (result == CUDA_ERROR_NOT_SUPPORTED)
+    throw Unavailable("the driver cannot leave pages unmapped on this GPU");
+  api_->check(result);
+  const std::size_t size = (bytes + page - 1) / page * page;
+  CUmemGenericAllocationHandle memory = 0;
+  result = LATER_FUNCTION(cuMemCreate)(&memory, size, &kind, 0);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    throw OutOfMemory(fmt::format("the driver could not allocate {} MiB", size >> 20));
+  api_->check(result);
+  CUdeviceptr start = 0;
+  api_->check(LATER_FUNCTION(cuMemAddressReserve)(&start, size + 2 * bytes_of_a_hole, 0, 0, 0));
+  start += bytes_of_a_hole;
+  api_->check(LATER_FUNCTION(cuMemMap)(start, size, 0, memory, 0));
+  api_->check(LATER_FUNCTION(cuMemRelease)(memory));  // the mapping keeps it
+  api_->check(LATER_FUNCTION(cuMemSetAccess)(start, size, &access, 1));
+  return {std::bit_cast<std::byte*>(start), size};
+}
+
+void GpuContext::unmap(std::span<std::byte> pages) const noexcept {
+  const CUdeviceptr start = device_address(pages.data());
+  reinterpret_cast<decltype(&cuMemUnmap)>(api_->driver.symbol("cuMemUnmap"))(start, pages.size());
+  reinterpret_cast<decltype(&cuMemAddressFree)>(api_->driver.symbol("cuMemAddressFree"))(
+      start - bytes_of_a_hole, pages.size() + 2 * bytes_of_a_hole);
+}
+
+// The driver numbers its allocations, and uses no number twice.
+Index GpuContext::allocations_so_far() const {
+  std::byte* const probe = allocate(Memory::device, 1);
+  unsigned long long number = 0;
+  const CUresult result = LATER_FUNCTION(cuPointerGetAttribute)(
+      &number, CU_POINTER_ATTRIBUTE_BUFFER_ID, device_address(probe));
+  release(Memory::device, probe);
+  api_->check(result);
+  return static_cast<Index>(number);
+}
+
+Index GpuContext::bytes_taken_from_the_pool() const {
+  CUmemoryPool pool = nullptr;
+  cuuint64_t bytes = 0;
+  if (api_->driver.symbol("cuDeviceGetMemPool") &&
+      LATER_FUNCTION(cuDeviceGetMemPool)(&pool, 0) == CUDA_SUCCESS)
+    LATER_FUNCTION(cuMemPoolGetAttribute)(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &bytes);
+  return static_cast<Index>(bytes);
 }
 
 CUstream GpuContext::new_stream(bool blocking) const {
@@ -196,8 +256,7 @@ void GpuContext::launch(const char* kernel, const void* arguments, Index items,
 }
 
 std::string GpuContext::run_as_graph(CUstream stream, const std::function<void()>& enqueue) const {
-  if (!api_->driver.symbol("cuGraphInstantiateWithFlags"))
-    throw Unavailable("the driver is too old to run a captured graph");
+  api_->require("cuGraphInstantiateWithFlags", "run a captured graph");
   CUgraph graph = nullptr;
   CUgraphExec program = nullptr;
   api_->check(LATER_FUNCTION(cuStreamBeginCapture_v2)(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
@@ -210,6 +269,17 @@ std::string GpuContext::run_as_graph(CUstream stream, const std::function<void()
   if (program) LATER_FUNCTION(cuGraphExecDestroy)(program);
   if (graph) LATER_FUNCTION(cuGraphDestroy)(graph);
   return result == CUDA_SUCCESS ? "" : api_->driver.error_name(result);
+}
+
+void GpuContext::run_on_the_host(CUstream stream, void (*function)(void*), void* argument) const {
+  api_->require("cuLaunchHostFunc", "block a stream");
+  api_->check(LATER_FUNCTION(cuLaunchHostFunc)(stream, function, argument));
+}
+
+bool GpuContext::is_busy(CUstream stream) const {
+  const CUresult result = api_->cuStreamQuery(stream);
+  if (result != CUDA_ERROR_NOT_READY) api_->check(result);
+  return result == CUDA_ERROR_NOT_READY;
 }
 
 void GpuContext::wait_for(CUstream stream) const { api_->check(api_->cuStreamSynchronize(stream)); }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <stdexcept>
 
 #include "harness/platform/driver.hpp"
@@ -33,6 +34,8 @@ struct OutOfMemory : std::runtime_error {
 
 enum class Memory { pinned, device };
 
+inline constexpr Index bytes_of_a_hole = Index{1} << 30;
+
 class GpuContext {
  public:
   explicit GpuContext(const Driver& driver);
@@ -44,6 +47,15 @@ class GpuContext {
   Index free_bytes() const;
   std::byte* allocate(Memory where, Index bytes) const;
   void release(Memory where, std::byte* block) const noexcept;
+
+  // Of whole pages, with a gibibyte of addresses on either side that belong to no memory.
+  std::span<std::byte> map_between_holes(Index bytes) const;
+  void unmap(std::span<std::byte> pages) const noexcept;
+  // A number that rises whenever any part of the process allocates GPU memory. Asking raises it
+  // by 1.
+  Index allocations_so_far() const;
+  // Of the pool from which cudaMallocAsync takes.
+  Index bytes_taken_from_the_pool() const;
 
   // A blocking stream waits for the default stream, and that for it.
   CUstream_st* new_stream(bool blocking = false) const;
@@ -61,6 +73,9 @@ class GpuContext {
   void launch(const char* kernel, const void* arguments, Index items, CUstream_st* stream) const;
   // Makes a graph of what `enqueue` gives the stream, and runs that. Returns the driver's error.
   std::string run_as_graph(CUstream_st* stream, const std::function<void()>& enqueue) const;
+  // The stream waits for it. It must make no call of CUDA.
+  void run_on_the_host(CUstream_st* stream, void (*function)(void*), void* argument) const;
+  bool is_busy(CUstream_st* stream) const;
   void wait_for(CUstream_st* stream) const;
   void wait_for_every_stream() const;
 

@@ -65,6 +65,9 @@ SymbolSummary saved_symbol(const std::string& name, const StoredJson& json) {
                        .worst_ratio = value_at<double>(json, "worst_ratio"),
                        .mean_ratio = value_at<double>(json, "mean_ratio")};
   if (symbol.family.empty()) symbol.family = name;
+  using BySize = std::vector<std::tuple<Index, Index, double>>;
+  for (const auto& [size, cases, ratio] : value_at<BySize>(json, "typical_ratios"))
+    symbol.typical_ratios[size] = {cases, ratio};
   if (const StoredJson& closest = field(json, "closest"); !closest.is_null())
     symbol.closest = {.check = string_at(closest, "check"),
                       .ratio = required(closest, "ratio"),

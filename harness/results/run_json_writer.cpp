@@ -80,6 +80,8 @@ Json symbol_json(const SymbolSummary& symbol) {
     json["output_hash"] = symbol.output_hash;
     json["mean_ratio"] = rounded(symbol.mean_ratio);
   }
+  for (const auto& [size, typical] : symbol.typical_ratios)
+    json["typical_ratios"].push_back({size, typical.cases, rounded(typical.ratio)});
   if (const CaseResult& closest = symbol.closest; closest.ratio > 0)
     json["closest"] = {
         {"check", closest.check}, {"ratio", rounded(closest.ratio)}, {"limit", closest.limit}};

@@ -8,6 +8,12 @@
 
 namespace cuconform {
 
+// Of the cases of one size class that passed with some error.
+struct TypicalRatio {
+  Index cases = 0;
+  double ratio = 0;  // the geometric mean
+};
+
 struct SymbolSummary {
   std::string family;
   Counts counts;
@@ -16,6 +22,8 @@ struct SymbolSummary {
   std::string output_hash;  // an older run has none
   double worst_ratio = 0;
   double mean_ratio = 0;
+  // By the least size of the class, which is a power of 16. An older run has none.
+  std::map<Index, TypicalRatio> typical_ratios;
   CaseResult closest;  // to its limit; run.json keeps its check, ratio and limit
 
   // These are not in run.json.

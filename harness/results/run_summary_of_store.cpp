@@ -8,6 +8,9 @@
 namespace cuconform {
 namespace {
 
+// The mean of fewer varies too much from seed to seed.
+constexpr Index fewest_for_a_typical_ratio = 16;
+
 std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 // Sums, so that the order in which the cases ran plays no part.
@@ -15,7 +18,16 @@ struct SymbolSums : SymbolSummary {
   std::uint64_t inputs = 0;
   std::uint64_t outputs = 0;
   double ratios = 0;
+  struct Logarithms {
+    Index count = 0;
+    double sum = 0;
+  };
+  std::map<Index, Logarithms> by_size;
 };
+
+Index size_class_of(double size) {
+  return Index{1} << std::clamp(std::ilogb(size + 1), 0, 60) / 4 * 4;
+}
 
 // Of two that are as close, the earlier stays.
 void note_closest(SymbolSummary& symbol, const CaseResult& pass) {
@@ -41,6 +53,11 @@ void add_to_symbol(SymbolSums& symbol, const CaseResult& result) {
   }
   symbol.worst_ratio = std::max(symbol.worst_ratio, result.ratio);
   symbol.ratios += result.ratio;
+  if (result.ratio > 0) {
+    auto& [count, sum] = symbol.by_size[size_class_of(result.size)];
+    ++count;
+    sum += std::log(result.ratio);
+  }
   if (result.output_hash != 0)
     symbol.outputs += XXH3_64bits_withSeed(input.data(), input.size(), result.output_hash);
   note_closest(symbol, result);
@@ -53,6 +70,10 @@ void add_to_symbol(SymbolSums& symbol, const SymbolSums& later) {
   symbol.inputs += later.inputs;
   symbol.outputs += later.outputs;
   symbol.ratios += later.ratios;
+  for (const auto& [size, logarithms] : later.by_size) {
+    symbol.by_size[size].count += logarithms.count;
+    symbol.by_size[size].sum += logarithms.sum;
+  }
   symbol.worst_ratio = std::max(symbol.worst_ratio, later.worst_ratio);
   if (!later.closest.id.empty()) note_closest(symbol, later.closest);
   for (const auto& [verdict, example] : later.examples) note_example(symbol, example);
@@ -105,6 +126,9 @@ RunSummary RunSummary::of(const CaseStore& store) {
       symbol.output_hash = hash_text(sums.outputs);
       symbol.mean_ratio = sums.ratios / static_cast<double>(symbol.counts[Verdict::pass]);
     }
+    for (const auto& [size, logarithms] : sums.by_size)
+      if (const auto [count, sum] = logarithms; count >= fewest_for_a_typical_ratio)
+        symbol.typical_ratios[size] = {count, std::exp(sum / static_cast<double>(count))};
     run.counts += symbol.counts;
     inputs += sums.inputs;
   }

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "harness/execute/control_run.hpp"
+#include "harness/model/variations/variations.hpp"
 #include "harness/triage/known_bugs.hpp"
 
 namespace cuconform {
@@ -55,6 +56,23 @@ struct ControlOpinion {
 };
 
 }  // namespace
+
+bool overflows_its_type(const CaseId& id) {
+  const auto is_plain = [&](const Axis* axis) {
+    return !takes_matrix_classes(*axis) || id.value(*axis) <= axis->parse("binary");
+  };
+  if (!id.data().empty() || id[axis::plant] != Plant::none ||
+      (id[axis::scale] == Scale::one && std::ranges::all_of(id.symbol().axes, is_plain)))
+    return false;
+  const Record record = Case::record(id, nullptr, std::nullopt);
+  for (const OperandRecord& operand : record.operands)
+    for (Index member = 0; member < operand.members && operand.read != Part::none; ++member) {
+      const Matrix values = operand.values(operand.type, member);
+      if (is_finite(values) && !is_finite(rounded_to(operand.type, values, operand.read)))
+        return true;
+    }
+  return false;
+}
 
 std::string objection_of_the_control(const CaseId& id, const StoredInput* stored) {
   return ControlOpinion(id, stored).objection;

@@ -6,6 +6,9 @@
 
 namespace cuconform {
 
+// Its input becomes Inf in a narrow type. Such a case proves nothing, and can hang a GPU.
+bool overflows_its_type(const CaseId& id);
+
 // Why no library can be blamed for failing this case; empty if the host control passes it.
 std::string objection_of_the_control(const CaseId& id, const StoredInput* stored);
 

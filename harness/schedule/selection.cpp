@@ -143,6 +143,7 @@ void Selection::read_tables() {
     }
     content += table.dump();
   }
+  lend_among(rows_);
   for (const std::string& id : options_.chosen) content += id;
   tables_hash_ = fmt::format("{:016x}", XXH3_64bits(content.data(), content.size()));
 }

@@ -35,6 +35,9 @@ struct EmptySelection : UsageError {
 class Selection {
  public:
   Selection(SelectionOptions options, const KnownBugs& known);
+  // Its rows point to each other.
+  Selection(const Selection&) = delete;
+  Selection(Selection&&) = default;
 
   // A case that several rows hold comes several times.
   void for_each(const std::function<void(const PlannedCase&)>& visit) const;

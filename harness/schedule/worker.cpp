@@ -269,6 +269,8 @@ class Worker {
     Outcome outcome;
     if (assignment.only_asks)
       outcome = lane.ask_the_heuristic(id);
+    else if (consults_control_ && overflows_its_type(id))
+      outcome = {Outcome::State::beyond_lapack, "the input overflows the routine's type"};
     else if (provoker_ && id[axis::promise] == Promise::thread_safe)
       outcome = provoker_->run(id, stored, budget);
     else

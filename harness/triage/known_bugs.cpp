@@ -30,7 +30,7 @@ bool may_have_begun_by(const KnownBug& bug, Version version) {
 Harm harm_of_check(std::string_view check) {
   if (check == status_check || check == "next-call" || check == "graph") return Harm::refusal;
   const bool corrupts = check == crash_check || check == timeout_check ||
-                        check.ends_with("guard") || check == "input-changed";
+                        check.ends_with("guard") || check == "input-changed" || check == leak_check;
   return corrupts ? Harm::crash_or_corruption : Harm::wrong_result;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/model/text/names.hpp"
+#include "harness/model/variations/variations.hpp"
 #include "harness/triage/hazards.hpp"
 
 namespace cuconform {
@@ -30,9 +31,13 @@ struct Explanation {
 Explanation explain(const CaseId& id, const Failure& failure, const std::vector<KnownBug>& bugs,
                     const Platform& platform) {
   Explanation best{&failure};
+  // A dead worker cannot tell which call of a sequence killed it.
+  const bool is_a_death = failure.check == crash_check || failure.check == timeout_check;
+  const std::vector<CaseId> calls = is_a_death ? calls_of_the_sequence(id) : std::vector{id};
   for (const KnownBug& bug : bugs)
     for (const Trigger& trigger : bug.triggers) {
-      if (!trigger.covers(id) || !trigger.resembles(failure)) continue;
+      const auto is_covered = [&](const CaseId& call) { return trigger.covers(call); };
+      if (std::ranges::none_of(calls, is_covered) || !trigger.resembles(failure)) continue;
       const auto standing = bug.standing_on(platform);
       if (!standing) continue;
       const Explanation found{&failure, &bug, &trigger, *standing, !trigger.explains(failure)};

@@ -71,10 +71,39 @@ inline Matrix largest_of(const Matrix& a) { return largest_modulus(a); }
 
 inline Matrix euclidean_norm(const Matrix& a) { return norm_frobenius(a); }
 
+// If each error were as likely to have the other sign, their sum would be beyond 8 times its norm
+// with a chance below 2e^-32 (Hoeffding). Mirrored entries leave 2e^-16 of that.
+inline Matrix rounding_bias(const Matrix& got, const Matrix& want) {
+  const Matrix error = difference(got, want);
+  const Index parts = error.complex() ? 2 : 1;
+  double up = 0;
+  double outwards = 0;
+  double all = 0;
+  double squares = 0;
+  for (Index at = 0; at < parts * error.rows() * error.cols(); ++at) {
+    const double each = error.parts()[at];
+    const double wanted = at % parts == 0 ? want(at / parts).real() : want(at / parts).imag();
+    // What should be zero is only the reference's own error, and so has no meaningful sign.
+    if (4 * std::abs(each) > std::abs(wanted)) continue;
+    up += each;
+    outwards += wanted < 0 ? -each : each;
+    all += std::abs(each);
+    squares += each * each;
+  }
+  const double one_way = std::max(std::abs(up), std::abs(outwards));
+  return one_way > 8 * std::sqrt(squares) ? one_way / all : 0;
+}
+
 // The rest give 1 for yes, and 0 for no.
 inline Matrix non_finite(const Matrix& a) {
   return Matrix::of(a.rows(), a.cols(), false,
                     [&](Index i, Index j) { return is_finite(a(i, j)) ? 0 : 1; });
+}
+
+inline Matrix sign_bits(const Matrix& a) {
+  Matrix bits = a;
+  for (double& part : bits.parts()) part = std::signbit(part) ? 1 : 0;
+  return bits;
 }
 
 inline Matrix all_finite(const Matrix& a) { return is_finite(a) ? 1 : 0; }

@@ -32,7 +32,10 @@ void scal(Case& c) {
   });
 
   // BLAS does nothing unless the increment is positive.
-  c.expect("product", incx > 0 ? near_sum(c, x, alpha.times(x.before()), 1) : equal(x, x.before()));
+  c.expect("product", incx > 0 ? near_sum(c, x, alpha.times(x.before()), 1)
+                                     .with_signs_if(c.type() == real_of(blas_type_of(c.type())) &&
+                                                    !alpha.is_zero())
+                               : equal(x, x.before()));
 }
 
 void axpy(Case& c) {
@@ -75,8 +78,9 @@ void copy_or_swap(Case& c) {
     blas::call(x.type(), swap ? "?swap" : "?copy", x.length(), x.in(i), y.in(i));
   });
 
-  c.expect("copy", equal(y, y.as_stored(x.column())));
-  if (swap) c.expect("copy", equal(x, x.as_stored(y.column())));
+  c.expect("copy", equal(y, y.as_stored(x.column())).with_signs_if(incx != 0 && incy != 0));
+  if (swap)
+    c.expect("copy", equal(x, x.as_stored(y.column())).with_signs_if(incx != 0 && incy != 0));
 }
 
 const char* copies_to_one_place(const CaseId& id) {

@@ -46,6 +46,8 @@ inline const auto math =
     only_for(has_modes, choice_axis<Math>("math", {"default", "pedantic", "tf32", "fast_f16",
                                                    "fast_bf16", "emulated", "full_sums"}));
 inline const auto tensor_op = choice_axis<bool>("algo", {"default", "tensor_op"});
+// How many multiprocessors the library is to plan for. 0 stands for all.
+inline const auto sm_count = number_axis("sm_count", 0, 0, 1024);
 inline const auto in_place = choice_axis<bool>("in_place", {"no", "yes"});
 // cublasXt's tile, and where its matrices lie.
 inline const auto xt_block = only_for(is_xt, number_axis("block", 1024, 1, 16384));

@@ -64,7 +64,7 @@ void repack(Case& c) {
   else
     call_blas(c, BLAS(trttp), uplo, n, full, full.ld(), packed);
   c.control({{to, unpacks ? packed.triangle_before() : to_packed(full.before(), uplo)}});
-  c.expect("copy", equal(to.triangle_after(), from.triangle_before()));
+  c.expect("copy", equal(to.triangle_after(), from.triangle_before()).with_signs_if());
 }
 
 const Family geam_family{

@@ -1,11 +1,23 @@
 // cuBLAS and cuBLASLt, as the harness knows them.
-#include "suites/family.hpp"
+#include "suites/cublas/blas.hpp"
+#include "suites/cublas/prototypes.hpp"
 
 namespace cuconform {
 
-constexpr HandleKind blas_handle{FUNCTION(cublasCreate_v2).variants[0],
-                                 FUNCTION(cublasSetStream_v2).variants[0]};
-constexpr HandleKind lt_handle{FUNCTION(cublasLtCreate).variants[0]};
+constexpr std::array blas_settings{
+    HANDLE_SETTING("stream", cublasGetStream_v2, cublasSetStream_v2),
+    HANDLE_SETTING("pointer-mode", cublasGetPointerMode_v2, cublasSetPointerMode_v2),
+    HANDLE_SETTING("atomics-mode", cublasGetAtomicsMode, cublasSetAtomicsMode),
+    HANDLE_SETTING("math-mode", cublasGetMathMode, cublasSetMathMode),
+    HANDLE_SETTING("sm-count-target", cublasGetSmCountTarget, cublasSetSmCountTarget),
+    HandleSetting{"emulation-strategy", get_emulation_strategy.variants[0],
+                  set_emulation_strategy.variants[0]}};
+constexpr HandleKind blas_handle{.create = FUNCTION(cublasCreate_v2).variants[0],
+                                 .set_stream = FUNCTION(cublasSetStream_v2).variants[0],
+                                 .destroy = FUNCTION(cublasDestroy_v2).variants[0],
+                                 .settings = blas_settings};
+constexpr HandleKind lt_handle{.create = FUNCTION(cublasLtCreate).variants[0],
+                               .destroy = FUNCTION(cublasLtDestroy).variants[0]};
 constexpr HandleKind xt_handle{.create = FUNCTION(cublasXtCreate).variants[0],
                                .select_devices = FUNCTION(cublasXtDeviceSelect).variants[0],
                                .has_illegal_values = false};
@@ -49,7 +61,7 @@ const auto handle_workspace = number_axis("workspace", 0, 0, 1024);
 // Not every routine has an illegal value, so the families name that axis themselves.
 std::vector<const Axis*> cublas_variations(const Function& function) {
   if (function.signature->handle != &blas_handle) return {};
-  return {&handle_workspace, &axis::mode, &axis::promise};
+  return {&handle_workspace, &axis::sm_count, &axis::mode, &axis::promise};
 }
 
 const char* objection_to_cublas_mode(const CaseId& id) {
@@ -102,8 +114,43 @@ void give_a_workspace(Calls& calls, std::string_view tested_name, Index bytes) {
       position, Step{FUNCTION(cublasSetStream_v2).variants[0], {{Argument::Kind::stream}}});
 }
 
+Step sm_count_target(Index count) {
+  return {FUNCTION(cublasSetSmCountTarget).variants[0], {{Argument::Kind::integer, count}}};
+}
+
+// A routine that resets a mode can only be seen to do so if that was not at its default. None of
+// these may change what the routine computes.
+void change_unused_settings(Calls& calls, const CaseId& id) {
+  if (id[axis::mode] != Mode::nondeterministic) calls.surround_with(allow_atomics({}));
+  if (!id.has(axis::pointers))
+    calls.surround_with({SETTING(cublasSetPointerMode_v2, CUBLAS_POINTER_MODE_DEVICE),
+                         SETTING(cublasSetPointerMode_v2, CUBLAS_POINTER_MODE_HOST)});
+  if (id[axis::math] == Math::standard)
+    calls.surround_with(
+        {SETTING(cublasSetMathMode, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION),
+         SETTING(cublasSetMathMode, CUBLAS_DEFAULT_MATH)});
+}
+
+// The manual asks for aligned pointers wherever tensor cores may take narrow types.
+bool has_narrow_operands(const Record& record) {
+  return std::ranges::any_of(record.operands, [](const OperandRecord& operand) {
+    return size_of(operand.type) < size_of(Type::f32);
+  });
+}
+
+// Unless it is told otherwise, the heuristic takes every operand to be aligned as an allocation is.
+void adapt_to_lt(Record& record, const CaseId& id) {
+  record.scheduling.alignment = 256;
+  record.scheduling.multiprocessors = id[axis::sm_count];
+}
+
 void adapt_to_cublas(Record& record, const CaseId& id) {
   const Function& function = id.symbol().function;
+  if (has_narrow_operands(record)) record.scheduling.alignment = 16;
+  record.scheduling.multiprocessors = id[axis::sm_count];
+  if (id[axis::sm_count] > 0)
+    record.calls.surround_with({sm_count_target(id[axis::sm_count]), sm_count_target(0)});
+  if (id[axis::condition] == Condition::other_settings) change_unused_settings(record.calls, id);
   if (is_legacy(function)) use_legacy_api(record);
   if (id[handle_workspace] > 0)
     give_a_workspace(record.calls, function.name, id[handle_workspace] << 20);
@@ -129,7 +176,13 @@ const LibraryRegistration cublas_lt{
          .takes_spans = true,
          .variation_axes =
              [](const Function&) { return std::vector<const Axis*>{&axis::mode, &axis::promise}; },
-         .objection = objection_to_lt_mode}}};
+         .objection = objection_to_lt_mode,
+         .other_modes = {"sm_count=8", "pointers=device", "math=tf32", "offer=1"},
+         .other_workspace = "workspace=4",
+         .other_routines = {"cublasLtMatmul/m=64,n=64,k=4096,types=bf16_bf16_f32,workspace=4",
+                            "cublasLtMatmul/m=33,n=17,k=65,types=f64"},
+         .excess_error = excess_error_of_blas,
+         .adapt = adapt_to_lt}}};
 
 const LibraryRegistration cublas{
     {.name = "cublas",
@@ -146,16 +199,24 @@ const LibraryRegistration cublas{
                        [](const LibraryFile& file) {
                          return release_by_cublas(file, "cublasGetCudartVersion");
                        }},
-     .conventions = {.routine_name = lapack_style_name,
-                     .headers = cublas_headers,
-                     .is_wide = has_wide_sizes,
-                     .takes_spans = true,
-                     .variation_axes = cublas_variations,
-                     .objection = objection_to_cublas_mode,
-                     .mode_setting = allow_atomics,
-                     // The header has CUBLAS_OP_CONJ, which the manual's routines do not take.
-                     .illegal_values = {{"transb", 3}},
-                     .adapt = adapt_to_cublas}}};
+     .conventions = {
+         .routine_name = lapack_style_name,
+         .headers = cublas_headers,
+         .is_wide = has_wide_sizes,
+         .takes_spans = true,
+         .variation_axes = cublas_variations,
+         .objection = objection_to_cublas_mode,
+         .mode_setting = allow_atomics,
+         // The header has CUBLAS_OP_CONJ, which the manual's routines do not take.
+         .illegal_values = {{"transb", 3}},
+         .other_modes = {"math=tf32", "pointers=device", "mode=nondeterministic", "sm_count=8",
+                         "math=pedantic"},
+         .other_workspace = "workspace=4",
+         .other_routines = {"cublasSgemm_v2/m=64,n=64,k=2048,math=tf32",
+                            "cublasDdot_v2/n=20000,pointers=device", "cublasDtrsm_v2/m=130,n=33",
+                            "cublasSnrm2_v2/n=20000", "cublasDgemm_v2/m=33,n=17,k=65"},
+         .excess_error = excess_error_of_blas,
+         .adapt = adapt_to_cublas}}};
 
 }  // namespace
 }  // namespace cuconform

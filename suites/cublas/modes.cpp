@@ -45,6 +45,12 @@ bool may_truncate(const CaseId& id, const Arithmetic& arithmetic) {
          id[axis::math] == Math::emulated;
 }
 
+bool cuts_digits_off(const CaseId& id) {
+  const ProductTypes types = product_types(id);
+  return types.a != blas_type_of(types.a) ||
+         may_truncate(id, arithmetic_of(id, types.compute, types.compute));
+}
+
 // What the gauge no longer allows is allowed relative to the result, for the sums that do not
 // cancel, such as syrk's diagonal. It is a power of two, as a reproducer prints it.
 void tighten_for_random_signs(Check& check, double growth) {
@@ -132,6 +138,12 @@ Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
   return arithmetic;
 }
 
+// The control adds in blocks, or in double precision. A GPU may add all terms one after another.
+double excess_error_of_blas(const CaseId& id) {
+  if (cuts_digits_off(id)) return HUGE_VAL;
+  return 1;
+}
+
 bool holds_small_integers(const CaseId& id) {
   const std::string name = axis::matrix.text(id.value(axis::matrix));
   return (name == "integers" || name == "binary" || name == "ones" ||
@@ -163,6 +175,10 @@ Check near_sum(const Case& c, const Expression& got, const Expression& want, Ind
   // An input below half precision's normal range loses more, times a factor of up to 8.
   if (may_use_half_precision(c.id()))
     check.least_norm = 8 * excess_of_alpha(c.id()) * smallest_normal(Type::f16);
+  // What tensor cores cut off is lost in the rounding to a narrower result, unless the sum is long.
+  check.rounds_to_nearest =
+      !cuts_digits_off(c.id()) || (arithmetic.narrows() && depth <= 256 &&
+                                   arithmetic.sum_digits >= format_of(Type::f32).digits);
   return allowing_for_equal_terms(c, std::move(check), depth, arithmetic.sum_digits);
 }
 

@@ -32,6 +32,9 @@ static_assert(requires {
   static_cast<GemmStridedBatchedEx<cublasComputeType_t>*>(&cublasGemmStridedBatchedEx);
 });
 
+inline constexpr auto get_emulation_strategy =
+    routine<cublasStatus_t(cublasHandle_t, cublasEmulationStrategy_t*)>(
+        "cublasGetEmulationStrategy");
 inline constexpr auto set_emulation_strategy =
     routine<cublasStatus_t(cublasHandle_t, cublasEmulationStrategy_t)>(
         "cublasSetEmulationStrategy");

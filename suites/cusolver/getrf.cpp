@@ -49,7 +49,8 @@ void laswp(Case& c) {
 
   const auto used = pivots_from(pivots.before(), k1);
   c.expect("rows",
-           reverse ? equal(swap_rows(a, used), a.before()) : equal(a, swap_rows(a.before(), used)));
+           (reverse ? equal(swap_rows(a, used), a.before()) : equal(a, swap_rows(a.before(), used)))
+               .with_signs_if());
 }
 
 const char* outside_the_rows(const CaseId& id) {

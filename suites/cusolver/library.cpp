@@ -3,10 +3,23 @@
 
 namespace cuconform {
 
-constexpr HandleKind dense_handle{FUNCTION(cusolverDnCreate).variants[0],
-                                  FUNCTION(cusolverDnSetStream).variants[0]};
-constexpr HandleKind sparse_handle{FUNCTION(cusolverSpCreate).variants[0],
-                                   FUNCTION(cusolverSpSetStream).variants[0]};
+constexpr std::array dense_settings{
+    HANDLE_SETTING("stream", cusolverDnGetStream, cusolverDnSetStream),
+    HANDLE_SETTING("deterministic-mode", cusolverDnGetDeterministicMode,
+                   cusolverDnSetDeterministicMode),
+    HANDLE_SETTING("math-mode", cusolverDnGetMathMode, cusolverDnSetMathMode),
+    HANDLE_SETTING("emulation-strategy", cusolverDnGetEmulationStrategy,
+                   cusolverDnSetEmulationStrategy)};
+constexpr HandleKind dense_handle{.create = FUNCTION(cusolverDnCreate).variants[0],
+                                  .set_stream = FUNCTION(cusolverDnSetStream).variants[0],
+                                  .destroy = FUNCTION(cusolverDnDestroy).variants[0],
+                                  .settings = dense_settings};
+constexpr std::array sparse_settings{
+    HANDLE_SETTING("stream", cusolverSpGetStream, cusolverSpSetStream)};
+constexpr HandleKind sparse_handle{.create = FUNCTION(cusolverSpCreate).variants[0],
+                                   .set_stream = FUNCTION(cusolverSpSetStream).variants[0],
+                                   .destroy = FUNCTION(cusolverSpDestroy).variants[0],
+                                   .settings = sparse_settings};
 
 namespace {
 
@@ -48,6 +61,9 @@ bool may_overtake_its_stream(const Function& function) {
 }
 
 std::vector<const Axis*> cusolver_variations(const Function& function) {
+  if (function.signature->handle == &sparse_handle &&
+      !std::string_view(function.name).ends_with("Host"))
+    return {&axis::promise, &axis::illegal, &axis::run};
   if (function.signature->handle != &dense_handle) return {&axis::illegal, &axis::run};
   return {&axis::mode, &axis::promise, &axis::illegal, &axis::run};
 }
@@ -80,24 +96,36 @@ void allow_refusing_an_empty_batch(Record& record, const CaseId& id) {
   record.calls.kept_status = {status, {CUSOLVER_STATUS_INVALID_VALUE}};
 }
 
-const LibraryRegistration cusolver{{.name = "cusolver",
-                                    .title = "cuSOLVER",
-                                    .needs = {"cublas", "cusparse"},
-                                    .prefix = "cusolver",
-                                    .statuses = cusolver_statuses(),
-                                    .variables = {"CUSOLVER*"},
-                                    .packaging = {.wheel_folder = "cusolver",
-                                                  .numbered_as_cuda = true,
-                                                  .shipments = cusolver_shipments(),
-                                                  .release = release_by_lone_cusolver,
-                                                  .major_releases = major_releases_of_cusolver},
-                                    .conventions = {.routine_name = lapack_style_name,
-                                                    .headers = cusolver_headers,
-                                                    .needs_an_idle_stream = may_overtake_its_stream,
-                                                    .variation_axes = cusolver_variations,
-                                                    .objection = objection_to_cusolver_promise,
-                                                    .mode_setting = cusolver_mode_setting,
-                                                    .adapt = allow_refusing_an_empty_batch}}};
+void adapt_to_cusolver(Record& record, const CaseId& id) {
+  allow_refusing_an_empty_batch(record, id);
+  // A routine that resets a mode can only be seen to do so if that was not at its default.
+  if (id[axis::condition] == Condition::other_settings && id[axis::mode] != Mode::nondeterministic)
+    record.calls.surround_with(cusolver_mode_setting(Mode::nondeterministic));
+}
+
+const LibraryRegistration cusolver{
+    {.name = "cusolver",
+     .title = "cuSOLVER",
+     .needs = {"cublas", "cusparse"},
+     .prefix = "cusolver",
+     .statuses = cusolver_statuses(),
+     .variables = {"CUSOLVER*"},
+     .packaging = {.wheel_folder = "cusolver",
+                   .numbered_as_cuda = true,
+                   .shipments = cusolver_shipments(),
+                   .release = release_by_lone_cusolver,
+                   .major_releases = major_releases_of_cusolver},
+     .conventions = {.routine_name = lapack_style_name,
+                     .headers = cusolver_headers,
+                     .needs_an_idle_stream = may_overtake_its_stream,
+                     .variation_axes = cusolver_variations,
+                     .objection = objection_to_cusolver_promise,
+                     .mode_setting = cusolver_mode_setting,
+                     .other_modes = {"mode=nondeterministic", "mode=emulated"},
+                     .other_routines = {"cusolverDnDsyevd/n=40", "cusolverDnSgetrf/m=65,n=65",
+                                        "cusolverDnDgesvdj/m=33,n=17", "cusolverDnDpotrf/n=130",
+                                        "cusolverDnSgeqrf/m=130,n=40"},
+                     .adapt = adapt_to_cusolver}}};
 
 // It is deprecated, and not every package has it.
 const LibraryRegistration cusolver_mg{{.name = "cusolverMg",

@@ -28,6 +28,12 @@ TEST(ControlOpinion, BlamesALibraryOnlyIfTheControlDoesFourTimesBetter) {
   EXPECT_EQ(state_at(3.9, 1), Outcome::State::executed);
 }
 
+TEST(ControlOpinion, SeesAnInputThatOverflowsBeforeAnyCall) {
+  EXPECT_TRUE(overflows_its_type(CaseId::parse("cublasHgemm/m=3,n=3,k=3,matrix=spiked_ones")));
+  EXPECT_FALSE(overflows_its_type(CaseId::parse("cublasSgemm_v2/m=3,n=3,k=3,matrix=spiked_ones")));
+  EXPECT_FALSE(overflows_its_type(CaseId::parse("cublasHgemm/m=3,n=3,k=3,matrix=minij,plant=inf")));
+}
+
 TEST(ControlOpinion, ExcusesNoStrayWrite) {
   const CaseId id = CaseId::parse("cusolverDnCpotri/n=1,matrix=exchange,scale=subnormal");
   EXPECT_THAT(after_consulting(id, {{.check = "residual"}, {.check = "guard"}}).failures,

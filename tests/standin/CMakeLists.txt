@@ -3,8 +3,8 @@ add_compile_options(-fno-sanitize=all)
 add_link_options(-fno-sanitize=all)
 
 # Tests put this folder on LD_LIBRARY_PATH. Like a real driver, it has NVML beside libcuda.
-add_library(standin_driver SHARED driver.cpp)
-target_link_libraries(standin_driver PRIVATE cuda_headers)
+add_library(standin_driver SHARED driver.cpp streams.cpp)
+target_link_libraries(standin_driver PRIVATE cuda_headers Threads::Threads)
 target_include_directories(standin_driver PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(standin_driver PRIVATE -O2) # it runs the kernels
 set_target_properties(standin_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1

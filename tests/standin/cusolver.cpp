@@ -5,11 +5,11 @@
 #include <lapacke.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cmath>
 
 #include "tests/standin/faults.hpp"
+#include "tests/standin/streams.hpp"
 
 namespace {
 
@@ -80,6 +80,13 @@ cusolverStatus_t refuse(int position, int* info) {
   return fault == "accept-illegal" ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE;
 }
 
+// These routines wait for their stream, as many of the real ones do.
+std::string enter_call_on(cusolverDnHandle_t handle, int n) {
+  std::string fault = standin::enter_call(n);
+  if (fault != "overtakes") standin::wait_for(*reinterpret_cast<cudaStream_t*>(handle));
+  return fault;
+}
+
 std::atomic<int> live_infos = 0;
 thread_local bool on_thread_stream = false;
 
@@ -94,9 +101,12 @@ cusolverStatus_t cusolverGetProperty(libraryPropertyType part, int* value) {
 }
 
 cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t* handle) {
-  static std::array<cudaStream_t, 256> streams;
-  static std::atomic<int> made = 0;
-  *handle = reinterpret_cast<cusolverDnHandle_t>(&streams.at(made++));
+  *handle = reinterpret_cast<cusolverDnHandle_t>(new cudaStream_t());
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle) {
+  delete reinterpret_cast<cudaStream_t*>(handle);
   return CUSOLVER_STATUS_SUCCESS;
 }
 
@@ -134,7 +144,7 @@ cusolverStatus_t cusolverDnDpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
 
 cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n,
                                   double* a, int lda, double* work, int lwork, int* info) {
-  const std::string fault = standin::enter_call(n);
+  const std::string fault = enter_call_on(handle, n);
   if (const int illegal = illegal_position({uplo > 1, n < 0, false, lda < n}))
     return refuse(illegal, info);
   if (fault == "thread-stream" && on_thread_stream) return CUSOLVER_STATUS_EXECUTION_FAILED;
@@ -149,6 +159,9 @@ cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t handle, cublasFillMode_t up
   if (fault != "no-info") *info = fault == "info-zero" ? 0 : result;
   if (fault == "other-triangle") a[lda] = 0;
   if (fault == "before-workspace") work[-1] = 0;
+  if (fault == "workspace-if-zero" && work[0] == 0) a[0] += 1;
+  if (fault == "workspace-if-above" && work[0] > a[0]) a[0] += 1;
+  if (fault == "workspace-if-below" && work[0] < 0) a[0] += 1;
   if (fault == "trust-workspace") a[0] += work[0];
   std::fill_n(work, fault == "past-workspace" ? lwork + 1 : lwork, 0);
   return CUSOLVER_STATUS_SUCCESS;
@@ -165,13 +178,13 @@ cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
   return CUSOLVER_STATUS_SUCCESS;
 }
 
-cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t /*handle*/, cusolverDnParams_t /*params*/,
+cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t handle, cusolverDnParams_t /*params*/,
                                   cublasFillMode_t uplo, int64_t n, cudaDataType type, void* a,
                                   int64_t lda, cudaDataType /*compute*/, void* /*device*/,
                                   size_t /*device_bytes*/, void* host, size_t host_bytes,
                                   int* info) {
   if (type != CUDA_R_64F) return CUSOLVER_STATUS_NOT_SUPPORTED;
-  const bool past = standin::enter_call(static_cast<int>(n)) == "past-host-workspace";
+  const bool past = enter_call_on(handle, static_cast<int>(n)) == "past-host-workspace";
   std::fill_n(static_cast<char*>(host), past ? host_bytes + 1 : host_bytes, 0);
   *info = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, triangle_letter(uplo), static_cast<int>(n),
                               static_cast<double*>(a), static_cast<int>(lda));
@@ -185,12 +198,12 @@ cusolverStatus_t cusolverDnDsyevd_bufferSize(cusolverDnHandle_t /*handle*/,
   return report_workspace(n, lwork);
 }
 
-cusolverStatus_t cusolverDnDsyevd(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz,
+cusolverStatus_t cusolverDnDsyevd(cusolverDnHandle_t handle, cusolverEigMode_t jobz,
                                   cublasFillMode_t uplo, int n, double* a, int lda, double* w,
                                   double* /*work*/, int /*lwork*/, int* info) {
   if (const int illegal = illegal_position({jobz > 1, uplo > 1, n < 0, false, lda < n}))
     return refuse(illegal, info);
-  *info = decompose(standin::enter_call(n), jobz, uplo, n, a, lda, w);
+  *info = decompose(enter_call_on(handle, n), jobz, uplo, n, a, lda, w);
   return CUSOLVER_STATUS_SUCCESS;
 }
 
@@ -203,11 +216,11 @@ cusolverStatus_t cusolverDnDsyevjBatched_bufferSize(cusolverDnHandle_t /*handle*
   return report_workspace(n, lwork);
 }
 
-cusolverStatus_t cusolverDnDsyevjBatched(cusolverDnHandle_t /*handle*/, cusolverEigMode_t jobz,
+cusolverStatus_t cusolverDnDsyevjBatched(cusolverDnHandle_t handle, cusolverEigMode_t jobz,
                                          cublasFillMode_t uplo, int n, double* a, int lda,
                                          double* w, double* /*work*/, int /*lwork*/, int* info,
                                          syevjInfo_t /*params*/, int batch) {
-  const std::string fault = standin::enter_call(n);
+  const std::string fault = enter_call_on(handle, n);
   if (const int illegal = illegal_position({jobz > 1, uplo > 1, n < 0, false, lda < n}))
     return refuse(illegal, info);
   if (batch < 0) return refuse(11, info);

@@ -1,4 +1,5 @@
-// A stand-in for libcuda.so.1: GPUs whose memory is the host's, and no call is asynchronous.
+// A stand-in for libcuda.so.1: GPUs whose memory is the host's, and whose streams are those of
+// streams.cpp.
 //
 //   STANDIN_DRIVER_VERSION  580.178.04
 //   STANDIN_CUDA_VERSION    13000
@@ -12,6 +13,7 @@
 #include <cuda.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -28,6 +30,7 @@
 #include <vector>
 
 #include "reference/kernels/kernels.hpp"
+#include "tests/standin/streams.hpp"
 
 namespace {
 
@@ -77,12 +80,20 @@ std::atomic<int> streams_made = 0;
 std::mutex heap_mutex;
 std::map<CUdeviceptr, std::size_t> allocations;
 std::size_t memory_in_use = 0;
+std::atomic<unsigned long long> allocations_made = 0;
 
 // Once a context is ruined, nothing more is done in it.
 template <class Work>
 CUresult unless_ruined(Work work) {
   if (const CUresult error = sticky_error; error != CUDA_SUCCESS) return error;
   return work();
+}
+
+CUresult in_order(CUstream stream, const std::function<void()>& work) {
+  return unless_ruined([&] {
+    standin::enqueue(stream, work);
+    return CUDA_SUCCESS;
+  });
 }
 
 }  // namespace
@@ -181,6 +192,10 @@ CUresult cuDeviceTotalMem_v2(std::size_t* bytes, CUdevice /*device*/) {
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice /*device*/) {
   const int capability = std::stoi(setting("STANDIN_CAPABILITY", "90"));
+  if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) {
+    *value = 40;
+    return CUDA_SUCCESS;
+  }
   const bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
   if (!major && attribute != CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
     return CUDA_ERROR_INVALID_VALUE;
@@ -206,7 +221,7 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
 CUresult cuMemGetInfo_v2(std::size_t* available, std::size_t* total) {
   const std::scoped_lock lock(heap_mutex);
   *total = total_memory();
-  *available = *total - memory_in_use;
+  *available = (*total - memory_in_use) >> 21 << 21;  // in whole pages
   return sticky_error;
 }
 
@@ -219,6 +234,7 @@ CUresult cuMemAlloc_v2(CUdeviceptr* pointer, std::size_t bytes) {
     *pointer = reinterpret_cast<CUdeviceptr>(block);
     allocations[*pointer] = bytes;
     memory_in_use += bytes;
+    ++allocations_made;
     return CUDA_SUCCESS;
   });
 }
@@ -234,6 +250,55 @@ CUresult cuMemFree_v2(CUdeviceptr pointer) {
   });
 }
 
+// Right only for the latest allocation.
+CUresult cuPointerGetAttribute(void* value, CUpointer_attribute attribute,
+                               CUdeviceptr /*pointer*/) {
+  if (attribute != CU_POINTER_ATTRIBUTE_BUFFER_ID) return CUDA_ERROR_NOT_SUPPORTED;
+  *static_cast<unsigned long long*>(value) = allocations_made;
+  return sticky_error;
+}
+
+CUresult cuMemGetAllocationGranularity(std::size_t* bytes, const CUmemAllocationProp* /*kind*/,
+                                       CUmemAllocationGranularity_flags /*which*/) {
+  *bytes = 65536;
+  return sticky_error;
+}
+
+CUresult cuMemAddressReserve(CUdeviceptr* start, std::size_t bytes, std::size_t /*alignment*/,
+                             CUdeviceptr /*wish*/, unsigned long long /*flags*/) {
+  void* const pages = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  *start = reinterpret_cast<CUdeviceptr>(pages);
+  return pages == MAP_FAILED ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
+}
+
+CUresult cuMemAddressFree(CUdeviceptr start, std::size_t bytes) {
+  return munmap(host_address(start), bytes) == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuMemCreate(CUmemGenericAllocationHandle* /*memory*/, std::size_t /*bytes*/,
+                     const CUmemAllocationProp* kind, unsigned long long /*flags*/) {
+  const bool on_the_gpu = kind->type == CU_MEM_ALLOCATION_TYPE_PINNED &&
+                          kind->location.type == CU_MEM_LOCATION_TYPE_DEVICE;
+  return on_the_gpu ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuMemRelease(CUmemGenericAllocationHandle /*memory*/) { return sticky_error; }
+
+CUresult cuMemMap(CUdeviceptr /*start*/, std::size_t /*bytes*/, std::size_t /*offset*/,
+                  CUmemGenericAllocationHandle /*memory*/, unsigned long long /*flags*/) {
+  return sticky_error;
+}
+
+CUresult cuMemUnmap(CUdeviceptr /*start*/, std::size_t /*bytes*/) { return sticky_error; }
+
+CUresult cuMemSetAccess(CUdeviceptr start, std::size_t bytes, const CUmemAccessDesc* access,
+                        std::size_t /*count*/) {
+  return access->flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE &&
+                 mprotect(host_address(start), bytes, PROT_READ | PROT_WRITE) == 0
+             ? CUDA_SUCCESS
+             : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuMemAllocHost_v2(void** pointer, std::size_t bytes) {
   return unless_ruined([&] {
     *pointer = aligned_block(bytes);
@@ -247,18 +312,12 @@ CUresult cuMemFreeHost(void* pointer) {
 }
 
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void* from, std::size_t bytes,
-                              CUstream /*stream*/) {
-  return unless_ruined([&] {
-    std::memcpy(host_address(to), from, bytes);
-    return CUDA_SUCCESS;
-  });
+                              CUstream stream) {
+  return in_order(stream, [=] { std::memcpy(host_address(to), from, bytes); });
 }
 
-CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUstream /*stream*/) {
-  return unless_ruined([&] {
-    std::memcpy(to, host_address(from), bytes);
-    return CUDA_SUCCESS;
-  });
+CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUstream stream) {
+  return in_order(stream, [=] { std::memcpy(to, host_address(from), bytes); });
 }
 
 CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D* copy, CUstream stream) {
@@ -276,20 +335,15 @@ CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, std::size_t byte
 }
 
 CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, std::size_t count,
-                          CUstream /*stream*/) {
-  return unless_ruined([&] {
-    if (to % 2 != 0) return CUDA_ERROR_INVALID_VALUE;
-    std::fill_n(static_cast<unsigned short*>(host_address(to)), count, value);
-    return CUDA_SUCCESS;
-  });
+                          CUstream stream) {
+  if (to % 2 != 0) return CUDA_ERROR_INVALID_VALUE;
+  return in_order(
+      stream, [=] { std::fill_n(static_cast<unsigned short*>(host_address(to)), count, value); });
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count, CUstream stream) {
   if (stream == CU_STREAM_LEGACY) default_stream_is_busy = true;
-  return unless_ruined([&] {
-    std::memset(host_address(to), value, count);
-    return CUDA_SUCCESS;
-  });
+  return in_order(stream, [=] { std::memset(host_address(to), value, count); });
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
@@ -312,11 +366,17 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
 
 CUresult cuLaunchKernel(CUfunction function, unsigned /*blocks*/, unsigned /*y*/, unsigned /*z*/,
                         unsigned /*threads*/, unsigned /*y*/, unsigned /*z*/, unsigned /*shared*/,
-                        CUstream /*stream*/, void** parameters, void** /*extra*/) {
+                        CUstream stream, void** parameters, void** /*extra*/) {
+  standin::wait_for(stream);
   return unless_ruined([&] {
     reinterpret_cast<cuconform::OwnKernel*>(function)->run_on_the_host(parameters[0]);
     return CUDA_SUCCESS;
   });
+}
+
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* argument) {
+  standin::enqueue_slow(stream, [=] { function(argument); });
+  return sticky_error;
 }
 
 // Distinct, and clear of the default streams 0, 1 and 2. Those that do not block are odd.
@@ -357,10 +417,12 @@ CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* /*mode*/) { retu
 // As with a real driver, asking after a stream under capture is fatal.
 CUresult cuStreamQuery(CUstream stream) {
   if (stream && stream == capturing_stream) sticky_error = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
-  return sticky_error;
+  return unless_ruined(
+      [&] { return standin::is_busy(stream) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS; });
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
+  standin::wait_for(stream);
   if (stream == CU_STREAM_LEGACY) default_stream_is_busy = false;
   return sticky_error;
 }

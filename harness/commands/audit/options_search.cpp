@@ -102,7 +102,7 @@ class OptionsSearch {
   bool is_tried(const Axis& axis) const {
     static const std::set<const Axis*> of_the_harness{
         &axis::matrix, &axis::scale,   &axis::thin, &axis::interleaved, &axis::plant,
-        &axis::mode,   &axis::illegal, &axis::run,  &axis::promise};
+        &axis::mode,   &axis::illegal, &axis::run,  &axis::promise,     &axis::condition};
     return !axis.choices.empty() && !axis.takes_any_number && !of_the_harness.contains(&axis) &&
            std::ranges::count(library_.untried_axes, axis.name) == 0 &&
            std::ranges::count(library_.sharing_axes, axis.name) == 0;

@@ -11,8 +11,9 @@ constexpr Index seeds = 1'000'000;
 enum class Role { fixed, size, input, option };
 
 Role role_of(const Axis& axis) {
-  const std::array<const Axis*, 7> fixed{&axis::illegal, &axis::run,    &axis::plant, &axis::mode,
-                                         &axis::promise, &axis::member, &axis::thin};
+  const std::array<const Axis*, 9> fixed{&axis::condition, &axis::sequence, &axis::illegal,
+                                         &axis::run,       &axis::plant,    &axis::mode,
+                                         &axis::promise,   &axis::member,   &axis::thin};
   if (std::ranges::count(fixed, &axis) > 0) return Role::fixed;
   if (!axis.default_value || &axis == &axis::batch) return Role::size;
   const bool is_input = &axis == &axis::seed || &axis == &axis::scale || takes_matrix_classes(axis);

@@ -6,20 +6,6 @@ namespace cuconform {
 namespace {
 
 constexpr Index most_of_a_symbol = 1024;
-// Beyond this, an operand spans so much memory that its case needs the GPU to itself.
-constexpr Index longest_plain_stride = Index{1} << 20;
-
-// A legal call on finite values, whose result does not hang on a race and which shares the GPU.
-bool is_an_ordinary_call(const CaseId& id) {
-  const auto is_far_apart = [&](const Axis* axis) {
-    return axis->default_value && axis->highest == largest_wide_size &&
-           std::abs(id.value(*axis)) > longest_plain_stride;
-  };
-  return id[axis::illegal] == 0 && id[axis::run] == Extent::whole && id[axis::batch] > 0 &&
-         id[axis::plant] == Plant::none && id[axis::promise] == Promise::none &&
-         id[axis::mode] <= Mode::emulated && !id[axis::thin] &&
-         std::ranges::none_of(id.symbol().axes, is_far_apart);
-}
 
 // Reservoir sampling.
 struct Reservoir {

@@ -10,6 +10,7 @@
 #include "harness/commands/repro/fault_wording.hpp"
 #include "harness/commands/repro/manual.hpp"
 #include "harness/commands/repro/values_source.hpp"
+#include "harness/model/variations/variations.hpp"
 #include "harness/render/document/markdown.hpp"
 
 namespace cuconform {
@@ -53,10 +54,36 @@ std::string input_item(const OperandRecord& operand) {
   return rows.empty() ? text + ".\n" : fmt::format("{}:\n\n{}", text, indented(rows));
 }
 
+std::string circumstances_of(const CaseId& id) {
+  if (id[axis::sequence] != 0) return "All the calls are made on one new handle, in this order.";
+  if (id[axis::promise] == Promise::stream_order)
+    return "The stream is busy when the call is made, and writes the operands only afterwards.";
+  switch (id[axis::condition]) {
+    case Condition::unmapped_after:
+      return "Each operand and workspace ends where mapped memory ends.";
+    case Condition::unmapped_before:
+      return "Each operand and workspace begins where mapped memory begins.";
+    case Condition::zero_workspace:
+      return "The workspace holds zeros before the call.";
+    case Condition::large_workspace:
+      return "The workspace holds large positive numbers before the call.";
+    case Condition::negative_workspace:
+      return "The workspace holds large negative numbers before the call.";
+    case Condition::repeated_calls:
+      return "The calls are made many times.";
+    case Condition::blocked_default_stream:
+      return "The handle's stream is non-blocking, and the default stream is busy during the call.";
+    default:
+      return "";
+  }
+}
+
 std::string case_section(const ReportContents& contents) {
   std::string inputs;
   for (const OperandRecord& operand : contents.record.operands)
     if (operand.read != Part::none) inputs += input_item(operand);
+  if (const std::string circumstances = circumstances_of(contents.id); !circumstances.empty())
+    inputs += fmt::format("- {}\n", circumstances);
   return code_block(contents.reproducer.calls) + (inputs.empty() ? "" : '\n' + inputs);
 }
 

@@ -33,22 +33,26 @@ std::string integer_source(Index value, const Parameter& parameter) {
 
 class CallWriter {
  public:
-  CallWriter(const Record& record, VariableNames& names)
+  CallWriter(const Record& record, VariableNames& names, CallSource earlier)
       : record_(record),
         names_(names),
+        source_(std::move(earlier)),
         objects_(record.calls.objects),
         sizes_(record.calls.workspaces.size()),
         workspaces_(record.calls.workspaces.size()) {
     for (const OperandRecord& operand : record.operands) buffers_.emplace_back(operand.name);
     name_objects();
+    source_.calls.clear();
   }
 
   CallSource write(const ReproducerOptions& options) {
     if (options.time_limit > 0)
       source_.calls += fmt::format("alarm({:.0f});\n", std::ceil(options.time_limit));
+    if (record_.scheduling.promise == Promise::stream_order) take_a_new_stream();
     for (const Step& step : record_.calls.steps) {
-      const bool last = &step == &record_.calls.steps.back();
-      source_.listing += call(step, last ? record_.scheduling.promise : Promise::none);
+      const std::string comparisons = step.is_the_routine ? note_settings(step, options) : "";
+      source_.listing += call(step);
+      source_.calls += comparisons;
       if (options.judges_workspace_sizes) judge_sizes_from(step);
     }
     if (record_.calls.next_call) {
@@ -90,10 +94,39 @@ class CallWriter {
             sizes_[argument.value], most_plausible_workspace(record_));
   }
 
+  // Gives the lines that compare them after the call.
+  std::string note_settings(const Step& routine, const ReproducerOptions& options) {
+    const HandleKind* kind = routine.function.signature->handle;
+    std::string comparisons;
+    for (const HandleSetting& setting : kind ? kind->settings : std::span<const HandleSetting>()) {
+      if (!options.judges_settings.contains(std::string(setting.name))) continue;
+      const std::string value = fmt::format("setting_of({}, {})", setting.get.name, handle(kind));
+      const std::string before = names_.claim("before");
+      source_.steps.push_back({setting.get});
+      source_.calls += fmt::format("const auto {} = {};\n", before, value);
+      comparisons +=
+          fmt::format("if ({} != {})\n  expect(\"{}\", \"the handle's {} has changed\");\n", value,
+                      before, handle_state_check, setting.name);
+    }
+    return comparisons;
+  }
+
+  void take_a_new_stream() {
+    source_.calls += "driver(cannot_run, \"cuStreamCreate\", &stream, /*non-blocking=*/1U);\n";
+    for (const Step& step : record_.calls.steps)
+      if (const HandleKind* kind = step.function.signature->handle;
+          step.is_the_routine && kind && kind->set_stream)
+        source_.calls +=
+            fmt::format("SET_UP({}({}, stream));\n", kind->set_stream->name, handle(kind));
+  }
+
   std::string handle(const HandleKind* kind) {
-    if (handles_.contains(kind)) return handles_[kind];
-    const std::string name = handles_[kind] = names_.claim("handle");
-    const auto& [create, set_stream, select_devices, has_illegal_values] = *kind;
+    std::string& name = source_.handle_names[kind];
+    if (!name.empty()) return name;
+    name = names_.claim("handle");
+    const Function& create = kind->create;
+    const auto& set_stream = kind->set_stream;
+    const auto& select_devices = kind->select_devices;
     source_.handles +=
         fmt::format("{0} {1} = nullptr;\nSET_UP({2}(&{1}));\n",
                     pointee_source(create.signature->parameters[0]), name, create.name);
@@ -129,7 +162,7 @@ class CallWriter {
   }
 
   // Gives the bare call.
-  std::string call(const Step& step, Promise promise = Promise::none) {
+  std::string call(const Step& step) {
     const Signature& signature = *step.function.signature;
     const auto parameters = parameter_names(step.function);
     std::vector<std::string> arguments;
@@ -142,9 +175,8 @@ class CallWriter {
       start = fmt::format("keep_result({}, ", arguments.back());
       arguments.pop_back();
     }
-    source_.calls +=
-        under(step, promise,
-              wrapped(start + step.function.name + '(', arguments, start.empty() ? ");" : "));"));
+    source_.calls += under(
+        step, wrapped(start + step.function.name + '(', arguments, start.empty() ? ");" : "));"));
     source_.steps.push_back(step);
     return wrapped(std::string(step.function.name) + '(', arguments, ");");
   }
@@ -156,10 +188,14 @@ class CallWriter {
     return text;
   }
 
-  std::string under(const Step& step, Promise promise, const std::string& call) const {
-    if (promise == Promise::graph)
+  std::string under(const Step& step, const std::string& call) const {
+    const Promise promise = record_.scheduling.promise;
+    if (promise == Promise::graph && &step == &record_.calls.steps.back())
       return "begin_capture();\n" + call + "run_what_was_captured();\n";
-    if (step.behind_default_stream) return "hold_up_the_default_stream(attempt);\n" + call;
+    if (!step.is_the_routine) return call;
+    if (record_.scheduling.condition == Condition::blocked_default_stream)
+      return "hold_up_the_default_stream(1000);\n" + call;
+    if (promise == Promise::own_stream) return "hold_up_the_default_stream(attempt);\n" + call;
     return promise == Promise::stream_order ? for_each_operand("hold_back") + call : call;
   }
 
@@ -235,7 +271,6 @@ class CallWriter {
   const Record& record_;
   VariableNames& names_;
   CallSource source_;
-  std::map<const HandleKind*, std::string> handles_;
   std::vector<std::string> buffers_;
   std::vector<std::string> objects_;
   std::vector<std::string> sizes_;
@@ -244,9 +279,9 @@ class CallWriter {
 
 }  // namespace
 
-CallSource call_source(const Record& record, const ReproducerOptions& options,
-                       VariableNames& names) {
-  return CallWriter(record, names).write(options);
+CallSource call_source(const Record& record, const ReproducerOptions& options, VariableNames& names,
+                       CallSource earlier) {
+  return CallWriter(record, names, std::move(earlier)).write(options);
 }
 
 }  // namespace cuconform

@@ -31,7 +31,9 @@ std::string link_to(const JsonNode& manual, const std::string& heading) {
 std::string_view topic_of(const CaseId& id, bool needs_threads) {
   const Promise promise = id[axis::promise];
   if (needs_threads) return "threads";
-  if (promise == Promise::stream_order || promise == Promise::own_stream) return "streams";
+  if (promise == Promise::stream_order || promise == Promise::own_stream ||
+      id[axis::condition] == Condition::blocked_default_stream)
+    return "streams";
   if (promise == Promise::same_bits) return "same-bits";
   if (promise == Promise::graph) return "graph";
   return id[axis::illegal] != 0 ? "illegal" : "";

@@ -97,6 +97,9 @@ ReproducerOptions how_to_show(const Investigation& found, double timeout) {
   options.judges_workspace_sizes = std::ranges::any_of(
       found.reported().outcome.failures,
       [](const Failure& failure) { return has_name(failure.symptoms, "implausible"); });
+  for (const Failure& failure : found.reported().outcome.failures)
+    if (failure.check == handle_state_check)
+      options.judges_settings.insert(failure.symptoms.at(0).substr(symptom::changes.size()));
   if (!found.failed() || found.repeats.kind() == "always") return options;
   const auto& [alone, fresh, beside] = found.repeats;
   const Tally seen = found.threads > 1 ? beside : alone;
@@ -169,7 +172,7 @@ bool may_show_in_a_framework(const Investigation& found) {
   const CaseId& id = found.reported().probe.id;
   return found.failed() && harm_of_check(found.result.check) == Harm::wrong_result &&
          id[axis::illegal] == 0 && id[axis::run] == Extent::whole &&
-         id[axis::promise] == Promise::none;
+         id[axis::promise] == Promise::none && !is_conditional(id);
 }
 
 void write_folder(const Material& material, const std::filesystem::path& folder) {
@@ -181,6 +184,9 @@ void write_folder(const Material& material, const std::filesystem::path& folder)
       found && subject ? how_to_show(*found, subject->timeout()) : ReproducerOptions();
   how.title = probe.id.text();
   how.toolkit = toolkit;
+  const std::vector<CaseId> calls = calls_of_the_sequence(probe.id);
+  for (const CaseId& call : std::span(calls).first(calls.size() - 1))
+    how.earlier_calls.push_back(record_for({call}, toolkit, subject));
 
   clear_repro_folder(folder);
   ReportContents contents{

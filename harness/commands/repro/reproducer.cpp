@@ -6,6 +6,7 @@
 #include "harness/commands/repro/check_source.hpp"
 #include "harness/commands/repro/prototype_source.hpp"
 #include "harness/commands/repro/values_source.hpp"
+#include "harness/execute/workspaces.hpp"
 #include "harness/results/store/run_folder.hpp"
 
 namespace cuconform {
@@ -28,11 +29,47 @@ void test() {{
 int main() {{ run(test{threads}); }}
 )";
 
-constexpr auto attempt_outline =
-    R"(// Values are listed row by row, and stored column by column. All other memory starts as NaN.
-{operands}
-{calls}
-{checks})";
+constexpr auto note_on_values =
+    "// Values are listed row by row, and stored column by column. All other memory starts as "
+    "NaN.\n";
+
+std::string condition_source(const Scheduling& scheduling) {
+  if (scheduling.has_unmapped_pages())
+    return fmt::format("unmapped_pages = Unmapped::{}_each_buffer;\nalignment_of_operands = {};\n",
+                       scheduling.condition == Condition::unmapped_after ? "after" : "before",
+                       scheduling.alignment);
+  const std::uint16_t fill = workspace_fill(scheduling.condition);
+  return fill == poison ? "" : fmt::format("workspace_fill = {:#06x};\n", fill);
+}
+
+// Adds to `calls`.
+std::string case_source(const Record& record, const ReproducerOptions& options,
+                        const std::filesystem::path& folder, VariableNames& names,
+                        CallSource& calls) {
+  for (const OperandRecord& operand : record.operands) names.claim(operand.name);
+  calls = call_source(record, options, names, std::move(calls));
+  return fmt::format("{}\n{}\n{}", operands_source(record, folder), calls.calls,
+                     checks_source(record, folder, names));
+}
+
+// An operand's name is also that of its file, so each call's get a number.
+std::string earlier_calls_source(const ReproducerOptions& options,
+                                 const std::filesystem::path& folder, VariableNames& names,
+                                 CallSource& calls) {
+  std::string source;
+  Index number = 0;
+  for (Record record : options.earlier_calls) {
+    std::deque<std::string> numbered;
+    ++number;
+    for (OperandRecord& operand : record.operands)
+      operand.name = numbered.emplace_back(fmt::format("{}_{}", operand.name, number));
+    const std::string condition = condition_source(record.scheduling);
+    source += fmt::format("{{\n{}}}\n",
+                          indented(condition + case_source(record, {}, folder, names, calls)));
+    if (!condition.empty()) source += fmt::format("workspace_fill = {:#06x};\n", poison);
+  }
+  return source;
+}
 
 std::string repeated(const std::string& attempt, Index times) {
   return fmt::format(
@@ -45,16 +82,18 @@ std::string repeated(const std::string& attempt, Index times) {
 Reproducer write_reproducer(const Record& record, const ReproducerOptions& options,
                             const std::filesystem::path& folder) {
   VariableNames names;
-  for (const OperandRecord& operand : record.operands) names.claim(operand.name);
-  const CallSource calls = call_source(record, options, names);
-  std::string attempt = fmt::format(
-      attempt_outline, fmt::arg("operands", operands_source(record, folder)),
-      fmt::arg("calls", calls.calls), fmt::arg("checks", checks_source(record, folder, names)));
-  if (record.scheduling.promise == Promise::own_stream)
+  CallSource calls;
+  std::string attempt = note_on_values + earlier_calls_source(options, folder, names, calls);
+  attempt += case_source(record, options, folder, names, calls);
+  if (record.scheduling.condition == Condition::repeated_calls)
+    attempt =
+        fmt::format("for (long attempt = 0; no_leak_has_shown(attempt); ++attempt) {{\n{}}}\n",
+                    indented(attempt));
+  else if (record.scheduling.promise == Promise::own_stream)
     attempt = "// The default stream is held up longer each time.\n" + repeated(attempt, 100);
   else if (options.tries > 1)
     attempt = "// The fault does not show every time.\n" + repeated(attempt, options.tries);
-  else if (record.scheduling.promise == Promise::stream_order)
+  else if (record.scheduling.blocks_a_stream())
     attempt =
         "// The first call loads kernels, and so waits for the stream.\n" + repeated(attempt, 2);
 
@@ -62,7 +101,8 @@ Reproducer write_reproducer(const Record& record, const ReproducerOptions& optio
       reproducer_outline, fmt::arg("title", options.title),
       fmt::arg("build", build_line("repro.cpp", calls.steps, options.toolkit)),
       fmt::arg("declarations", declarations_source(calls.steps)),
-      fmt::arg("body", indented(calls.handles + '\n' + attempt)),
+      fmt::arg("body",
+               indented(calls.handles + condition_source(record.scheduling) + '\n' + attempt)),
       fmt::arg("threads",
                options.threads > 1 ? fmt::format(", /*threads=*/{}", options.threads) : ""));
   replace_file(folder / "repro.cpp", source);

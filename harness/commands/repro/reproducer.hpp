@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "harness/commands/repro/build_line.hpp"
 #include "harness/commands/repro/standalone.hpp"
@@ -15,6 +16,8 @@ struct ReproducerOptions {
   int threads = 1;
   double time_limit = 0;  // for a hang, in seconds
   bool judges_workspace_sizes = false;
+  std::set<std::string> judges_settings;  // of the handle, by their names
+  std::vector<Record> earlier_calls;      // of a sequence
 };
 
 struct Reproducer {

@@ -5,6 +5,7 @@
 
 #include "harness/commands/repro/simpler_input.hpp"
 #include "harness/model/cases/operand_layout.hpp"
+#include "harness/model/variations/variations.hpp"
 #include "harness/render/progress.hpp"
 
 namespace cuconform {
@@ -51,9 +52,9 @@ class Shrinker {
   Shrunk run(Steps steps) {
     // Cheap moves first, and back to them after each gain.
     while (!deadline_.passed() &&
-           (fewer_members(coarse_steps) || default_options() || smaller_sizes(coarse_steps) ||
-            plainer_class() || smaller_sizes(fine_steps) || fewer_members(fine_steps) ||
-            smaller_with_other_seeds() || plainer_values())) {
+           (shorter_sequence() || fewer_members(coarse_steps) || default_options() ||
+            smaller_sizes(coarse_steps) || plainer_class() || smaller_sizes(fine_steps) ||
+            fewer_members(fine_steps) || smaller_with_other_seeds() || plainer_values())) {
       if (steps == Steps::shown) say("  " + id().text());
     }
     result_.out_of_time = deadline_.passed();
@@ -92,6 +93,21 @@ class Shrinker {
       return accept(window_of(id(), std::max(first, last + 1 - count), count)) ||
              accept(window_of(id(), first, count));
     });
+  }
+
+  // Long stretches go first, and then single calls.
+  bool shorter_sequence() {
+    if (id()[axis::sequence] == 0) return false;
+    const std::string calls = std::to_string(id()[axis::sequence]);
+    for (std::size_t count = (calls.size() + 1) / 2; count > 0; count /= 2)
+      for (std::size_t first = 0; first < calls.size(); first += count) {
+        std::string rest = std::string(calls).erase(first, count);
+        // A number cannot begin with 0, so the case's own call goes before that one.
+        if (rest.starts_with('0')) rest.insert(0, "1");
+        if (rest.size() < calls.size() && accept(id().with(axis::sequence, std::stoll('0' + rest))))
+          return true;
+      }
+    return false;
   }
 
   bool default_options() {

@@ -1,5 +1,6 @@
 #include "harness/commands/repro/subject.hpp"
 
+#include "harness/execute/conditions/tight_limits.hpp"
 #include "harness/schedule/control_opinion.hpp"
 #include "harness/schedule/run.hpp"
 #include "harness/triage/hazards.hpp"
@@ -61,6 +62,8 @@ std::vector<const Symbol*> other_types_of(const Symbol& symbol) {
 
 Record record_of(const Probe& probe, std::optional<Version> version) {
   Record record = Case::record(probe.id, probe.input.get(), version);
+  if (record.scheduling.condition == Condition::tight_limits)
+    tighten_limits(record, probe.id, version);
   record.read_conventionally_unread(Part::all);
   return record;
 }

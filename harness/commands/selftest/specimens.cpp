@@ -39,10 +39,10 @@ void shrink_sizes(CaseId& id) {
 
 CaseId tamed(CaseId id) {
   id.set_data("");
-  const std::array<const Axis*, 13> reset{
-      &axis::illegal, &axis::run,  &axis::plant,  &axis::mode, &axis::promise,
-      &axis::thin,    &axis::bad,  &axis::member, &axis::gap,  &axis::offset,
-      &axis::scale,   &axis::seed, &axis::pad};
+  const std::array<const Axis*, 15> reset{
+      &axis::condition, &axis::sequence, &axis::illegal, &axis::run,  &axis::plant,
+      &axis::mode,      &axis::promise,  &axis::thin,    &axis::bad,  &axis::member,
+      &axis::gap,       &axis::offset,   &axis::scale,   &axis::seed, &axis::pad};
   for (const Axis* axis : reset) move_to(id, id.with(*axis, axis->default_value.value_or(0)));
   // One class makes a factorisation fail, so that an `info` other than 0 gets its turn.
   if (id.value(axis::matrix) != axis::matrix.parse("zero_middle"))

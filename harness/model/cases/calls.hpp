@@ -69,7 +69,7 @@ struct Step {
   Function function;
   std::vector<Argument> arguments;  // after the handle
   Answer answer = Answer::success;
-  bool behind_default_stream = false;  // which is kept busy while this call starts
+  bool is_the_routine = false;  // that the case tests
 };
 
 struct Calls {
@@ -85,6 +85,12 @@ struct Calls {
   void put_first(Step step) {
     steps.insert(steps.begin(), std::move(step));
     for (auto& cleanup : cleanups) ++cleanup.first;
+  }
+
+  // A call that comes before all others, and the one that undoes it after them.
+  void surround_with(std::pair<Step, Step> setting) {
+    put_first(std::move(setting.first));
+    cleanups.insert(cleanups.begin(), {0, std::move(setting.second)});
   }
 
   // Makes the first call of this function the last step.

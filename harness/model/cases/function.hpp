@@ -69,12 +69,21 @@ struct Function {
   }
 };
 
+// A stream or a mode of a handle, which no routine may change.
+struct HandleSetting {
+  std::string_view name;
+  Function get;
+  Function set;
+};
+
 // Each lane makes one handle of a kind when it first needs it, and keeps it.
 struct HandleKind {
   Function create;
   std::optional<Function> set_stream;
   std::optional<Function> select_devices;
   bool has_illegal_values = true;  // the manual says how its routines refuse an argument
+  std::optional<Function> destroy;
+  std::span<const HandleSetting> settings;
 };
 
 // That of a pointer to an opaque type is local to each file, so no shared constant may point to it.

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <set>
 
 #include "harness/model/cases/heuristic.hpp"
 #include "harness/model/cases/routine_name.hpp"
 #include "harness/model/text/names.hpp"
+#include "harness/model/variations/variations.hpp"
 
 namespace cuconform {
 namespace {
@@ -29,8 +31,11 @@ Index shuffled(Index position, Index count, std::uint64_t key) {
   return static_cast<Index>(value);
 }
 
-const std::vector<std::string_view> options_of_a_row{
-    "symbols", "sample", "except", "random", "volume", "area", "each_kernel", "timed", "count"};
+constexpr Index tries_to_borrow = 64;
+
+const std::vector<std::string_view> options_of_a_row{"symbols", "sample", "except",      "random",
+                                                     "volume",  "area",   "each_kernel", "timed",
+                                                     "count",   "borrow", "length"};
 
 bool names_axes(std::string_view key) {
   return std::ranges::none_of(options_of_a_row, [&](auto name) { return same_name(key, name); });
@@ -91,6 +96,7 @@ Row::Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists
     : tier_(tier), symbol_(&symbol) {
   for (const auto& [key, values] : node.members())
     if (names_axes(key)) add_column(key, values, lists);
+  read_options(node);
 
   for (std::size_t position = 0; position < symbol.axes.size(); ++position) {
     const Axis& axis = *symbol.axes[position];
@@ -98,25 +104,29 @@ Row::Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists
       return std::ranges::count(column.axes, position) > 0;
     });
     if (times > 1) node.fail(fmt::format("{} is given twice", axis.name));
-    if (times == 0 && !axis.default_value)
+    if (times == 0 && !axis.default_value && !borrows_)
       node.fail(fmt::format("{} needs a value for {}", symbol.name(), axis.name));
   }
   // The same row gives the same sample however its keys are ordered.
   std::ranges::sort(columns_, {},
                     [](const Column& column) { return std::ranges::min(column.axes); });
-
-  read_options(node);
 }
 
 void Row::read_options(const JsonNode& node) {
+  const auto is_set = [&](std::string_view key) {
+    const auto flag = node.find(key);
+    return flag && flag->boolean();
+  };
+  borrows_ = is_set("borrow");
   size_ = combinations_;
   follows_the_seed_ = node.find("random").has_value();
   if (follows_the_seed_ && node.find("sample")) node.fail("give a row either sample or random");
   if (const auto sample = node.find(follows_the_seed_ ? "random" : "sample")) {
     if (sample->integer() < 1) sample->fail("a sample needs at least 1 case");
-    size_ = std::min(size_, sample->integer());
+    size_ = borrows_ ? sample->integer() : std::min(size_, sample->integer());
   }
-  for (const auto& [key, bounds] : {std::pair("volume", &volume_), {"area", &area_}}) {
+  for (const auto& [key, bounds] :
+       {std::pair("volume", &volume_), {"area", &area_}, {"length", &length_}}) {
     const auto range = node.find(key);
     if (!range) continue;
     range->allow_keys({"from", "to"});
@@ -124,12 +134,10 @@ void Row::read_options(const JsonNode& node) {
     if (const auto to = range->find("to")) bounds->to = to->number();
     if (bounds->to < bounds->from) range->fail("a range needs from <= to");
   }
-  const auto is_set = [&](std::string_view key) {
-    const auto flag = node.find(key);
-    return flag && flag->boolean();
-  };
   has_candidates_ = is_set("each_kernel");
   is_timed_ = is_set("timed");
+  if (borrows_ && (has_candidates_ || is_timed_))
+    node.fail("a row that borrows cannot have each_kernel or timed");
   if (has_candidates_ && !heuristic_of(*symbol_))
     node.fail(fmt::format("each_kernel cannot be used with {}, which has no heuristic to ask",
                           symbol_->name()));
@@ -140,10 +148,12 @@ void Row::read_options(const JsonNode& node) {
 }
 
 bool Row::is_within_bounds(const CaseId& id) const {
-  if (volume_.from + area_.from == 0 && std::isinf(volume_.to) && std::isinf(area_.to)) return true;
+  const auto is_open = [](Bounds bounds) { return bounds.from == 0 && std::isinf(bounds.to); };
+  if (is_open(volume_) && is_open(area_) && is_open(length_)) return true;
   std::vector<double> sizes;
   for (const Axis* size : symbol_->sizes()) sizes.push_back(static_cast<double>(id.value(*size)));
   std::ranges::sort(sizes, std::greater());
+  if (!sizes.empty() && (sizes[0] < length_.from || sizes[0] > length_.to)) return false;
   // A routine with one size takes a square matrix.
   if (sizes.size() == 1) sizes.push_back(sizes[0]);
   const auto holds = [&](Bounds bounds, std::size_t count) {
@@ -174,24 +184,70 @@ void Row::add_column(std::string_view key, const JsonNode& values, const NamedLi
   columns_.push_back({std::move(axes), *std::move(list)});
 }
 
+std::uint64_t Row::key_for(Index seed_shift) const {
+  const std::string_view name = symbol_->function.name;
+  return XXH3_64bits_withSeed(name.data(), name.size(), follows_the_seed_ ? seed_shift : 0);
+}
+
+void Row::set_columns(CaseId& id, Index combination) const {
+  for (const Column& column : columns_) {
+    for (const std::size_t axis : column.axes)
+      id.set(axis, column.values[combination % column.values.size()]);
+    combination /= column.values.size();
+  }
+}
+
+CaseId Row::case_at(Index position, std::uint64_t key) const {
+  CaseId id(*symbol_);
+  set_columns(id, size_ == combinations_ ? position : shuffled(position, combinations_, key));
+  return id;
+}
+
+// Every lender is as likely, so that a long sweep does not crowd out the rare options.
+std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift) const {
+  if (lenders_.empty()) return std::nullopt;
+  CaseId own(*symbol_);
+  const std::uint64_t key = key_for(seed_shift);
+  const Index combination = shuffled(position % combinations_, combinations_, key);
+  set_columns(own, combination);
+  const std::string text = own.text();
+  Random random(key, XXH3_64bits(text.data(), text.size()), position);
+  for (Index tries = 0; tries < tries_to_borrow; ++tries) {
+    const Row& lender = *lenders_[random.below(std::ssize(lenders_))];
+    CaseId id = lender.case_at(random.below(lender.size_), lender.key_for(seed_shift));
+    const auto is_empty = [&](const Axis* size) { return id.value(*size) == 0; };
+    if (!is_an_ordinary_call(id) || std::ranges::any_of(symbol_->sizes(), is_empty) ||
+        !lender.is_within_bounds(id))
+      continue;
+    set_columns(id, combination);
+    if (is_within_bounds(id) && !id.objection()) return id;
+  }
+  return std::nullopt;
+}
+
+void Row::borrow_from(const std::vector<const Row*>& rows) {
+  std::ranges::copy_if(rows, std::back_inserter(lenders_), [&](const Row* row) {
+    return tier_includes(tier_, row->tier_) && !row->borrows_ && row->size_ > 0;
+  });
+}
+
+void lend_among(std::vector<Row>& rows) {
+  std::map<const Symbol*, std::vector<const Row*>> by_symbol;
+  for (const Row& row : rows) by_symbol[&row.symbol()].push_back(&row);
+  for (Row& row : rows)
+    if (row.borrows()) row.borrow_from(by_symbol[&row.symbol()]);
+}
+
 void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit,
                         Index most) const {
-  const std::string name = symbol_->name();
-  const std::uint64_t key =
-      XXH3_64bits_withSeed(name.data(), name.size(), follows_the_seed_ ? seed_shift : 0);
+  const std::uint64_t key = key_for(seed_shift);
   const std::size_t seed = symbol_->find_axis(axis::seed.name).value_or(0);
-  CaseId id(*symbol_);
   for (Index i = 0; i < size_ && most > 0; ++i) {
-    Index rest = size_ == combinations_ ? i : shuffled(i, combinations_, key);
-    id.set(seed, 0);
-    for (const Column& column : columns_) {
-      for (const std::size_t axis : column.axes)
-        id.set(axis, column.values[rest % column.values.size()]);
-      rest /= column.values.size();
-    }
-    id.set(seed, (id.at(seed) + seed_shift) % (axis::seed.highest + 1));
-    if (!is_within_bounds(id) || id.objection()) continue;
-    visit(id);
+    std::optional<CaseId> id = borrows_ ? borrowed_case(i, seed_shift) : case_at(i, key);
+    if (!id) continue;
+    id->set(seed, (id->at(seed) + seed_shift) % (axis::seed.highest + 1));
+    if (!is_within_bounds(*id) || id->objection()) continue;
+    visit(*id);
     --most;
   }
 }

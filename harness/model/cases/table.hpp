@@ -31,6 +31,10 @@ class Row {
   bool has_candidates() const { return has_candidates_; }
   // Its cases are the timing points of its tier.
   bool is_timed() const { return is_timed_; }
+  // It takes the axes that it does not name from the ordinary calls of other rows.
+  bool borrows() const { return borrows_; }
+  // Keeps those of these rows that are in its tier and have cases of their own.
+  void borrow_from(const std::vector<const Row*>& rows);
   // Combinations that are outside the symbol's contract are left out.
   void for_each_case(Index seed_shift, const std::function<void(const CaseId&)>& visit,
                      Index most = most_cases_in_a_table) const;
@@ -45,6 +49,10 @@ class Row {
     double to = HUGE_VAL;
   };
   void read_options(const JsonNode& node);
+  std::uint64_t key_for(Index seed_shift) const;
+  void set_columns(CaseId& id, Index combination) const;
+  CaseId case_at(Index position, std::uint64_t key) const;
+  std::optional<CaseId> borrowed_case(Index position, Index seed_shift) const;
   bool is_within_bounds(const CaseId& id) const;
   void add_column(std::string_view key, const JsonNode& values, const NamedLists& lists);
 
@@ -55,10 +63,16 @@ class Row {
   Index size_ = 0;
   Bounds volume_;
   Bounds area_;
+  Bounds length_;
   bool follows_the_seed_ = false;
   bool has_candidates_ = false;
   bool is_timed_ = false;
+  bool borrows_ = false;
+  std::vector<const Row*> lenders_;
 };
+
+// Gives each row that borrows its lenders. The rows must then stay where they are.
+void lend_among(std::vector<Row>& rows);
 
 // The symbols that a glob, or a list of them, names.
 std::vector<const Symbol*> symbols_in(const JsonNode& globs);

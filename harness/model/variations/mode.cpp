@@ -22,11 +22,9 @@ void set_mode(Record& record, const CaseId& id) {
           argument.value = static_cast<Index>(streams.at(mode));
     return;
   }
-  const auto [set, unset] =
+  record.calls.surround_with(
       streams.contains(mode) ? std::pair(set_stream(streams.at(mode)), set_stream(StreamKind::own))
-                             : function.library()->conventions.mode_setting(mode);
-  record.calls.put_first(set);
-  record.calls.cleanups.insert(record.calls.cleanups.begin(), {0, unset});
+                             : function.library()->conventions.mode_setting(mode));
 }
 
 }  // namespace cuconform

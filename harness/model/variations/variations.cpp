@@ -51,6 +51,9 @@ std::vector<const Axis*> variation_axes(const Function& function,
     axes.push_back(&axis::plant);
   if (const auto of_the_library = function.library()->conventions.variation_axes)
     std::ranges::copy(of_the_library(function), std::back_inserter(axes));
+  axes.push_back(&axis::condition);
+  if (const HandleKind* handle = function.signature->handle; handle && handle->destroy)
+    axes.push_back(&axis::sequence);
   return axes;
 }
 
@@ -68,6 +71,7 @@ const char* objection_to_variations(const CaseId& id) {
       return "with illegal=, every size must be at least 1, and options with named values must "
              "keep their defaults, except type= and matrix=";
   }
+  if (const char* reason = objection_to_conditions(id)) return reason;
   if (id[axis::batch] == 0)
     if (const char* reason = objection_to_an_empty_batch(id)) return reason;
   if (const auto objection = id.symbol().function.library()->conventions.objection)
@@ -87,11 +91,11 @@ Record varied(Record record, const CaseId& id, std::optional<Version> version) {
   if (id[axis::run] == Extent::query) keep_only_the_query(record, id, version);
   if (id[axis::batch] == 0) empty_the_batch(record, id);
   if (id[axis::mode] != Mode::standard) set_mode(record, id);
-  if (const auto adapt = id.symbol().function.library()->conventions.adapt) adapt(record, id);
   record.scheduling.promise = id[axis::promise];
+  if (is_conditional(id)) set_condition(record, id);
+  if (const auto adapt = id.symbol().function.library()->conventions.adapt) adapt(record, id);
   for (Step& step : record.calls.steps)
-    step.behind_default_stream = record.scheduling.promise == Promise::own_stream &&
-                                 step.function.name == id.symbol().name();
+    step.is_the_routine = std::string_view(step.function.name) == id.symbol().function.name;
   // Another lane's wait for the whole context would end a capture.
   record.scheduling.alone = record.scheduling.alone || record.scheduling.promise == Promise::graph;
   return record;

@@ -39,6 +39,12 @@ inline const auto illegal = only_for(
                     "incx", "incy",      "transa", "transb",  "mode",    "lda_inv", "batchCount"}));
 inline const auto promise = choice_axis<Promise>(
     "promise", {"none", "same_bits", "stream_order", "graph", "own_stream", "thread_safe"});
+inline const auto condition = choice_axis<Condition>(
+    "condition", {"none", "unmapped_after", "unmapped_before", "zero_workspace", "large_workspace",
+                  "negative_workspace", "repeated_calls", "blocked_default_stream",
+                  "other_settings", "tight_limits", "negative_zeros"});
+// Each of its digits is a call that comes first, on a new handle.
+inline const auto sequence = number_axis("sequence", 0, 0, 999'999'999'999);
 inline const auto run = choice_axis<Extent>("run", {"whole", "query"});
 }  // namespace axis
 
@@ -59,6 +65,17 @@ void set_mode(Record& record, const CaseId& id);
 void pass_illegal_argument(Record& record, const CaseId& id);
 void keep_only_the_query(Record& record, const CaseId& id, std::optional<Version> version);
 void empty_the_batch(Record& record, const CaseId& id);
+
+const char* objection_to_conditions(const CaseId& id);
+void set_condition(Record& record, const CaseId& id);
+// It has a condition, a sequence or promise=stream_order, and so is first run without them.
+bool is_conditional(const CaseId& id);
+CaseId without_conditions(const CaseId& id);
+// A legal call on finite values, whose result does not hang on a race and which shares the GPU.
+bool is_an_ordinary_call(const CaseId& id);
+
+// One for each digit of `sequence`, and then the case's own. None of them has a sequence.
+std::vector<CaseId> calls_of_the_sequence(const CaseId& id);
 
 // Adds an output of one number on the host, and gives its position among the operands.
 std::size_t add_host_number(Record& record, std::string_view name, Type type);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/results/compare/accuracy_changes.hpp"
 #include "harness/results/compare/bit_changes.hpp"
 #include "harness/results/compare/bug_changes.hpp"
 #include "harness/results/compare/case_changes.hpp"
@@ -95,6 +96,7 @@ void compare_cases(Comparison& comparison, const Thresholds& thresholds, Replay 
   if (counts_compare) add(count_changes(comparison, pairs, rules, allowed_bugs));
   add(bug_changes(comparison, pairs, rules, allowed_bugs));
   if (counts_compare) add(symbol_changes(comparison, pairs, thresholds.ratio_jump));
+  if (counts_compare) add(accuracy_changes(base, now));
 }
 
 // Gives the reason if --same-bits cannot be answered.

@@ -25,6 +25,7 @@ struct Change {
     symbol_vanished,
     cases_lost,
     ratio_jump,
+    accuracy_lost,
     old_fault,
     error_grew,
     bits_changed,
@@ -45,7 +46,7 @@ struct Change {
 };
 
 // In the order of the kinds: the key in JSON, and the heading.
-inline constexpr std::array<std::pair<const char*, const char*>, 18> change_kinds{
+inline constexpr std::array<std::pair<const char*, const char*>, 19> change_kinds{
     {{"new_failures", "New failures"},
      {"cases_broken", "Cases that passed, and are now `known` or `differs`"},
      {"worse_failures", "Failures that got worse"},
@@ -54,6 +55,7 @@ inline constexpr std::array<std::pair<const char*, const char*>, 18> change_kind
      {"symbols_vanished", "Symbols that no longer run"},
      {"cases_lost", "Cases that the new run lacks"},
      {"ratio_jumps", "Error ratios that jumped"},
+     {"accuracy_lost", "Routines that became less accurate"},
      {"old_faults", "Old faults, newly found"},
      {"errors_grew", "Results whose bits changed, with a larger error"},
      {"bits_changed", "Results whose bits changed"},

@@ -23,8 +23,6 @@ const auto row_factors =
 const auto behind_pointers = choice_axis<bool>("batching", {"strided", "pointers"});
 const auto conflict = choice_axis<Conflict>(
     "conflict", {"none", "batch_counts", "layouts_in_place", "input_type", "scale_type"});
-// How many multiprocessors the library is to plan for. 0 stands for all.
-const auto sm_count = number_axis("sm_count", 0, 0, 1024);
 
 ProductShape matmul_shape(const CaseId& id) {
   ProductShape shape(id);
@@ -56,9 +54,10 @@ MatmulDescriptor new_operation(Case& c, const Product& p) {
   if (p.alpha_length > 0 || c.id()[axis::pointers] == PointerMode::device)
     set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_POINTER_MODE),
                   modes.at(c.id().value(row_factors)));
-  if (c.id()[sm_count] > 0) {
+  if (c.id()[axis::sm_count] > 0) {
     needs_cublas(c, {11, 8, 0}, "a target number of multiprocessors");
-    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET), c.id()[sm_count]);
+    set_attribute(c, operation, NAMED(CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET),
+                  c.id()[axis::sm_count]);
   }
   return operation;
 }
@@ -299,14 +298,15 @@ const char* objection_to_matmul(const CaseId& id) {
 std::vector<const Axis*> matmul_axes() {
   std::vector<const Axis*> axes =
       product_axes({&axis::types,       &axis::workspace_mib, &null_workspace,
-                    &axis::offer,       &axis::requested,     &sm_count,
+                    &axis::offer,       &axis::requested,     &axis::sm_count,
                     &matmul_orders,     &addend_is,           &row_factors,
                     &axis::epilogue,    &axis::bias_offset,   &axis::bias_type,
                     &axis::shared_bias, &axis::scales,        &axis::fast_accum,
                     &axis::offset,      &axis::batch,         &axis::gap,
                     &behind_pointers,   &axis::shared_input,  &axis::interleaved,
                     &conflict});
-  for (const Axis& align : axis::align) axes.insert(std::ranges::find(axes, &sm_count), &align);
+  for (const Axis& align : axis::align)
+    axes.insert(std::ranges::find(axes, &axis::sm_count), &align);
   return with_layouts_of("ABCD", std::move(axes));
 }
 

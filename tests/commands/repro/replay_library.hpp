@@ -72,13 +72,14 @@ inline std::string replay_library(HostCase& c) {
   for (const auto& [undone, step] : c.record.calls.cleanups) steps.push_back(step);
   for (const Step& step : c.record.calls.steps)
     if (const HandleKind* handle = step.function.signature->handle) {
-      const auto& [create, set_stream, select_devices, has_illegal_values] = *handle;
-      steps.insert(steps.end(), {{create}, {set_stream.value_or(select_devices.value_or(create))}});
+      steps.push_back({handle->create});
+      steps.push_back(
+          {handle->set_stream.value_or(handle->select_devices.value_or(handle->create))});
     }
 
   std::string code = replay_prelude;
   std::set<std::string> defined;
-  for (const auto& [function, arguments, answer, behind_default_stream] : steps) {
+  for (const auto& [function, arguments, answer, is_the_routine] : steps) {
     if (!defined.insert(function.name).second) continue;
     const bool returns = function.signature->returns == Returns::value;
     const auto parameters = function.signature->parameters;

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <type_traits>
 
-#include "harness/commands/repro/support/program.hpp"
+#include "harness/commands/repro/support/conditions.hpp"
 #include "harness/commands/repro/support/values.hpp"
 
 // NOLINTBEGIN(modernize-use-ranges,readability-container-contains): a reproducer is C++17
@@ -84,6 +84,7 @@ struct Layout {
   Part writes = none;
   bool on_host = false;
   bool reversed = false;  // the last member lies first
+  bool is_workspace = false;
 };
 
 // Converts to whatever pointer a routine takes.
@@ -111,8 +112,11 @@ class Buffer : public Pointer {
     after_.resize(before_.size());
     block_ = after_.data();
     if (!layout.on_host) driver(cannot_run, "cuMemAlloc_v2", &block_, before_.size());
-    address = block_ + offset(0, 0, 0);
     pointers_ = block_ + table;
+    if (layout.is_workspace)
+      std::fill_n(reinterpret_cast<std::uint16_t*>(&before_[guard]), bytes / 2, workspace_fill);
+    if (unmapped_pages != Unmapped::nowhere) move_against_unmapped_pages();
+    address = member_address(0);
 
     const Stack inputs{layout.rows, layout.cols, std::move(values)};
     for_each_column(layout.reads, [&](long member, long j, long first, long end) {
@@ -122,7 +126,7 @@ class Buffer : public Pointer {
       }
     });
     for (long member = 0; member < layout.members; ++member)
-      reinterpret_cast<char**>(&before_[table])[member] = block_ + offset(member, 0, 0);
+      reinterpret_cast<char**>(&before_[table])[member] = member_address(member);
     restore();
     driver(cannot_run, "cuStreamSynchronize", stream);
   }
@@ -137,6 +141,7 @@ class Buffer : public Pointer {
       std::copy(before_.begin(), before_.end(), after_.begin());
     else
       driver(cannot_run, "cuMemcpyHtoDAsync_v2", block_, before_.data(), before_.size(), stream);
+    for (const auto& [from, to] : moved_) copy(to.address, from, to.bytes);
   }
   // Leaves poison in it, until the stream has done a few milliseconds of other work.
   void hold_back() {
@@ -153,15 +158,15 @@ class Buffer : public Pointer {
   // To each member, as numbers.
   void add_addresses(std::vector<Scalar>& list) const {
     for (long member = 0; member < layout_.members; ++member)
-      list.emplace_back(static_cast<double>(reinterpret_cast<long>(block_ + offset(member, 0, 0))));
+      list.emplace_back(static_cast<double>(reinterpret_cast<long>(member_address(member))));
   }
   // An array beside it, with a pointer to each member.
-  Pointer pointers() const { return {pointers_}; }
+  Pointer pointers() const { return {moved(pointers_)}; }
   // An array on the host, with a pointer to each of that many equal slices.
   Pointer parts(long count) {
     parts_.resize(count);
     for (long i = 0; i < count; ++i)
-      parts_[i] = block_ + offset(0, i * (layout_.stride / count), 0);
+      parts_[i] = member_address(0) + i * (layout_.stride / count) * element;
     return {static_cast<void*>(parts_.data())};
   }
   // With zero for what must not be read.
@@ -170,6 +175,7 @@ class Buffer : public Pointer {
 
   // Brings it back, and complains of any change to what the routine must not write.
   void fetch() {
+    for (const auto& [to, from] : moved_) copy(to, from.address, from.bytes);
     if (!layout_.on_host)
       driver(faulty, "cuMemcpyDtoHAsync_v2", after_.data(), block_, after_.size(), stream);
     driver(faulty, "cuStreamSynchronize", stream);
@@ -206,6 +212,35 @@ class Buffer : public Pointer {
     else
       return static_cast<T>(z.real());
   }
+  void move_against_unmapped_pages() {
+    const auto move = [&](char* from, long bytes, long alignment) {
+      if (bytes > 0)
+        moved_[from] = {against_unmapped_pages(bytes, alignment, layout_.on_host), bytes};
+    };
+    const long alignment = layout_.is_workspace ? 256 : std::max(alignment_of_operands, element);
+    const long last = layout_.members - 1;
+    const long one = layout_.ld * layout_.cols;
+    const bool lie_in_a_row = !layout_.reversed && layout_.stride >= one;
+    move(block_ + offset(0, 0, 0), (one + (lie_in_a_row ? last * layout_.stride : 0)) * element,
+         alignment);
+    if (layout_.reversed) move(block_ + offset(last, 0, 0), one * element, alignment);
+    move(pointers_, layout_.members * 8, 8);
+  }
+  char* moved(char* in_block) const {
+    return moved_.count(in_block) > 0 ? moved_.at(in_block).address : in_block;
+  }
+  char* member_address(long member) const {
+    if (layout_.reversed) return moved(block_ + offset(member, 0, 0));
+    return moved(block_ + offset(0, 0, 0)) + member * layout_.stride * element;
+  }
+  void copy(char* to, const char* from, long bytes) const {
+    if (!layout_.on_host) {
+      driver(faulty, "cuMemcpyDtoDAsync_v2", to, from, bytes, stream);
+      return;
+    }
+    driver(faulty, "cuStreamSynchronize", stream);
+    std::memcpy(to, from, bytes);
+  }
   long offset(long member, long i, long j) const {
     member %= layout_.members;
     const long slot = layout_.reversed ? layout_.members - 1 - member : member;
@@ -234,6 +269,11 @@ class Buffer : public Pointer {
   char* block_ = nullptr;
   char* pointers_ = nullptr;
   std::vector<char*> parts_;
+  struct Place {
+    char* address;
+    long bytes;
+  };
+  std::map<char*, Place> moved_;  // by the address in the block
 };
 
 // Of exactly this many elements, and dirty.
@@ -242,6 +282,7 @@ Buffer<T> workspace(const std::string& name, long long size, bool on_host = fals
   Layout layout{static_cast<long>(size)};
   layout.writes = all;
   layout.on_host = on_host;
+  layout.is_workspace = true;
   return {name, layout};
 }
 
