@@ -140,7 +140,11 @@ Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
 
 // The control adds in blocks, or in double precision. A GPU may add all terms one after another.
 double excess_error_of_blas(const CaseId& id) {
-  if (cuts_digits_off(id)) return HUGE_VAL;
+  const ProductTypes types = product_types(id);
+  if (arithmetic_of(id, types.compute, types.d).input_digits > 0 || types.is_fp8() ||
+      (types.compute == Type::f16 && id.symbol().family == "gemm") ||
+      id[axis::math] == Math::emulated)
+    return HUGE_VAL;
   return 1;
 }
 

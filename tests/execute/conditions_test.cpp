@@ -28,7 +28,7 @@ const std::vector<Hidden> hidden_faults{
     {"resets-atomics", product, "condition=other_settings", "handle-state"},
     {"stale-plan", product, "sequence=2316", "product"},
     {"few-multiprocessors", product, "sm_count=18", "product"},
-    {"tenfold-error", product, "condition=tight_limits", "accuracy"},
+    {"tenfold-error", "cublasDgemm_v2/m=33,n=17,k=64", "condition=tight_limits", "accuracy"},
     {"cuts-digits", product, "condition=tight_limits", "rounding-bias"},
     {"negative-zero", product + ",matrix=zero", "condition=negative_zeros", "product"},
     {"flushes-subnormals", product + ",scale=tiny", "alpha=1e-17", "product"}};

@@ -32,6 +32,15 @@ void move_results_by_an_ulp(ControlRun& control) {
   }
 }
 
+// What the usual check allows for storing a result would hide the error that is to be measured.
+Check measuring_all_error(Check check, double threshold) {
+  check.limit.threshold = threshold;
+  check.rounding = 0;
+  if (check.alternative)
+    check.alternative = std::make_shared<Check>(measuring_all_error(*check.alternative, threshold));
+  return check;
+}
+
 // Of each check. It is 0 for one that allows no rounding.
 std::vector<double> worst_ratios_of_the_control(const Record& record, const CaseId& id,
                                                 std::optional<Version> version) {
@@ -50,19 +59,14 @@ std::vector<double> worst_ratios_of_the_control(const Record& record, const Case
     for (Index member = 0; member < like.members; ++member) {
       Evaluator evaluate = control.evaluator(member);
       for (std::size_t i = 0; i < worst.size(); ++i)
-        if (const Score seen = score(like.contract.checks.at(i).check, like.type, evaluate);
+        if (const Score seen =
+                score(measuring_all_error(like.contract.checks.at(i).check, HUGE_VAL), like.type,
+                      evaluate);
             !seen.exact)
           worst[i] = std::max(worst[i], seen.ratio);
     }
   }
   return worst;
-}
-
-Check with_threshold(Check check, double threshold) {
-  check.limit.threshold = threshold;
-  if (check.alternative)
-    check.alternative = std::make_shared<Check>(with_threshold(*check.alternative, threshold));
-  return check;
 }
 
 }  // namespace
@@ -76,8 +80,8 @@ void tighten_limits(Record& record, const CaseId& id, std::optional<Version> ver
                                         : std::vector<double>(checks.size());
   for (std::size_t i = 0; i < worst.size(); ++i) {
     const Check usual = checks[i].check;
-    if (worst[i] > 0 && factor * worst[i] < usual.limit.threshold)
-      checks[i] = {accuracy_check, with_threshold(usual, factor * worst[i])};
+    if (worst[i] > 0)
+      checks.push_back({accuracy_check, measuring_all_error(usual, factor * worst[i])});
     if (usual.kind == Check::Kind::near_each && usual.rounds_to_nearest && !usual.alternative &&
         usual.only_if_zero.empty())
       checks.push_back(
