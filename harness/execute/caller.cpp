@@ -97,12 +97,29 @@ Caller::NewHandles::NewHandles(std::optional<Caller>& caller)
   if (caller_) usual_.swap(caller_->handles_);
 }
 
-// Destroying a handle waits for the whole GPU.
 Caller::NewHandles::~NewHandles() {
   if (!caller_) return;
+  caller_->destroy_handles();
+  caller_->handles_ = std::move(usual_);
+}
+
+// That waits for the whole GPU, and so must not fall into another lane's turn.
+void Caller::destroy_handles() {
   const GpuTurn turn({});
-  for (const auto& [kind, handle] : std::exchange(caller_->handles_, std::move(usual_)))
-    if (handle && kind->destroy) destroy_handle(*kind, caller_->toolkit_, handle);
+  std::erase_if(handles_, [&](const auto& each) {
+    const auto& [kind, handle] = each;
+    if (handle) destroy_handle(*kind, toolkit_, handle);
+    return kind->destroy.has_value();
+  });
+}
+
+void Caller::replace_handles_after(const std::vector<Failure>& failures) {
+  const auto broke_down = [](const Failure& failure) {
+    return failure.check == status_check &&
+           (failure.symptoms.at(0).ends_with("_EXECUTION_FAILED") ||
+            failure.symptoms.at(0).ends_with("_INTERNAL_ERROR"));
+  };
+  if (std::ranges::any_of(failures, broke_down)) destroy_handles();
 }
 
 void Caller::keep_busy(CUstream_st* stream, Index fills) {

@@ -59,6 +59,8 @@ class Caller {
 
   // Makes the calls up to the routine, and describes the offers from which that would get one.
   Outcome ask_the_heuristic(const CaseId& id, const Record& record);
+  // A call that breaks down can leave its handle useless, so the cases that follow get new ones.
+  void replace_handles_after(const std::vector<Failure>& failures);
   void release_buffers_above(Index bytes);
 
   // While it lives, the caller, if there is one, works with handles that no other case has used.
@@ -84,6 +86,7 @@ class Caller {
   // The inputs are on their way to the device. Without a stopwatch it downloads the results too.
   Result run_sequence(Staged& staged, const Stopwatch* stopwatch);
   void download(Staged& staged, Result& result);
+  void destroy_handles();
   void* address_of(const Function& function);
   void* handle(const HandleKind& kind);
   CUstream_st* stream_of(StreamKind kind);

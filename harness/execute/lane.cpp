@@ -248,6 +248,7 @@ Caller::Result Lane::call(const Record& record, const Image& image, std::byte* b
     result = caller.call(record, image, before, after, budget, stopwatch);
   else
     result = caller.call_with_tail(record, image, before, after, budget);
+  caller.replace_handles_after(result.failures);
   allow_for_this_gpu(record, image, result.failures);
   seconds_of_the_last_call_ = result.seconds;
   return result;

@@ -55,6 +55,7 @@ std::vector<Outcome> Lane::execute_bundle(std::span<const CaseId> ids, Budget bu
   outcomes.reserve(ids.size());
   for (Caller::Result& called : caller.call_bundle(cases, budget.device)) {
     const auto& [record, image, before, after] = cases[outcomes.size()];
+    caller.replace_handles_after(called.failures);
     allow_for_this_gpu(record, image, called.failures);
     const Job job{ids[outcomes.size()], budget, nullptr, false};
     outcomes.push_back(judge_on_the_host(record, image, before, after, std::move(called), job));

@@ -138,14 +138,23 @@ Arithmetic arithmetic_of(const CaseId& id, Type compute, Type output) {
   return arithmetic;
 }
 
-// The control adds in blocks, or in double precision. A GPU may add all terms one after another.
+// A GPU may add all terms one after another, so that its error grows with the root of their number.
+// The control adds blocks of about 256. In double precision it sums a product just as the check
+// does, and for cuBLASLt it rounds only once, so there it shows nothing of that growth.
 double excess_error_of_blas(const CaseId& id) {
   const ProductTypes types = product_types(id);
+  const std::string_view family = id.symbol().family;
+  const bool is_level_3 = family.starts_with("gemm") || family == "symm" || family == "syrk";
   if (arithmetic_of(id, types.compute, types.d).input_digits > 0 || types.is_fp8() ||
-      (types.compute == Type::f16 && id.symbol().family == "gemm") ||
-      id[axis::math] == Math::emulated)
+      id[axis::math] == Math::emulated || (types.compute == Type::f16 && !id.has(axis::incx)))
     return HUGE_VAL;
-  return 1;
+  Index terms = 1;
+  for (const Axis* size : id.symbol().sizes()) terms = std::max(terms, id.value(*size));
+  if (id.has(wide::k) && !id.has(axis::incx)) terms = id[wide::k];
+  const bool control_shows_no_growth =
+      family == "matmul" || (is_level_3 && (real_of(types.a) == Type::f64 || cuts_digits_off(id)));
+  return std::max(std::sqrt(static_cast<double>(terms) / (control_shows_no_growth ? 20 : 200)),
+                  1.0);
 }
 
 bool holds_small_integers(const CaseId& id) {

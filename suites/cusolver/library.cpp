@@ -96,6 +96,22 @@ void allow_refusing_an_empty_batch(Record& record, const CaseId& id) {
   record.calls.kept_status = {status, {CUSOLVER_STATUS_INVALID_VALUE}};
 }
 
+// LAPACK adds in blocks, where a GPU may add a whole row one term after another.
+double excess_error_of_solver(const CaseId& id) {
+  // They iterate to a tolerance, approximate, or err with the input's condition.
+  static const std::set<std::string_view> of_another_method{"geev",   "gels",   "gesv",   "gesvda",
+                                                            "gesvdj", "gesvdp", "gesvdr", "polar",
+                                                            "syevj",  "sygvd",  "sygvdx", "sygvj"};
+  const std::string_view family = id.symbol().family;
+  if (of_another_method.contains(family)) return HUGE_VAL;
+  Index order = 1;
+  for (const Axis* size : id.symbol().sizes()) order = std::max(order, id.value(*size));
+  // In double precision the control forms Q just as the check does, and so shows no error at all.
+  const bool control_is_the_reference =
+      family.starts_with("org") && real_of(id.type()) == Type::f64;
+  return std::max(std::sqrt(static_cast<double>(order) / (control_is_the_reference ? 1 : 48)), 1.0);
+}
+
 void adapt_to_cusolver(Record& record, const CaseId& id) {
   allow_refusing_an_empty_batch(record, id);
   // A routine that resets a mode can only be seen to do so if that was not at its default.
@@ -125,6 +141,7 @@ const LibraryRegistration cusolver{
                      .other_routines = {"cusolverDnDsyevd/n=40", "cusolverDnSgetrf/m=65,n=65",
                                         "cusolverDnDgesvdj/m=33,n=17", "cusolverDnDpotrf/n=130",
                                         "cusolverDnSgeqrf/m=130,n=40"},
+                     .excess_error = excess_error_of_solver,
                      .adapt = adapt_to_cusolver}}};
 
 // It is deprecated, and not every package has it.
@@ -140,7 +157,8 @@ const LibraryRegistration cusolver_mg{{.name = "cusolverMg",
                                                      .major_releases = major_releases_of_cusolver},
                                        .conventions = {.routine_name = lapack_style_name,
                                                        .leaves_errors_behind = true,
-                                                       .variation_axes = cusolver_variations}}};
+                                                       .variation_axes = cusolver_variations,
+                                                       .excess_error = excess_error_of_solver}}};
 
 }  // namespace
 }  // namespace cuconform

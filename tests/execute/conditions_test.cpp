@@ -97,6 +97,11 @@ TEST_F(Conditions, EveryCallMustLeaveTheHandleAsItWas) {
   EXPECT_EQ(cases().at(1)["verdict"], "pass");
 }
 
+TEST_F(Conditions, AHandleThatACallBrokeHarmsNoOtherCase) {
+  run(gemm_up_to(30) + Words{"--jobs", "1", "--retry-seconds", "0"}, fault("breaks-handle", 17));
+  EXPECT_EQ(summary()["counts"]["pass"], 29);
+}
+
 TEST_F(Conditions, ASequenceStartsOnANewHandle) {
   run({"--case", product + ",sequence=1"}, fault("first-call"));
   EXPECT_THAT(cases().at(0)["message"], HasSubstr("in call 1 on a new handle"));

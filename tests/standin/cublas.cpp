@@ -20,6 +20,7 @@ struct cublasContext {
   long last_m = -1;
   long last_lda = 0;
   long calls = 0;
+  bool is_broken = false;
   long number = made++;
   static inline std::atomic<long> made = 0;
 };
@@ -92,6 +93,8 @@ struct Gemm {
       planned.lda = handle.last_lda;
     if (fault == "first-call" && handle.number > 0 && handle.calls == 0) planned.fault = "wrong";
     if (fault == "few-multiprocessors" && handle.sm_count_target > 0) planned.fault = "unwritten";
+    if (handle.is_broken) planned.fault = "wrong";
+    handle.is_broken = handle.is_broken || fault == "breaks-handle";
     cudaStream_t stream = handle.stream;
     if (fault == "on-default-stream") stream = cudaStreamLegacy;  // NOLINT(*-no-int-to-ptr)
     if (fault == "on-last-stream") stream = handle.stream_of_the_last_call;
@@ -114,6 +117,7 @@ struct Gemm {
     thread_local bool error_is_left = false;
     if (std::exchange(error_is_left, fault == "leaves-error"))
       return CUBLAS_STATUS_EXECUTION_FAILED;
+    if (fault == "breaks-handle") return CUBLAS_STATUS_EXECUTION_FAILED;
     if (fault == "alloc-failed") return CUBLAS_STATUS_ALLOC_FAILED;
     return fault == "status" || error_is_left ? CUBLAS_STATUS_INTERNAL_ERROR
                                               : CUBLAS_STATUS_SUCCESS;

@@ -153,7 +153,9 @@ bool Row::is_within_bounds(const CaseId& id) const {
   std::vector<double> sizes;
   for (const Axis* size : symbol_->sizes()) sizes.push_back(static_cast<double>(id.value(*size)));
   std::ranges::sort(sizes, std::greater());
-  if (!sizes.empty() && (sizes[0] < length_.from || sizes[0] > length_.to)) return false;
+  const double length =
+      std::max(sizes.empty() ? length_.from : sizes[0], static_cast<double>(id[axis::batch]));
+  if (length < length_.from || length > length_.to) return false;
   // A routine with one size takes a square matrix.
   if (sizes.size() == 1) sizes.push_back(sizes[0]);
   const auto holds = [&](Bounds bounds, std::size_t count) {

@@ -44,7 +44,7 @@ inline const auto condition = choice_axis<Condition>(
                   "negative_workspace", "repeated_calls", "blocked_default_stream",
                   "other_settings", "tight_limits", "negative_zeros"});
 // Each of its digits is a call that comes first, on a new handle.
-inline const auto sequence = number_axis("sequence", 0, 0, 999'999'999'999);
+inline const auto sequence = number_axis("sequence", 0, 0, 999'999'999'999'999'999);
 inline const auto run = choice_axis<Extent>("run", {"whole", "query"});
 }  // namespace axis
 
