@@ -122,7 +122,7 @@ Step sm_count_target(Index count) {
 // these may change what the routine computes.
 void change_unused_settings(Calls& calls, const CaseId& id) {
   if (id[axis::mode] != Mode::nondeterministic) calls.surround_with(allow_atomics({}));
-  if (!id.has(axis::pointers))
+  if (!id.has(axis::pointers) && !id.has(axis::alpha))
     calls.surround_with({SETTING(cublasSetPointerMode_v2, CUBLAS_POINTER_MODE_DEVICE),
                          SETTING(cublasSetPointerMode_v2, CUBLAS_POINTER_MODE_HOST)});
   if (id[axis::math] == Math::standard)

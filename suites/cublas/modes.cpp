@@ -153,8 +153,9 @@ double excess_error_of_blas(const CaseId& id) {
   if (id.has(wide::k) && !id.has(axis::incx)) terms = id[wide::k];
   const bool control_shows_no_growth =
       family == "matmul" || (is_level_3 && (real_of(types.a) == Type::f64 || cuts_digits_off(id)));
-  return std::max(std::sqrt(static_cast<double>(terms) / (control_shows_no_growth ? 20 : 200)),
-                  1.0);
+  // On the diagonal of a rank-k update, all terms have one sign.
+  const double in_a_block = (control_shows_no_growth ? 16.0 : 200.0) / (family == "syrk" ? 3 : 1);
+  return std::max(std::sqrt(static_cast<double>(terms) / in_a_block), 1.0);
 }
 
 bool holds_small_integers(const CaseId& id) {

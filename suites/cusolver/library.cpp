@@ -107,9 +107,9 @@ double excess_error_of_solver(const CaseId& id) {
   Index order = 1;
   for (const Axis* size : id.symbol().sizes()) order = std::max(order, id.value(*size));
   // In double precision the control forms Q just as the check does, and so shows no error at all.
-  const bool control_is_the_reference =
-      family.starts_with("org") && real_of(id.type()) == Type::f64;
-  return std::max(std::sqrt(static_cast<double>(order) / (control_is_the_reference ? 1 : 48)), 1.0);
+  const double for_q = real_of(id.type()) == Type::f64 ? 1 : 16;
+  return std::max(std::sqrt(static_cast<double>(order) / (family.starts_with("org") ? for_q : 48)),
+                  1.0);
 }
 
 void adapt_to_cusolver(Record& record, const CaseId& id) {

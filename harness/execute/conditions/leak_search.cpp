@@ -31,7 +31,9 @@ std::optional<Failure> search_for_a_leak(const GpuContext& gpu, const std::funct
   // Most routines allocate nothing, which a few calls show.
   const Index allocations = gpu.allocations_so_far();
   const Index at_first = bytes_left();
-  if (!repeat(first_calls)) return std::nullopt;
+  for (const auto end = Clock::now() + time_for_the_first_loss;
+       calls < first_calls && Clock::now() < end;)
+    if (!repeat(1)) return std::nullopt;
   if (bytes_left() >= at_first && gpu.allocations_so_far() == allocations + 1) return std::nullopt;
 
   for (int loss = 0; loss < losses_that_prove; ++loss) {
