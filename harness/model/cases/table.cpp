@@ -32,6 +32,9 @@ Index shuffled(Index position, Index count, std::uint64_t key) {
 }
 
 constexpr Index tries_to_borrow = 64;
+constexpr Index candidates_for_variety = 12;
+// A row with no more combinations than this seeks variety for each of them by itself.
+constexpr Index few_combinations = 4;
 
 const std::vector<std::string_view> options_of_a_row{"symbols", "sample", "except",      "random",
                                                      "volume",  "area",   "each_kernel", "timed",
@@ -205,8 +208,10 @@ CaseId Row::case_at(Index position, std::uint64_t key) const {
   return id;
 }
 
-// Every lender is as likely, so that a long sweep does not crowd out the rare options.
-std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift) const {
+// Every lender is as likely, so that a long sweep does not crowd out the rare options. Two cases
+// in three are the most novel of several. That favours many options at once, which the third does
+// not.
+std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift, Variety& so_far) const {
   if (lenders_.empty()) return std::nullopt;
   CaseId own(*symbol_);
   const std::uint64_t key = key_for(seed_shift);
@@ -214,17 +219,32 @@ std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift) const
   set_columns(own, combination);
   const std::string text = own.text();
   Random random(key, XXH3_64bits(text.data(), text.size()), position);
-  for (Index tries = 0; tries < tries_to_borrow; ++tries) {
+  const Index turn = combinations_ <= few_combinations ? position / combinations_ : position;
+  const bool seeks_variety = turn % 3 != 1;
+  Index candidates = seeks_variety ? candidates_for_variety : 1;
+  std::optional<CaseId> best;
+  Index best_gain = -1;
+  for (Index tries = 0; tries < tries_to_borrow && candidates > 0; ++tries) {
     const Row& lender = *lenders_[random.below(std::ssize(lenders_))];
     CaseId id = lender.case_at(random.below(lender.size_), lender.key_for(seed_shift));
     const auto is_empty = [&](const Axis* size) { return id.value(*size) == 0; };
     if (!is_an_ordinary_call(id) || std::ranges::any_of(symbol_->sizes(), is_empty) ||
         !lender.is_within_bounds(id))
       continue;
+    // Any value of these suits any input, and the lenders' larger cases often keep the defaults.
+    for (const Axis* option : symbol_->axes)
+      if (option->is_option && seeks_variety)
+        id = id.with(*option, random.below(std::ssize(option->choices)));
     set_columns(id, combination);
-    if (is_within_bounds(id) && !id.objection()) return id;
+    if (!is_within_bounds(id) || id.objection()) continue;
+    --candidates;
+    if (const Index gain = so_far.gain_from(id); gain > best_gain) {
+      best = std::move(id);
+      best_gain = gain;
+    }
   }
-  return std::nullopt;
+  if (best) so_far.add(*best);
+  return best;
 }
 
 void Row::borrow_from(const std::vector<const Row*>& rows) {
@@ -244,8 +264,10 @@ void Row::for_each_case(Index seed_shift, const std::function<void(const CaseId&
                         Index most) const {
   const std::uint64_t key = key_for(seed_shift);
   const std::size_t seed = symbol_->find_axis(axis::seed.name).value_or(0);
+  std::vector<Variety> so_far(borrows_ && combinations_ <= few_combinations ? combinations_ : 1);
   for (Index i = 0; i < size_ && most > 0; ++i) {
-    std::optional<CaseId> id = borrows_ ? borrowed_case(i, seed_shift) : case_at(i, key);
+    std::optional<CaseId> id =
+        borrows_ ? borrowed_case(i, seed_shift, so_far[i % std::ssize(so_far)]) : case_at(i, key);
     if (!id) continue;
     id->set(seed, (id->at(seed) + seed_shift) % (axis::seed.highest + 1));
     if (!is_within_bounds(*id) || id->objection()) continue;

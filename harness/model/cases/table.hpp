@@ -4,6 +4,7 @@
 
 #include "harness/model/cases/case_id.hpp"
 #include "harness/model/cases/value_list.hpp"
+#include "harness/model/cases/variety.hpp"
 
 namespace cuconform {
 
@@ -52,7 +53,7 @@ class Row {
   std::uint64_t key_for(Index seed_shift) const;
   void set_columns(CaseId& id, Index combination) const;
   CaseId case_at(Index position, std::uint64_t key) const;
-  std::optional<CaseId> borrowed_case(Index position, Index seed_shift) const;
+  std::optional<CaseId> borrowed_case(Index position, Index seed_shift, Variety& so_far) const;
   bool is_within_bounds(const CaseId& id) const;
   void add_column(std::string_view key, const JsonNode& values, const NamedLists& lists);
 
