@@ -31,13 +31,17 @@ void* Arguments::routine_named(std::string name) const {
 void Arguments::store_changes() const {
   // The poison's NaN has its sign set, and one that was computed from a planted NaN does not.
   const auto is_poison = [](Scalar z) { return std::isnan(z.real()) && std::signbit(z.real()); };
+  const auto differ = [](Scalar a, Scalar b) {
+    return a != b || std::signbit(a.real()) != std::signbit(b.real());
+  };
   for (std::size_t at = 0; at < originals_.size(); ++at) {
     const View& original = originals_[at];
     const Matrix before = original.load();
     const Matrix after = copies_[at].view().load();
     for (Index j = 0; j < original.cols; ++j)
       for (Index i = 0; i < original.rows; ++i)
-        if (after(i, j) != before(i, j) && !(is_poison(after(i, j)) && is_poison(before(i, j))))
+        if (differ(after(i, j), before(i, j)) &&
+            !(is_poison(after(i, j)) && is_poison(before(i, j))))
           View{original.type, original.at(i, j), 1, 1, 1}.store(Matrix::scalar(after(i, j)));
   }
 }

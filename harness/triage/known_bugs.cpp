@@ -52,7 +52,11 @@ KnownBug::Standing KnownBug::standing(const Sighting& here) const {
 }
 
 std::optional<KnownBug::Standing> KnownBug::standing_on(const Platform& platform) const {
-  const auto version = platform.versions.find(library);
+  auto version = platform.versions.find(library);
+  // A run of a part alone does not load the whole, which has the same version.
+  if (version == platform.versions.end())
+    version = std::ranges::find(platform.versions, library,
+                                [](const auto& each) { return each.first.whole(); });
   if (version == platform.versions.end()) return std::nullopt;
   const auto is_here = [&](const Architecture& each) {
     return !platform.capability || each.includes(*platform.capability);

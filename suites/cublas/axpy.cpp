@@ -33,8 +33,7 @@ void scal(Case& c) {
 
   // BLAS does nothing unless the increment is positive.
   c.expect("product", incx > 0 ? near_sum(c, x, alpha.times(x.before()), 1)
-                                     .with_signs_if(c.type() == real_of(blas_type_of(c.type())) &&
-                                                    !alpha.is_zero())
+                                     .with_signs_if(!is_complex(c.type()) && !alpha.is_zero())
                                : equal(x, x.before()));
 }
 

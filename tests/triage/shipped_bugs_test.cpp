@@ -343,6 +343,16 @@ TEST(ShippedBugs, BoundTheErrorOfAnInt8SumByItsDepth) {
 }
 
 // Their ordinary cases are then kept out of the race's reach.
+TEST(ShippedBugs, OfCublasHoldInARunThatLoadsOnlyCublasLt) {
+  Platform lt_alone = cuda_13_0;
+  std::erase_if(lt_alone.versions, [](const auto& each) { return each.first->name != "cublasLt"; });
+  const CaseResult result =
+      judged(CaseId::parse("cublasLtMatmul/m=32,n=16,k=8809,types=i8_i32_i32"),
+             {{.check = "product", .error = 0.01}}, lt_alone);
+  EXPECT_EQ(result.verdict, Verdict::known);
+  EXPECT_EQ(result.bug, "gemmex-int8-sum-wrong");
+}
+
 TEST(ShippedBugs, NameTheRacesThatStruckOrdinaryCases) {
   const BugsForWorker worker({SOURCE_FOLDER "/suites/known_bugs"});
   EXPECT_TRUE(worker.races.contains({&symbol_named("cusolverDnCEgels"), Race::default_stream}));
