@@ -53,11 +53,13 @@ def report(name: str, program: str, run: str) -> None:
 def main() -> None:
     program, seconds, seed, *options = sys.argv[1:]
     options += ["--seed", seed, "--retry-seconds", "0"]
-    with tempfile.TemporaryDirectory() as root:
-        hunt = [program, "hunt", "--seconds", seconds, "--enter-known-bugs", "--shrink-seconds=0"]
-        report("hunt", program, output_of(*hunt, *options, "--out", f"{root}/hunt").strip())
-        rows = [program, "run", "--tier", "nightly", "--no-timing", *options]
-        report("rows", program, run_for(float(seconds), rows, Path(root, "rows")))
+    # It is kept, since the hunt's findings cannot be had again.
+    root = tempfile.mkdtemp(prefix="hunt-against-rows-")
+    hunt = [program, "hunt", "--seconds", seconds, "--enter-known-bugs", "--shrink-seconds=0"]
+    report("hunt", program, output_of(*hunt, *options, "--out", f"{root}/hunt").strip())
+    rows = [program, "run", "--tier", "nightly", "--no-timing", *options]
+    report("rows", program, run_for(float(seconds), rows, Path(root, "rows")))
+    print(f"The runs are in {root}")
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ void Caller::destroy_handles() {
 
 void Caller::replace_handles_after(const std::vector<Failure>& failures) {
   const auto broke_down = [](const Failure& failure) {
-    return failure.check == status_check &&
+    return (failure.check == status_check || failure.check == "clean-up") &&
            (failure.symptoms.at(0).ends_with("_EXECUTION_FAILED") ||
             failure.symptoms.at(0).ends_with("_INTERNAL_ERROR"));
   };
@@ -176,8 +176,7 @@ Caller::Result Caller::call_until_a_leak_shows(Staged& staged) {
   const GpuTurn turn(staged.record.scheduling);
   std::optional<Failure> leak;
   const auto search = [&](const TimedCall& call) {
-    const auto succeeds = [&] { return call().host_seconds > 0; };
-    if (succeeds()) leak = search_for_a_leak(gpu_, succeeds);
+    leak = search_for_a_leak(gpu_, [&] { return call().host_seconds > 0; });
   };
   const Step& routine = *std::ranges::find(staged.record.calls.steps, true, &Step::is_the_routine);
   Result result = call_repeatedly(staged, {routine.function.name, search});

@@ -112,6 +112,8 @@ void give_a_workspace(Calls& calls, std::string_view tested_name, Index bytes) {
     if (cleanup.first >= position) ++cleanup.first;
   calls.cleanups.emplace_back(
       position, Step{FUNCTION(cublasSetStream_v2).variants[0], {{Argument::Kind::stream}}});
+  // A routine that does not let go of the workspace is to fail itself, and not the next case.
+  calls.cleanups.emplace_back(position, calls.steps[position]);
 }
 
 Step sm_count_target(Index count) {

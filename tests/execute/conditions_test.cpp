@@ -140,10 +140,11 @@ TEST(Sequence, KeepsItsCallsInEveryRelease) {
   for (const CaseId& call :
        calls_of_the_sequence(CaseId::parse("cublasSgemm_v2/m=4,n=6,k=9,sequence=12345677890")))
     calls.push_back(call.text().substr(std::string("cublasSgemm_v2/").size()));
-  EXPECT_EQ(calls, (Words{"m=4,n=6,k=9", "m=4,n=6,k=9,seed=1", "m=2,n=3,k=5", "m=7,n=10,k=14",
-                          "m=4,n=6,k=9,transa=T", "m=4,n=6,k=9,pad=16", "m=4,n=6,k=9,math=tf32",
-                          "m=4,n=6,k=9,pointers=device", "m=4,n=6,k=9,mode=thread_stream",
-                          "m=64,n=64,k=2048,math=tf32", "m=4,n=6,k=9,workspace=4", "m=4,n=6,k=9"}));
+  EXPECT_EQ(calls,
+            (Words{"m=4,n=6,k=9", "m=4,n=6,k=9,alpha=2,seed=1", "m=2,n=3,k=5", "m=7,n=10,k=14",
+                   "m=4,n=6,k=9,transa=T", "m=4,n=6,k=9,pad=16", "m=4,n=6,k=9,math=tf32",
+                   "m=4,n=6,k=9,pointers=device", "m=4,n=6,k=9,mode=thread_stream",
+                   "m=64,n=64,k=2048,math=tf32", "m=4,n=6,k=9,workspace=4", "m=4,n=6,k=9"}));
 }
 
 }  // namespace

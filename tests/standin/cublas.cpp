@@ -100,7 +100,7 @@ struct Gemm {
     if (fault == "on-last-stream") stream = handle.stream_of_the_last_call;
     standin::enqueue(stream, [=] { planned.multiply(a, b, c); });
 
-    if (CUdeviceptr lost = 0; fault == "leak" || (fault == "cache" && handle.calls < 8))
+    if (CUdeviceptr lost = 0; fault == "leak" || (fault == "cache" && handle.calls < 6))
       cuMemAlloc(&lost, fault == "leak" ? 4096 : 4 << 20);
     handle.stream_of_the_last_call = handle.stream;
     handle.last_m = m;

@@ -49,13 +49,18 @@ std::string extent_text(const RunSummary& run, const HuntFile& hunt) {
     if (state == "present") met.push_back(bug);
   const Index kernels =
       has_kernel_log(run.folder) ? std::ssize(read_kernel_log(run.folder).kernels) : 0;
+  // Nobody should run one of these again by accident, so they are never left off the screen.
+  std::string hangs;
+  for (const Cause& cause : hunt.causes)
+    if (cause.example.verdict == Verdict::timeout)
+      hangs += field_line("timed out", cause.example.id);
   return fmt::format("\nIn {:.0f} s, the search tried {}{}, and found {}.\n", hunt.searched,
                      counted(std::ssize(run.symbols), "symbol"),
                      kernels == 0 ? "" : " with " + counted(kernels, "kernel"),
                      hunt.causes.empty() ? "no new cause of failure"
                                          : counted(std::ssize(hunt.causes), "new cause")) +
          field_line("cases", run.counts.text()) + field_line("known bugs", some_names(met, 3)) +
-         field_line("near miss", nearest_pass_text(run));
+         field_line("near miss", nearest_pass_text(run)) + hangs;
 }
 
 }  // namespace

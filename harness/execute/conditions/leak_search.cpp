@@ -12,7 +12,6 @@ namespace {
 constexpr Index most_calls_for_a_loss = 8192;
 constexpr std::chrono::milliseconds time_for_the_first_loss{100};
 constexpr std::chrono::milliseconds time_for_a_later_loss{500};
-constexpr Index first_calls = 4;
 // A cache stops growing, and another process does not take memory only while the calls run.
 constexpr int losses_that_prove = 6;
 
@@ -28,12 +27,10 @@ std::optional<Failure> search_for_a_leak(const GpuContext& gpu, const std::funct
     return true;
   };
 
-  // Most routines allocate nothing, which a few calls show.
+  // Most routines allocate nothing, which one call shows.
   const Index allocations = gpu.allocations_so_far();
   const Index at_first = bytes_left();
-  for (const auto end = Clock::now() + time_for_the_first_loss;
-       calls < first_calls && Clock::now() < end;)
-    if (!repeat(1)) return std::nullopt;
+  if (!repeat(1)) return std::nullopt;
   if (bytes_left() >= at_first && gpu.allocations_so_far() == allocations + 1) return std::nullopt;
 
   for (int loss = 0; loss < losses_that_prove; ++loss) {

@@ -31,6 +31,8 @@ Index shuffled(Index position, Index count, std::uint64_t key) {
   return static_cast<Index>(value);
 }
 
+// A row lends in proportion to its cases, but a long sweep must not crowd out the rare options.
+constexpr Index most_weight_of_a_lender = 48;
 constexpr Index tries_to_borrow = 64;
 constexpr Index candidates_for_variety = 12;
 // A row with no more combinations than this seeks variety for each of them by itself.
@@ -208,9 +210,8 @@ CaseId Row::case_at(Index position, std::uint64_t key) const {
   return id;
 }
 
-// Every lender is as likely, so that a long sweep does not crowd out the rare options. Two cases
-// in three are the most novel of several. That favours many options at once, which the third does
-// not.
+// Two cases in three are the most novel of several. That favours many options at once, which the
+// third does not.
 std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift, Variety& so_far) const {
   if (lenders_.empty()) return std::nullopt;
   CaseId own(*symbol_);
@@ -248,9 +249,9 @@ std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift, Varie
 }
 
 void Row::borrow_from(const std::vector<const Row*>& rows) {
-  std::ranges::copy_if(rows, std::back_inserter(lenders_), [&](const Row* row) {
-    return tier_includes(tier_, row->tier_) && !row->borrows_ && row->size_ > 0;
-  });
+  for (const Row* row : rows)
+    if (tier_includes(tier_, row->tier_) && !row->borrows_)
+      lenders_.insert(lenders_.end(), std::min(row->size_, most_weight_of_a_lender), row);
 }
 
 void lend_among(std::vector<Row>& rows) {

@@ -69,7 +69,7 @@ class Row {
   bool has_candidates_ = false;
   bool is_timed_ = false;
   bool borrows_ = false;
-  std::vector<const Row*> lenders_;
+  std::vector<const Row*> lenders_;  // each as many times as its weight
 };
 
 // Gives each row that borrows its lenders. The rows must then stay where they are.

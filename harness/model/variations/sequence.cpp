@@ -26,6 +26,14 @@ std::vector<CaseId> resized(CaseId id, Index (*size_for)(Index)) {
   return {id};
 }
 
+// A scalar of 0 stays, since the routine takes another path for it.
+CaseId with_other_values(CaseId id) {
+  for (const Axis* scalar : id.symbol().axes)
+    if (scalar->takes_any_number && scalar->text(id.value(*scalar)) != "0")
+      id = id.with(*scalar, scalar->parse(scalar->text(id.value(*scalar)) == "2" ? "-1" : "2"));
+  return id.with(axis::seed, (id[axis::seed] + 1) % axis::seed.highest);
+}
+
 std::vector<CaseId> with_another_option(const CaseId& id) {
   std::vector<CaseId> calls;
   for (const Axis* option : id.symbol().axes)
@@ -65,7 +73,7 @@ std::vector<CaseId> candidates_for(Earlier kind, const CaseId& id) {
     case Earlier::same:
       return {id};
     case Earlier::other_values:
-      return {id.with(axis::seed, (id[axis::seed] + 1) % axis::seed.highest)};
+      return {with_other_values(id)};
     case Earlier::smaller:
       return resized(id, [](Index size) { return (size + 1) / 2; });
     case Earlier::larger:
