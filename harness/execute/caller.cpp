@@ -122,11 +122,6 @@ void Caller::replace_handles_after(const std::vector<Failure>& failures) {
   if (std::ranges::any_of(failures, broke_down)) destroy_handles();
 }
 
-void Caller::keep_busy(CUstream_st* stream, Index fills) {
-  std::byte* const other = other_work_.reserve(Buffer::most_kept);
-  for (Index i = 0; i < fills; ++i) gpu_.clear(other, Buffer::most_kept, stream);
-}
-
 struct Caller::Staged {
   const Record& record;
   const Image& image;
@@ -340,7 +335,7 @@ Caller::Result Caller::run_sequence(Staged& staged, const Stopwatch* stopwatch) 
   // Waiting comes first, whatever happened: a status is no verdict if the context was ruined.
   const auto finish = [&] {
     gpu_.wait_for(stream_);
-    sequence.let_the_default_stream_finish();
+    sequence.streams().after_the_download();
     return sequence.clean_up();
   };
   Result result;

@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include "harness/execute/bundle_workspaces.hpp"
-#include "harness/execute/conditions/blocked_stream.hpp"
 #include "harness/execute/device/device_image.hpp"
 #include "harness/execute/timing/fastest_call.hpp"
 #include "harness/model/outcome.hpp"
@@ -90,7 +89,6 @@ class Caller {
   void* address_of(const Function& function);
   void* handle(const HandleKind& kind);
   CUstream_st* stream_of(StreamKind kind);
-  void keep_busy(CUstream_st* stream, Index fills);
 
   const GpuContext& gpu_;
   LoadedToolkit& toolkit_;

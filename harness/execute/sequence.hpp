@@ -7,9 +7,9 @@
 #include <chrono>
 #include <cstring>
 #include <ranges>
-#include <thread>
 
 #include "harness/execute/caller.hpp"
+#include "harness/execute/conditions/stream_conditions.hpp"
 #include "harness/execute/handle_state.hpp"
 #include "harness/execute/handles.hpp"
 #include "harness/model/cases/parameter_names.hpp"
@@ -29,7 +29,8 @@ class Caller::Sequence {
         host_(host),
         address_of_(std::move(address_of)),
         objects_(record.calls.objects),
-        sizes_(record.calls.workspaces) {}
+        sizes_(record.calls.workspaces),
+        streams_(caller.gpu_, caller.stream_, caller.other_work_, record.scheduling) {}
 
   // Puts the caller's events round the call of this function.
   void time(std::string_view function) { timed_function_ = function; }
@@ -60,12 +61,7 @@ class Caller::Sequence {
     return failure;
   }
 
-  // Once the results are on the host.
-  void let_the_default_stream_finish() {
-    blocked_.reset();
-    if (record_.scheduling.promise == Promise::own_stream || record_.scheduling.blocks_a_stream())
-      caller_.gpu_.wait_for(caller_.stream_of(StreamKind::legacy_default));
-  }
+  StreamConditions& streams() { return streams_; }
 
   // One that fails leaves a mode or a stream behind, for the cases that follow.
   std::vector<Failure> clean_up() {
@@ -123,47 +119,15 @@ class Caller::Sequence {
     caller_.gpu_.mark(caller_.stop_, caller_.stream_);
   }
 
-  // The operands are poison until the stream goes on, which work on any other stream would read.
-  // Only then is a new workspace filled.
-  void block_own_stream() {
-    const GpuContext& gpu = caller_.gpu_;
-    const Index bytes = image_.device_bytes();
-    std::byte* const kept = caller_.other_work_.reserve(bytes);
-    if (bytes > 0) {
-      gpu.copy(kept, device_, bytes, caller_.stream_);
-      gpu.fill(device_, poison, bytes, caller_.stream_);
-    }
-    gpu.wait_for(caller_.stream_);
-    blocked_.emplace(gpu, caller_.stream_, record_.scheduling.seconds_blocked);
-    if (bytes > 0) gpu.copy(device_, kept, bytes, caller_.stream_);
-  }
-
-  // Whatever the call has put on another stream gets ahead first.
-  void release_own_stream() {
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-    caller_.gpu_.wait_for(caller_.stream_of(StreamKind::legacy_default));
-    blocked_.reset();
-  }
-
-  void hold_up_the_default_stream() {
-    const Scheduling& scheduling = record_.scheduling;
-    CUstream_st* const stream = caller_.stream_of(StreamKind::legacy_default);
-    if (scheduling.promise == Promise::own_stream)
-      caller_.keep_busy(stream, scheduling.default_stream_delay);
-    else if (scheduling.condition == Condition::blocked_default_stream)
-      blocked_.emplace(caller_.gpu_, stream, scheduling.seconds_blocked);
-  }
-
   std::optional<Failure> invoke(const Step& step) {
     if (!step.is_the_routine) return call_and_judge(step);
     std::optional<HandleState> state;
     if (const HandleKind* kind = step.function.signature->handle)
       state.emplace(*kind, caller_.handle(*kind),
                     [this](const Function& function) { return caller_.address_of(function); });
-    const bool behind_its_stream = record_.scheduling.promise == Promise::stream_order;
-    if (behind_its_stream) block_own_stream();
+    streams_.before_the_arguments(device_, image_.device_bytes());
     auto failure = call_and_judge(step);
-    if (behind_its_stream) release_own_stream();
+    streams_.after_the_call();
     if (state) state->check_and_restore(step.function.name, failures_);
     return failure;
   }
@@ -179,14 +143,13 @@ class Caller::Sequence {
           resolve(step.arguments[i], signature.parameters[first + i], cells.at(i));
 
     const auto needs_an_idle_stream = step.function.library()->conventions.needs_an_idle_stream;
-    const bool may_overtake = !(step.is_the_routine && blocked_) &&
+    const bool may_overtake = !(step.is_the_routine && streams_.blocks_a_stream()) &&
                               needs_an_idle_stream != nullptr &&
                               needs_an_idle_stream(step.function);
     const bool timed = step.function.name == timed_function_;
     if (record_.scheduling.default_stream || may_overtake || timed)
       caller_.gpu_.wait_for(caller_.stream_);
-    if (step.is_the_routine) hold_up_the_default_stream();
-    if (step.is_the_routine && blocked_) blocked_->prove();
+    if (step.is_the_routine) streams_.before_the_call();
     int status = 0;
     void* const address = caller_.address_of(step.function);
     const auto call = [&] { status = signature.invoke(address, words.data()); };
@@ -339,12 +302,12 @@ class Caller::Sequence {
   Image::AddressOfMember address_of_;
   std::vector<void*> objects_;
   std::vector<WorkspaceRecord> sizes_;
+  StreamConditions streams_;
   std::vector<std::vector<void*>> pointer_arrays_;
   std::vector<Failure> failures_;
   std::string_view timed_function_;
   std::chrono::steady_clock::time_point started_;
   std::optional<double> host_seconds_;
-  std::optional<BlockedStream> blocked_;
   bool refused_ = false;
   std::size_t steps_done_ = 0;
 };

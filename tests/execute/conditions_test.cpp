@@ -1,5 +1,6 @@
 // Each condition shows a fault that the ordinary call hides, and its reproducer shows it too.
 #include "harness/model/variations/variations.hpp"
+#include "tests/support/host_case.hpp"
 #include "tests/support/program.hpp"
 
 namespace cuconform::test {
@@ -133,6 +134,25 @@ TEST_F(Conditions, TheStandInPassesThemOnEveryLayout) {
       {"borrow": true, "sequence": [1234567890, 9876543210], "sample": 4}]})"));
   EXPECT_EQ(finished.status, 0) << finished.err;
   EXPECT_GT(summary()["counts"]["pass"], 200);
+}
+
+TEST_F(Conditions, AKnownCrashOfAnEarlierCallIsKnownForItsSequence) {
+  create_directory(scratch / "bugs");
+  write_file(scratch / "bugs/halved.json",
+             R"({"id": "halved", "title": "It crashes", "library": "cublas",
+      "triggers": [{"routines": "gemm", "when": {"n": 9}, "checks": "crash"}]})");
+  run({"--known-bugs", scratch / "bugs", "--case", product + ",sequence=13"}, fault("segfault", 9));
+  EXPECT_EQ(cases().at(0)["verdict"], "known");
+}
+
+TEST(NegativeZeros, MustSurviveACopyInEveryType) {
+  for (const char* call : {"cublasDcopy_v2/n=5", "cublasSwapEx/n=5,type=H,incx=2,incy=-1",
+                           "cublasScalEx/n=5,type=T,alpha=2"}) {
+    HostCase c(std::string(call) + ",matrix=zero,condition=negative_zeros");
+    EXPECT_TRUE(c.passes()) << call;
+    c.spoil(c.record.operands.size() - 1, [](Scalar zero) { return -zero; });
+    EXPECT_FALSE(c.passes()) << call;
+  }
 }
 
 TEST(Sequence, KeepsItsCallsInEveryRelease) {

@@ -12,12 +12,14 @@ int main(int argc, char** argv) {
   if (!injected || reinterpret_cast<int (*)()>(dlsym(injected, "InitializeInjection"))() != 1)
     return 1;
 
+  static cublasHandle_t handle = nullptr;
+  cublasCreate_v2(&handle);
   for (int i = 1; i < argc; ++i) {
     standin::launch("own_softmax");
     const int n = std::atoi(argv[i]);
     const double one = 1;
     std::vector<double> row(n);
-    if (cublasDgemm_v2(nullptr, CUBLAS_OP_N, CUBLAS_OP_N, 1, n, 1, &one, &one, 1, row.data(), 1,
+    if (cublasDgemm_v2(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, n, 1, &one, &one, 1, row.data(), 1,
                        &one, row.data(), 1) != CUBLAS_STATUS_SUCCESS)
       return 1;
   }

@@ -158,7 +158,9 @@ TEST(FrameworkCalls, TheWorkspaceIsSetAfterTheStreamAndTakenBack) {
               ElementsAre("cublasSetStream_v2", "cublasSetWorkspace_v2", "cublasSgemm_v2"));
   EXPECT_EQ(record.calls.workspaces.at(0).size, 32 << 20);
   EXPECT_EQ(record.calls.cleanups.back().first, 1U);
-  EXPECT_STREQ(record.calls.cleanups.back().second.function.name, "cublasSetStream_v2");
+  // They run from the last to the first. The handle must still take a workspace.
+  EXPECT_STREQ(record.calls.cleanups.back().second.function.name, "cublasSetWorkspace_v2");
+  EXPECT_STREQ(record.calls.cleanups.end()[-2].second.function.name, "cublasSetStream_v2");
 }
 
 TEST(FrameworkCalls, TheHeuristicIsPromisedNoMoreAlignmentThanThereIs) {

@@ -1,6 +1,7 @@
 // The part of Lane that runs a case under a condition, or after a sequence of other calls.
 #include <fmt/format.h>
 
+#include "harness/execute/conditions/blocked_stream.hpp"
 #include "harness/execute/conditions/tight_limits.hpp"
 #include "harness/execute/lane.hpp"
 #include "harness/model/variations/variations.hpp"

@@ -40,7 +40,7 @@ constexpr Index few_combinations = 4;
 
 const std::vector<std::string_view> options_of_a_row{"symbols", "sample", "except",      "random",
                                                      "volume",  "area",   "each_kernel", "timed",
-                                                     "count",   "borrow", "length"};
+                                                     "count",   "borrow", "length",      "lend"};
 
 bool names_axes(std::string_view key) {
   return std::ranges::none_of(options_of_a_row, [&](auto name) { return same_name(key, name); });
@@ -123,6 +123,7 @@ void Row::read_options(const JsonNode& node) {
     return flag && flag->boolean();
   };
   borrows_ = is_set("borrow");
+  lends_ = !borrows_ && (!node.find("lend") || is_set("lend"));
   size_ = combinations_;
   follows_the_seed_ = node.find("random").has_value();
   if (follows_the_seed_ && node.find("sample")) node.fail("give a row either sample or random");
@@ -250,7 +251,7 @@ std::optional<CaseId> Row::borrowed_case(Index position, Index seed_shift, Varie
 
 void Row::borrow_from(const std::vector<const Row*>& rows) {
   for (const Row* row : rows)
-    if (tier_includes(tier_, row->tier_) && !row->borrows_)
+    if (tier_includes(tier_, row->tier_) && row->lends_)
       lenders_.insert(lenders_.end(), std::min(row->size_, most_weight_of_a_lender), row);
 }
 

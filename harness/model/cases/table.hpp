@@ -69,6 +69,7 @@ class Row {
   bool has_candidates_ = false;
   bool is_timed_ = false;
   bool borrows_ = false;
+  bool lends_ = true;
   std::vector<const Row*> lenders_;  // each as many times as its weight
 };
 

@@ -107,6 +107,7 @@ TEST_F(Hunt, LeavesAFamilyAtItsFirstHang) {
       hunt(small_gemm + Words{"--seconds", "200", "--timeout", "1"}, fault("hang"));
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.err, HasSubstr("ends early"));
+  EXPECT_THAT(finished.err, testing::ContainsRegex("timed out +cublasDgemm_v2/"));
   EXPECT_EQ(summary()["counts"]["timeout"], 1);
   EXPECT_EQ(summary()["complete"], true);
 }
