@@ -12,6 +12,7 @@ struct Hidden {
   std::string condition;
   std::string check;
 
+  std::string id() const { return call + ',' + condition; }
   friend void PrintTo(const Hidden& each, std::ostream* out) { *out << each.fault; }
 };
 
@@ -45,7 +46,7 @@ class HiddenFault : public ProgramTest, public testing::WithParamInterface<Hidde
 TEST_P(HiddenFault, ShowsOnlyUnderItsCondition) {
   const auto& [name, call, condition, check] = GetParam();
   const Words both{"--jobs", "1",  "--retry-seconds", "0",
-                   "--case", call, "--case",          call + ',' + condition};
+                   "--case", call, "--case",          GetParam().id()};
   EXPECT_EQ(run(both).status, 0);
   remove_all(scratch / "out");
   EXPECT_EQ(run(both, fault(name)).status, 1);
@@ -65,12 +66,13 @@ class Conditions : public ProgramTest {
 };
 
 TEST_F(Conditions, AReproducerSetsThemUpByItself) {
-  for (const auto& [name, call, condition, check] : hidden_faults) {
+  for (const Hidden& hidden : hidden_faults) {
+    const std::string& name = hidden.fault;
     // Each takes seconds to compile, so one of a kind will do.
     if (name != "reads-past-end" && name != "workspace-if-above" && name != "leak" &&
         name != "resets-atomics" && name != "stale-plan" && name != "cuts-digits")
       continue;
-    const Finished finished = reproduce(call + ',' + condition, name);
+    const Finished finished = reproduce(hidden.id(), name);
     EXPECT_THAT(finished.err, HasSubstr("The reproducer agrees without the harness: it exits 1"))
         << name;
   }

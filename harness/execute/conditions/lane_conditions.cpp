@@ -52,7 +52,8 @@ Outcome Lane::execute_until_blocked(Record& record, const Job& job) {
   while (true) try {
       return execute_and_explain(record, job);
     } catch (const NotBlocked&) {
-      if ((record.scheduling.seconds_blocked *= 4) > most_seconds_blocked_on_a_slow_host) throw;
+      record.scheduling.seconds_blocked *= 4;
+      if (record.scheduling.seconds_blocked > most_seconds_blocked_on_a_slow_host) throw;
     }
 }
 

@@ -102,6 +102,7 @@ Row::Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists
   for (const auto& [key, values] : node.members())
     if (names_axes(key)) add_column(key, values, lists);
   read_options(node);
+  read_bounds(node);
 
   for (std::size_t position = 0; position < symbol.axes.size(); ++position) {
     const Axis& axis = *symbol.axes[position];
@@ -117,6 +118,18 @@ Row::Row(Tier tier, const Symbol& symbol, const JsonNode& node, const NamedLists
                     [](const Column& column) { return std::ranges::min(column.axes); });
 }
 
+void Row::read_bounds(const JsonNode& node) {
+  for (const auto& [key, bounds] :
+       {std::pair("volume", &volume_), {"area", &area_}, {"length", &length_}}) {
+    const auto range = node.find(key);
+    if (!range) continue;
+    range->allow_keys({"from", "to"});
+    if (const auto from = range->find("from")) bounds->from = from->number();
+    if (const auto to = range->find("to")) bounds->to = to->number();
+    if (bounds->to < bounds->from) range->fail("a range needs from <= to");
+  }
+}
+
 void Row::read_options(const JsonNode& node) {
   const auto is_set = [&](std::string_view key) {
     const auto flag = node.find(key);
@@ -130,15 +143,6 @@ void Row::read_options(const JsonNode& node) {
   if (const auto sample = node.find(follows_the_seed_ ? "random" : "sample")) {
     if (sample->integer() < 1) sample->fail("a sample needs at least 1 case");
     size_ = borrows_ ? sample->integer() : std::min(size_, sample->integer());
-  }
-  for (const auto& [key, bounds] :
-       {std::pair("volume", &volume_), {"area", &area_}, {"length", &length_}}) {
-    const auto range = node.find(key);
-    if (!range) continue;
-    range->allow_keys({"from", "to"});
-    if (const auto from = range->find("from")) bounds->from = from->number();
-    if (const auto to = range->find("to")) bounds->to = to->number();
-    if (bounds->to < bounds->from) range->fail("a range needs from <= to");
   }
   has_candidates_ = is_set("each_kernel");
   is_timed_ = is_set("timed");

@@ -49,6 +49,7 @@ class Row {
     double from = 0;
     double to = HUGE_VAL;
   };
+  void read_bounds(const JsonNode& node);
   void read_options(const JsonNode& node);
   std::uint64_t key_for(Index seed_shift) const;
   void set_columns(CaseId& id, Index combination) const;
