@@ -148,9 +148,7 @@ double excess_error_of_blas(const CaseId& id) {
   if (arithmetic_of(id, types.compute, types.d).input_digits > 0 || types.is_fp8() ||
       id[axis::math] == Math::emulated || (types.compute == Type::f16 && !id.has(axis::incx)))
     return HUGE_VAL;
-  Index terms = 1;
-  for (const Axis* size : id.symbol().sizes()) terms = std::max(terms, id.value(*size));
-  if (id.has(wide::k) && !id.has(axis::incx)) terms = id[wide::k];
+  const Index terms = id.has(wide::k) && !id.has(axis::incx) ? id[wide::k] : id.longest_size();
   const bool control_shows_no_growth =
       family == "matmul" || (is_level_3 && (real_of(types.a) == Type::f64 || cuts_digits_off(id)));
   // On the diagonal of a rank-k update, all terms have one sign.

@@ -104,12 +104,10 @@ double excess_error_of_solver(const CaseId& id) {
                                                             "syevj",  "sygvd",  "sygvdx", "sygvj"};
   const std::string_view family = id.symbol().family;
   if (of_another_method.contains(family)) return HUGE_VAL;
-  Index order = 1;
-  for (const Axis* size : id.symbol().sizes()) order = std::max(order, id.value(*size));
+  const auto order = static_cast<double>(id.longest_size());
   // In double precision the control forms Q just as the check does, and so shows no error at all.
   const double for_q = real_of(id.type()) == Type::f64 ? 1 : 16;
-  return std::max(std::sqrt(static_cast<double>(order) / (family.starts_with("org") ? for_q : 48)),
-                  1.0);
+  return std::max(std::sqrt(order / (family.starts_with("org") ? for_q : 48)), 1.0);
 }
 
 void adapt_to_cusolver(Record& record, const CaseId& id) {

@@ -51,8 +51,32 @@ Cause* cause_of(const CaseResult& failure, std::vector<Cause>& causes) {
   return found == causes.end() ? nullptr : &*found;
 }
 
-Cause shrunk_from(const CaseResult& failure, Subject& subject, double seconds) {
-  const Deadline deadline(seconds);
+std::size_t symptoms_of(const CaseResult& failure) {
+  const auto found = std::ranges::find(failure.unexcused, failure.check, &Failure::check);
+  return found == failure.unexcused.end() ? 0 : found->symptoms.size();
+}
+
+// Among small integers, a wrong entry may happen to be 0 or the old one, and so have a symptom
+// that the fault has not. Such a symptom goes, and the failure stays, with the default input.
+CaseResult without_chance_symptoms(CaseResult failure, Subject& subject, const Deadline& deadline) {
+  if (killed_its_worker(failure)) return failure;
+  CaseId id = CaseId::parse(failure.id);
+  for (const Axis* axis : id.symbol().axes) {
+    if (symptoms_of(failure) == 0 || deadline.passed()) break;
+    if (!axis->default_value || !is_set(id, *axis)) continue;
+    const Probe probe{id.with(*axis, *axis->default_value)};
+    if (probe.id.objection()) continue;
+    CaseResult result = subject.result_of(subject.run(probe, deadline));
+    if (result.verdict != failure.verdict || result.check != failure.check ||
+        result.bug != failure.bug || !objection_of_the_control(probe).empty())
+      continue;
+    id = probe.id;
+    if (symptoms_of(result) < symptoms_of(failure)) failure = std::move(result);
+  }
+  return failure;
+}
+
+Cause shrunk_from(const CaseResult& failure, Subject& subject, const Deadline& deadline) {
   const Probe probe{CaseId::parse(failure.id)};
   for (Index tries = 1; tries <= tries_to_fail_again; ++tries) {
     const Trial trial = subject.run(probe, deadline);
@@ -138,10 +162,14 @@ std::vector<Cause> find_causes(CaseStore& store, const KnownBugs& known, double 
     if (!cause && (!subject || deadline.passed() || failure.check == timeout_check)) {
       cause = &causes.emplace_back(Cause{failure});
     } else if (!cause) {
-      cause = &causes.emplace_back(
-          shrunk_from(failure, *subject, std::max(share, least_seconds_for_one)));
-      if (const auto position = store.plan_one_more(cause->example.id))
-        store.add(*position, cause->example);
+      const Deadline its_share(std::max(share, least_seconds_for_one));
+      const CaseResult typical = without_chance_symptoms(failure, *subject, its_share);
+      cause = cause_of(typical, causes);
+      if (!cause) {
+        cause = &causes.emplace_back(shrunk_from(typical, *subject, its_share));
+        if (const auto position = store.plan_one_more(cause->example.id))
+          store.add(*position, cause->example);
+      }
     }
     ++cause->cases;
     cause->symbols.insert(failure.symbol);

@@ -78,6 +78,15 @@ Index other_value(const CaseId& id, const CaseId& donor, const Axis& axis, Rando
 
 }  // namespace
 
+bool has_the_same_kind_of_input(const CaseId& id, const CaseId& other) {
+  const auto differs = [&](const Axis* axis) {
+    return role_of(*axis) == Role::input && axis != &axis::seed &&
+           id.value(*axis) != other.value(*axis);
+  };
+  return (id[axis::bad] < 0) == (other[axis::bad] < 0) &&
+         std::ranges::none_of(id.symbol().axes, differs);
+}
+
 CaseId mutated(CaseId id, const CaseId& donor, Random& random) {
   // By role first, since a routine may have dozens of options and a single size.
   const Role role = one_of(std::array{Role::size, Role::input, Role::option}, random);

@@ -9,4 +9,7 @@ namespace cuconform {
 // turn a case into another kind of test stay as they are.
 CaseId mutated(CaseId id, const CaseId& donor, Random& random);
 
+// They have the same matrix classes and scale, and each has or lacks a member that differs.
+bool has_the_same_kind_of_input(const CaseId& id, const CaseId& other);
+
 }  // namespace cuconform

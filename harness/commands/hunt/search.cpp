@@ -1,6 +1,8 @@
 #include "harness/commands/hunt/search.hpp"
 
 #include "harness/commands/hunt/mutation.hpp"
+#include "harness/execute/device/device_image.hpp"
+#include "harness/model/cases/case.hpp"
 
 namespace cuconform {
 namespace {
@@ -20,16 +22,24 @@ constexpr Index tries_for_a_missing_symbol = 32;
 constexpr Index most_misses = 2000;
 
 // The tables give every routine such sizes.
-bool is_small(const CaseId& id) {
-  return id[axis::batch] <= 8 && std::ranges::all_of(id.symbol().sizes(), [&](const Axis* size) {
-           return id.value(*size) <= 130;
-         });
-}
+bool is_small(const CaseId& id) { return id[axis::batch] <= 8 && id.longest_size() <= 130; }
 
 // At worst, the time grows with the cube of the size.
 double most_growth(const Corpus::Parent* parent) {
   if (!parent) return 1.25;
   return std::cbrt(seconds_of_a_slow_case / (parent->seconds + seconds_beside_a_case));
+}
+
+// The sizes' product does not tell how large the operands are, nor how long their values take. The
+// GPU makes a large random matrix at once, where the host may take minutes over another class.
+bool may_be_slow(const CaseId& id, const CaseId& origin, double growth) {
+  if (is_small(id)) return false;
+  if (id.size() > growth * origin.size()) return true;
+  const Record record = Case::record(id, nullptr, std::nullopt);
+  if (!is_large(record)) return false;
+  const double bytes_of_origin = Image::estimate_bytes(Case::record(origin, nullptr, std::nullopt));
+  return Image::estimate_bytes(record) > growth * bytes_of_origin ||
+         !has_the_same_kind_of_input(id, origin);
 }
 
 }  // namespace
@@ -102,8 +112,7 @@ bool Search::propose_one(FamilyState& family, const Plan& plan) {
   const CaseId donor = from_a_table();
   for (Index steps = random_.below(4) + (parent ? 1 : 0); steps > 0; --steps)
     if (CaseId next = mutated(id, donor, random_); !next.objection()) id = std::move(next);
-  if ((id.size() > most_growth(parent) * origin.size() && !is_small(id)) || known_.is_closed(id))
-    return false;
+  if (known_.is_closed(id) || may_be_slow(id, origin, most_growth(parent))) return false;
   std::string text = id.text();
   if (!selection_.admits(text)) return false;
   const auto position = plan(std::move(text));

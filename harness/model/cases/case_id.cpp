@@ -143,4 +143,10 @@ double CaseId::size() const {
   return size;
 }
 
+Index CaseId::longest_size() const {
+  Index longest = 0;
+  for (const Axis* size : symbol_->sizes()) longest = std::max(longest, value(*size));
+  return longest;
+}
+
 }  // namespace cuconform

@@ -38,6 +38,8 @@ class CaseId {
   std::string text() const;
   // Orders cases from small to large, so that a finding can show its smallest.
   double size() const;
+  // The largest of its sizes, without the batch. It is 0 for a symbol that has none.
+  Index longest_size() const;
 
  private:
   const Symbol* symbol_;

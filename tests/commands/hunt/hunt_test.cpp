@@ -60,6 +60,17 @@ TEST_F(Hunt, TellsTwoCausesOfOneCheckApartAndShrinksEach) {
   }
 }
 
+// The fault adds 1, so here the result is the old C, and looks unwritten.
+TEST_F(Hunt, TakesASymptomThatComesByChanceForNoNewCause) {
+  const std::string id = "cublasDgemm_v2/m=1,n=1,k=1,transb=T,beta=-1,matrix=identity,pad=1";
+  const Environment faulty = fault("two-conditions");
+  hunt_for(1000, {"--case", id, "--exclude", "*transa=*"}, faulty);
+  const nlohmann::json causes = hunt_json(folder())["causes"];
+  ASSERT_EQ(causes.size(), 1) << causes;
+  EXPECT_EQ(causes[0]["message"], "got 1, expected 0");
+  EXPECT_THAT(program({"export", folder()}).out, HasSubstr("[unwritten]"));
+}
+
 TEST_F(Hunt, WritesARunThatTheOtherCommandsRead) {
   const std::string baseline = made(gemm_up_to(4));
   const Environment faulty = fault("wrong", 7);

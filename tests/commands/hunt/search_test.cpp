@@ -188,6 +188,29 @@ TEST_F(SearchOfAHunt, DoesNotGrowASlowCase) {
   EXPECT_NEAR(seconds(std::ranges::max(cases, {}, seconds)), 0.25, 0.02);
 }
 
+// Its A has m² entries from the left, and n² from the right.
+TEST_F(SearchOfAHunt, DoesNotGrowTheOperandsOfASlowCaseByAnOption) {
+  const Verdicts slow = [](Index, const CaseId&) {
+    CaseResult result = pass_at(0.1);
+    result.seconds = 0.25;
+    return result;
+  };
+  for (const CaseId& id : tried({.cases = {"cublasDtrsm_v2/m=1,n=20000"}}, 500, slow))
+    if (size_of(id, "side") != 0) {
+      EXPECT_LT(size_of(id, "n"), 1000) << id.text();
+    }
+}
+
+TEST_F(SearchOfAHunt, GivesOnlySmallerCasesAnInputThatTheHostMustMake) {
+  Index with_another_input = 0;
+  for (const CaseId& id : tried({.cases = {"cusolverDnDpotrf/n=4000"}}, 100, all_alike()))
+    if (id.value(axis::matrix) != 0 || id[axis::scale] != Scale::one) {
+      ++with_another_input;
+      EXPECT_LT(size_of(id, "n"), 4000) << id.text();
+    }
+  EXPECT_GT(with_another_input, 0);
+}
+
 TEST_F(SearchOfAHunt, QueuesNoSlowCasesThatWouldOutlastItsTime) {
   lanes = 2;
   const Verdicts slow = [](Index, const CaseId&) {
