@@ -61,6 +61,7 @@ class Lane {
   std::optional<Version> version_of(const CaseId& id) const;
   Outcome execute_and_explain(Record& record, const Job& job);
   Outcome execute_conditionally(Record& record, const Job& job, const StoredInput* stored);
+  Outcome execute_under_the_condition(Record& record, const Job& job);
   Outcome execute_until_blocked(Record& record, const Job& job);
   Outcome execute_sequence(const Job& job);
   bool fails_on_any_handle(const CaseId& id, Budget budget);

@@ -37,7 +37,7 @@ Outcome Provoker::run(const CaseId& id, const StoredInput* stored, Budget budget
   while (std::ssize(lanes_) < provoking_threads) lanes_.emplace_back(setup_);
   budget = {budget.host / provoking_threads, budget.device / provoking_threads};
   Outcome outcome = lanes_[0].run(id, stored, budget);
-  if (outcome.state != Outcome::State::executed || !outcome.failures.empty()) return outcome;
+  if (!outcome.passed()) return outcome;
 
   using Suspect = std::optional<std::pair<CaseId, Outcome>>;
   std::atomic<bool> found = false;

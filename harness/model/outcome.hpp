@@ -96,6 +96,7 @@ struct Outcome {
   InputProperties input;          // of a case that passed, if they were asked for
   std::vector<Offer> offers;      // if the heuristic was asked, in the place of running the case
 
+  bool passed() const { return state == State::executed && failures.empty(); }
   bool fails(std::string_view check) const {
     return std::ranges::count(failures, check, &Failure::check) > 0;
   }

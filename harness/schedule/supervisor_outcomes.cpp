@@ -38,7 +38,7 @@ void Supervisor::requeue(Task task, bool alone) {
 
 void Supervisor::settle(BackgroundStore& store, const Task& task, const Outcome& outcome) {
   case_times_.add(outcome.seconds);
-  if (is_a_pass(outcome) && !(shares_ && shares_->has_limits_for(*task.symbol))) {
+  if (outcome.passed() && !(shares_ && shares_->has_limits_for(*task.symbol))) {
     keep(store, task, result_of_a_pass(*task.symbol, task.size, outcome));
     return;
   }

@@ -242,7 +242,7 @@ class Worker {
     bool clean = true;
     for (Outcome& outcome :
          at.lane.run_bundle(ids, {whole_budget_.host / lanes_, whole_budget_.device / lanes_})) {
-      clean = clean && is_a_pass(outcome);
+      clean = clean && outcome.passed();
       if (consults_control_) consult_the_control(ids[finished.size()], nullptr, outcome);
       finished.push_back({at.taken.front().position, std::move(outcome)});
       at.taken.pop_front();
@@ -277,7 +277,7 @@ class Worker {
       outcome = lane.run(id, stored, budget, assignment.timed, assignment.measures_input);
     const bool clean = outcome.failures.empty() && outcome.state != Outcome::State::unavailable &&
                        !id.symbol().function.library()->conventions.leaves_errors_behind;
-    const bool starts_a_sweep = clean && is_a_pass(outcome) && asks_nothing_special(assignment) &&
+    const bool starts_a_sweep = clean && outcome.passed() && asks_nothing_special(assignment) &&
                                 id[axis::promise] == Promise::none &&
                                 lane.last_case_suits_a_bundle();
     at.sweep = starts_a_sweep ? up_to_the_seed(assignment.id) : "";

@@ -70,10 +70,7 @@ inline bool killed_its_worker(const CaseResult& result) {
 CaseResult judge(const CaseId& id, const Outcome& outcome, const std::vector<KnownBug>& bugs,
                  const Platform& platform);
 
-inline bool is_a_pass(const Outcome& outcome) {
-  return outcome.state == Outcome::State::executed && outcome.failures.empty();
-}
-// What `judge` gives for such an outcome, which takes no more of the id than this.
+// What `judge` gives for an outcome that passed, which takes no more of the id than this.
 CaseResult result_of_a_pass(const Symbol& symbol, double size, const Outcome& outcome);
 
 // Whether a known race is all that could excuse the outcome, so that a try alone must decide.

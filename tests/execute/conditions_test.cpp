@@ -83,6 +83,29 @@ TEST_F(Conditions, AFailureThatNeedsNoConditionIsNotBlamedOnIt) {
   EXPECT_THAT(cases().at(0)["message"], testing::Not(HasSubstr("passes-ordinarily")));
 }
 
+TEST_F(Conditions, AKnownWrongResultDoesNotHideALeak) {
+  create_directory(scratch / "bugs");
+  write_file(scratch / "bugs/wrong.json", R"({"id": "wrong", "title": "t", "library": "cublas",
+      "triggers": [{"routines": "gemm", "checks": "product"}]})");
+  const Words options{"--known-bugs", scratch / "bugs", "--case",
+                      product + ",condition=repeated_calls"};
+  EXPECT_EQ(cases_in(made(options, fault("wrong"))).at(0)["verdict"], "known");
+  const nlohmann::json leaking = cases_in(made(options, fault("leak-and-wrong"))).at(0);
+  EXPECT_EQ(leaking["verdict"], "fail");
+  EXPECT_EQ(leaking["check"], "leak");
+}
+
+TEST_F(Conditions, ACallThatOnlyDiffersIsStillJudgedUnderThem) {
+  const auto verdict = [&](const std::string& condition, const std::string& name) {
+    const Words options{"--case", product + ",alpha=0,beta=2," + condition};
+    return cases_in(made(options, fault(name))).at(0)["verdict"];
+  };
+  for (const char* condition : {"sequence=2316", "promise=stream_order", "condition=unmapped_after",
+                                "condition=negative_zeros", "condition=repeated_calls"})
+    EXPECT_EQ(verdict(condition, "read-a"), "differs") << condition;
+  EXPECT_EQ(verdict("promise=stream_order", "read-a-and-on-default-stream"), "fail");
+}
+
 TEST_F(Conditions, ACacheThatStopsGrowingIsNoLeak) {
   EXPECT_EQ(run({"--case", product + ",condition=repeated_calls"}, fault("cache")).status, 0);
 }

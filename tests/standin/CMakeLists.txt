@@ -3,7 +3,7 @@ add_compile_options(-fno-sanitize=all)
 add_link_options(-fno-sanitize=all)
 
 # Tests put this folder on LD_LIBRARY_PATH. Like a real driver, it has NVML beside libcuda.
-add_library(standin_driver SHARED driver.cpp streams.cpp)
+add_library(standin_driver SHARED driver.cpp driver_memory.cpp nvml.cpp streams.cpp)
 target_link_libraries(standin_driver PRIVATE cuda_headers Threads::Threads)
 target_include_directories(standin_driver PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(standin_driver PRIVATE -O2) # it runs the kernels

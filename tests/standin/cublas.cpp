@@ -96,12 +96,13 @@ struct Gemm {
     if (handle.is_broken) planned.fault = "wrong";
     handle.is_broken = handle.is_broken || fault == "breaks-handle";
     cudaStream_t stream = handle.stream;
-    if (fault == "on-default-stream") stream = cudaStreamLegacy;  // NOLINT(*-no-int-to-ptr)
+    if (fault.ends_with("on-default-stream")) stream = cudaStreamLegacy;  // NOLINT(*-int-to-ptr)
     if (fault == "on-last-stream") stream = handle.stream_of_the_last_call;
     standin::enqueue(stream, [=] { planned.multiply(a, b, c); });
 
-    if (CUdeviceptr lost = 0; fault == "leak" || (fault == "cache" && handle.calls < 6))
-      cuMemAlloc(&lost, fault == "leak" ? 4096 : 4 << 20);
+    CUdeviceptr lost = 0;
+    if (fault.starts_with("leak")) cuMemAlloc(&lost, 4096);
+    if (fault == "cache" && handle.calls < 6) cuMemAlloc(&lost, 4 << 20);
     handle.stream_of_the_last_call = handle.stream;
     handle.last_m = m;
     handle.last_lda = lda;

@@ -13,7 +13,6 @@
 #include <cuda.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -24,22 +23,17 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <mutex>
 #include <sstream>
 #include <string>
 #include <vector>
 
 #include "reference/kernels/kernels.hpp"
+#include "tests/standin/driver.hpp"
 #include "tests/standin/streams.hpp"
 
+using namespace standin;
+
 namespace {
-
-std::string setting(const char* name, const char* fallback) {
-  const char* value = std::getenv(name);
-  return value ? value : fallback;
-}
-
-std::size_t total_memory() { return std::stoull(setting("STANDIN_GPU_MEMORY", "4294967296")); }
 
 std::vector<std::string> listed(const std::string& text) {
   std::vector<std::string> items;
@@ -64,30 +58,8 @@ std::atomic<bool> default_stream_is_busy = false;
 
 using Moment = std::chrono::steady_clock::time_point;
 
-void* host_address(CUdeviceptr pointer) {
-  return reinterpret_cast<void*>(pointer);  // NOLINT(performance-no-int-to-ptr)
-}
-
-// Aligned as a real driver's, and no more zeroed than its.
-void* aligned_block(std::size_t bytes) {
-  void* block = nullptr;
-  return posix_memalign(&block, 256, bytes) == 0 ? block : nullptr;
-}
-
-std::atomic<CUresult> sticky_error = CUDA_SUCCESS;
 std::atomic<CUstream> capturing_stream = nullptr;
 std::atomic<int> streams_made = 0;
-std::mutex heap_mutex;
-std::map<CUdeviceptr, std::size_t> allocations;
-std::size_t memory_in_use = 0;
-std::atomic<unsigned long long> allocations_made = 0;
-
-// Once a context is ruined, nothing more is done in it.
-template <class Work>
-CUresult unless_ruined(Work work) {
-  if (const CUresult error = sticky_error; error != CUDA_SUCCESS) return error;
-  return work();
-}
 
 CUresult in_order(CUstream stream, const std::function<void()>& work) {
   return unless_ruined([&] {
@@ -104,38 +76,6 @@ extern "C" {
 void standin_ruin_context(int error) { sticky_error = static_cast<CUresult>(error); }
 
 int standin_gpu() { return visible_gpus().at(0); }
-
-int nvmlInit_v2() { return 0; }
-
-int nvmlSystemGetDriverVersion(char* text, unsigned size) {
-  std::snprintf(text, size, "%s", setting("STANDIN_DRIVER_VERSION", "580.178.04").c_str());
-  return 0;
-}
-
-int nvmlDeviceGetHandleByPciBusId_v2(const char* /*bus*/, void** gpu) {
-  *gpu = &sticky_error;
-  return 0;
-}
-
-int nvmlDeviceGetClockInfo(void* /*gpu*/, int /*clock*/, unsigned* megahertz) {
-  *megahertz = setting("STANDIN_GPU_STATE", "") == "slow-clock" ? 1000 : 2000;
-  return 0;
-}
-
-int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*gpu*/, unsigned long long* reasons) {
-  constexpr int idle = 0x1;
-  constexpr int power_cap = 0x4;
-  constexpr int too_hot = 0x20;
-  *reasons = setting("STANDIN_GPU_STATE", "") == "throttled" ? too_hot : idle;
-  if (setting("STANDIN_GPU_STATE", "") == "power-cap") *reasons = power_cap;
-  return 0;
-}
-
-int nvmlDeviceGetComputeRunningProcesses(void* /*gpu*/, unsigned* count, void* /*processes*/) {
-  constexpr int insufficient_size = 7;
-  *count = setting("STANDIN_GPU_STATE", "") == "busy" ? 2 : 1;
-  return insufficient_size;
-}
 
 CUresult cuInit(unsigned /*flags*/) {
   const int error = std::stoi(setting("STANDIN_INIT_ERROR", "0"));
@@ -216,99 +156,6 @@ CUresult cuCtxSetCurrent(CUcontext /*context*/) { return CUDA_SUCCESS; }
 CUresult cuCtxGetCurrent(CUcontext* context) {
   *context = reinterpret_cast<CUcontext>(&sticky_error);
   return CUDA_SUCCESS;
-}
-
-CUresult cuMemGetInfo_v2(std::size_t* available, std::size_t* total) {
-  const std::scoped_lock lock(heap_mutex);
-  *total = total_memory();
-  *available = (*total - memory_in_use) >> 21 << 21;  // in whole pages
-  return sticky_error;
-}
-
-CUresult cuMemAlloc_v2(CUdeviceptr* pointer, std::size_t bytes) {
-  return unless_ruined([&] {
-    if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
-    const std::scoped_lock lock(heap_mutex);
-    void* block = bytes <= total_memory() - memory_in_use ? aligned_block(bytes) : nullptr;
-    if (!block) return CUDA_ERROR_OUT_OF_MEMORY;
-    *pointer = reinterpret_cast<CUdeviceptr>(block);
-    allocations[*pointer] = bytes;
-    memory_in_use += bytes;
-    ++allocations_made;
-    return CUDA_SUCCESS;
-  });
-}
-
-CUresult cuMemFree_v2(CUdeviceptr pointer) {
-  return unless_ruined([&] {
-    const std::scoped_lock lock(heap_mutex);
-    const auto allocation = allocations.extract(pointer);
-    if (!allocation) return pointer == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-    memory_in_use -= allocation.mapped();
-    std::free(host_address(pointer));
-    return CUDA_SUCCESS;
-  });
-}
-
-// Right only for the latest allocation.
-CUresult cuPointerGetAttribute(void* value, CUpointer_attribute attribute,
-                               CUdeviceptr /*pointer*/) {
-  if (attribute != CU_POINTER_ATTRIBUTE_BUFFER_ID) return CUDA_ERROR_NOT_SUPPORTED;
-  *static_cast<unsigned long long*>(value) = allocations_made;
-  return sticky_error;
-}
-
-CUresult cuMemGetAllocationGranularity(std::size_t* bytes, const CUmemAllocationProp* /*kind*/,
-                                       CUmemAllocationGranularity_flags /*which*/) {
-  *bytes = 65536;
-  return sticky_error;
-}
-
-CUresult cuMemAddressReserve(CUdeviceptr* start, std::size_t bytes, std::size_t /*alignment*/,
-                             CUdeviceptr /*wish*/, unsigned long long /*flags*/) {
-  void* const pages = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  *start = reinterpret_cast<CUdeviceptr>(pages);
-  return pages == MAP_FAILED ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
-}
-
-CUresult cuMemAddressFree(CUdeviceptr start, std::size_t bytes) {
-  return munmap(host_address(start), bytes) == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
-CUresult cuMemCreate(CUmemGenericAllocationHandle* /*memory*/, std::size_t /*bytes*/,
-                     const CUmemAllocationProp* kind, unsigned long long /*flags*/) {
-  const bool on_the_gpu = kind->type == CU_MEM_ALLOCATION_TYPE_PINNED &&
-                          kind->location.type == CU_MEM_LOCATION_TYPE_DEVICE;
-  return on_the_gpu ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
-CUresult cuMemRelease(CUmemGenericAllocationHandle /*memory*/) { return sticky_error; }
-
-CUresult cuMemMap(CUdeviceptr /*start*/, std::size_t /*bytes*/, std::size_t /*offset*/,
-                  CUmemGenericAllocationHandle /*memory*/, unsigned long long /*flags*/) {
-  return sticky_error;
-}
-
-CUresult cuMemUnmap(CUdeviceptr /*start*/, std::size_t /*bytes*/) { return sticky_error; }
-
-CUresult cuMemSetAccess(CUdeviceptr start, std::size_t bytes, const CUmemAccessDesc* access,
-                        std::size_t /*count*/) {
-  return access->flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE &&
-                 mprotect(host_address(start), bytes, PROT_READ | PROT_WRITE) == 0
-             ? CUDA_SUCCESS
-             : CUDA_ERROR_INVALID_VALUE;
-}
-
-CUresult cuMemAllocHost_v2(void** pointer, std::size_t bytes) {
-  return unless_ruined([&] {
-    *pointer = aligned_block(bytes);
-    return *pointer ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
-  });
-}
-
-CUresult cuMemFreeHost(void* pointer) {
-  std::free(pointer);
-  return sticky_error;
 }
 
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void* from, std::size_t bytes,

@@ -6,13 +6,10 @@
 #include "harness/execute/image.hpp"
 
 namespace cuconform {
-namespace {
 
-CUstream_st* legacy_default_stream() {
-  return std::bit_cast<CUstream_st*>(static_cast<Index>(StreamKind::legacy_default));
+CUstream_st* default_stream(StreamKind kind) {
+  return std::bit_cast<CUstream_st*>(static_cast<Index>(kind));
 }
-
-}  // namespace
 
 // The operands are poison until the stream goes on, which work on any other stream would read.
 void StreamConditions::before_the_arguments(std::byte* operands, Index bytes) {
@@ -31,10 +28,10 @@ void StreamConditions::before_the_call() {
   if (scheduling_.promise == Promise::own_stream) {
     std::byte* const other = spare_.reserve(Buffer::most_kept);
     for (Index i = 0; i < scheduling_.default_stream_delay; ++i)
-      gpu_.clear(other, Buffer::most_kept, legacy_default_stream());
+      gpu_.clear(other, Buffer::most_kept, default_stream());
   }
   if (scheduling_.condition == Condition::blocked_default_stream)
-    blocked_.emplace(gpu_, legacy_default_stream(), scheduling_.seconds_blocked);
+    blocked_.emplace(gpu_, default_stream(), scheduling_.seconds_blocked);
   if (blocked_) blocked_->prove();
 }
 
@@ -42,14 +39,14 @@ void StreamConditions::before_the_call() {
 void StreamConditions::after_the_call() {
   if (scheduling_.promise != Promise::stream_order) return;
   std::this_thread::sleep_for(std::chrono::microseconds(200));
-  gpu_.wait_for(legacy_default_stream());
+  gpu_.wait_for(default_stream());
   blocked_.reset();
 }
 
 void StreamConditions::after_the_download() {
   blocked_.reset();
   if (scheduling_.promise == Promise::own_stream || scheduling_.blocks_a_stream())
-    gpu_.wait_for(legacy_default_stream());
+    gpu_.wait_for(default_stream());
 }
 
 }  // namespace cuconform

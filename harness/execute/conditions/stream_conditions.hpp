@@ -3,9 +3,13 @@
 #include <optional>
 
 #include "harness/execute/conditions/blocked_stream.hpp"
+#include "harness/model/cases/calls.hpp"
 #include "harness/model/cases/scheduling.hpp"
 
 namespace cuconform {
+
+// The handle that the driver gives a default stream.
+CUstream_st* default_stream(StreamKind kind = StreamKind::legacy_default);
 
 // What a case does to its own stream and to the default stream around the call of its routine.
 class StreamConditions {

@@ -56,13 +56,14 @@ std::vector<double> worst_ratios_of_the_control(const Record& record, const Case
     like.read_conventionally_unread(Part::all);
     ControlRun control(like);
     move_results_by_an_ulp(control);
+    std::vector<Check> checks;
+    checks.reserve(worst.size());
+    for (const NamedCheck& named : like.contract.checks)
+      checks.push_back(measuring_all_error(named.check, HUGE_VAL));
     for (Index member = 0; member < like.members; ++member) {
       Evaluator evaluate = control.evaluator(member);
       for (std::size_t i = 0; i < worst.size(); ++i)
-        if (const Score seen =
-                score(measuring_all_error(like.contract.checks.at(i).check, HUGE_VAL), like.type,
-                      evaluate);
-            !seen.exact)
+        if (const Score seen = score(checks.at(i), like.type, evaluate); !seen.exact)
           worst[i] = std::max(worst[i], seen.ratio);
     }
   }
