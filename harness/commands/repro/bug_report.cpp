@@ -40,6 +40,8 @@ std::string environment_section(const Investigation* found) {
 
 std::string input_item(const OperandRecord& operand) {
   const std::string_view type = name_of(operand.type);
+  if (operand.rows * operand.cols * operand.members == 0)
+    return fmt::format("- `{}` is empty.\n", operand.name);
   const auto value = only_value_of(operand);
   if (value && operand.rows * operand.cols * operand.members == 1)
     return fmt::format("- `{}` is {}, in {}.\n", operand.name, literal(*value, operand.type), type);

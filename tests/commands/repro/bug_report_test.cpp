@@ -21,6 +21,11 @@ TEST_F(BugReport, StatesTheFaultInItsSmallestCase) {
     EXPECT_THAT(file("REPORT.md"), HasSubstr(part));
 }
 
+TEST_F(BugReport, ListsNoEntriesForAnEmptyInput) {
+  ASSERT_EQ(repro({"cublasDgemm_v2/m=3,n=2,k=0", "--no-shrink"}, unbuilt({})).status, 0);
+  EXPECT_THAT(file("REPORT.md"), HasSubstr("- `A` is empty.\n- `B` is empty.\n"));
+}
+
 TEST_F(BugReport, ListsTheReleasesThatWereTried) {
   const auto faulty = scratch / "faulty";
   copy(STANDIN_TOOLKIT, faulty);
