@@ -13,8 +13,9 @@ class RenewEvidenceScript : public ProgramTest {
   }
   Finished renew(Environment environment, const std::string& toolkit = STANDIN_TOOLKIT) const {
     environment["CUCONFORM"] = CUCONFORM_PROGRAM;
-    return run_process({SOURCE_FOLDER "/scripts/renew-evidence", "--out", scratch / "evidence",
-                        "--known-bugs", scratch / "bugs", "--filter", "site-*", toolkit},
+    const std::string script = SOURCE_FOLDER "/scripts/renew-evidence";
+    return run_process({script, "--out", scratch / "evidence", "--known-bugs", scratch / "bugs",
+                        "--filter", "site-*", toolkit},
                        with_standin(environment));
   }
 
