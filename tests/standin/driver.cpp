@@ -42,12 +42,12 @@ std::vector<std::string> listed(const std::string& text) {
   return items;
 }
 
-std::vector<std::string> gpu_names() { return listed(setting("STANDIN_GPUS", "Stand-in GPU")); }
+std::vector<std::string> gpu_names() { return listed(variable("STANDIN_GPUS", "Stand-in GPU")); }
 
 // As with a real driver, the list ends at the first entry that is no GPU.
 std::vector<int> visible_gpus() {
   std::vector<int> gpus;
-  for (const std::string& item : listed(setting("CUDA_VISIBLE_DEVICES", "0,1,2,3"))) {
+  for (const std::string& item : listed(variable("CUDA_VISIBLE_DEVICES", "0,1,2,3"))) {
     if (item.size() != 1 || item[0] < '0' || item[0] - '0' >= std::ssize(gpu_names())) break;
     gpus.push_back(item[0] - '0');
   }
@@ -78,14 +78,14 @@ void standin_ruin_context(int error) { sticky_error = static_cast<CUresult>(erro
 int standin_gpu() { return visible_gpus().at(0); }
 
 CUresult cuInit(unsigned /*flags*/) {
-  const int error = std::stoi(setting("STANDIN_INIT_ERROR", "0"));
+  const int error = std::stoi(variable("STANDIN_INIT_ERROR", "0"));
   if (error < 0) std::raise(-error);
   if (error != 0) return static_cast<CUresult>(error);
   return visible_gpus().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
 CUresult cuDriverGetVersion(int* version) {
-  *version = std::stoi(setting("STANDIN_CUDA_VERSION", "13000"));
+  *version = std::stoi(variable("STANDIN_CUDA_VERSION", "13000"));
   return CUDA_SUCCESS;
 }
 
@@ -131,7 +131,7 @@ CUresult cuDeviceTotalMem_v2(std::size_t* bytes, CUdevice /*device*/) {
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice /*device*/) {
-  const int capability = std::stoi(setting("STANDIN_CAPABILITY", "90"));
+  const int capability = std::stoi(variable("STANDIN_CAPABILITY", "90"));
   if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) {
     *value = 40;
     return CUDA_SUCCESS;

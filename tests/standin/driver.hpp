@@ -4,18 +4,14 @@
 #include <cuda.h>
 
 #include <atomic>
-#include <cstdlib>
 #include <string>
+
+#include "tests/standin/faults.hpp"
 
 namespace standin {
 
-inline std::string setting(const char* name, const char* fallback) {
-  const char* value = std::getenv(name);
-  return value ? value : fallback;
-}
-
 inline std::size_t total_memory() {
-  return std::stoull(setting("STANDIN_GPU_MEMORY", "4294967296"));
+  return std::stoull(variable("STANDIN_GPU_MEMORY", "4294967296"));
 }
 
 inline void* host_address(CUdeviceptr pointer) {

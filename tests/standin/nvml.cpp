@@ -10,7 +10,7 @@ extern "C" {
 int nvmlInit_v2() { return 0; }
 
 int nvmlSystemGetDriverVersion(char* text, unsigned size) {
-  std::snprintf(text, size, "%s", setting("STANDIN_DRIVER_VERSION", "580.178.04").c_str());
+  std::snprintf(text, size, "%s", variable("STANDIN_DRIVER_VERSION", "580.178.04").c_str());
   return 0;
 }
 
@@ -20,7 +20,7 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char* /*bus*/, void** gpu) {
 }
 
 int nvmlDeviceGetClockInfo(void* /*gpu*/, int /*clock*/, unsigned* megahertz) {
-  *megahertz = setting("STANDIN_GPU_STATE", "") == "slow-clock" ? 1000 : 2000;
+  *megahertz = variable("STANDIN_GPU_STATE", "") == "slow-clock" ? 1000 : 2000;
   return 0;
 }
 
@@ -28,14 +28,14 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*gpu*/, unsigned long long*
   constexpr int idle = 0x1;
   constexpr int power_cap = 0x4;
   constexpr int too_hot = 0x20;
-  *reasons = setting("STANDIN_GPU_STATE", "") == "throttled" ? too_hot : idle;
-  if (setting("STANDIN_GPU_STATE", "") == "power-cap") *reasons = power_cap;
+  *reasons = variable("STANDIN_GPU_STATE", "") == "throttled" ? too_hot : idle;
+  if (variable("STANDIN_GPU_STATE", "") == "power-cap") *reasons = power_cap;
   return 0;
 }
 
 int nvmlDeviceGetComputeRunningProcesses(void* /*gpu*/, unsigned* count, void* /*processes*/) {
   constexpr int insufficient_size = 7;
-  *count = setting("STANDIN_GPU_STATE", "") == "busy" ? 2 : 1;
+  *count = variable("STANDIN_GPU_STATE", "") == "busy" ? 2 : 1;
   return insufficient_size;
 }
 

@@ -25,8 +25,7 @@ Check has_not_wrapped(const Expression& size, const Expression& size_for_half) {
 CaseId with_largest_size_halved(const CaseId& id) {
   auto axes = id.symbol().sizes();
   axes.push_back(&axis::batch);
-  Index largest = 0;
-  for (const Axis* axis : axes) largest = std::max(largest, id.value(*axis));
+  const Index largest = std::max(id.longest_size(), id[axis::batch]);
   CaseId halved = id;
   for (const Axis* axis : axes)
     if (id.value(*axis) == largest) halved = halved.with(*axis, (largest + 1) / 2);
